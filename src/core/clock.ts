@@ -1,0 +1,24 @@
+/** One moment in milliseconds. Schedules and history use `wall`; leases and freshness use `mono`, which never steps. */
+export type Instant = { readonly wall: number; readonly mono: number };
+
+export type Clock = { now(): Instant };
+
+/** A clock that moves only when it is told to. */
+export function virtualClock(startWall: number): Clock & { advance(ms: number): void } {
+  let now: Instant = { wall: startWall, mono: 0 };
+  return {
+    now: () => now,
+    advance(ms: number): void {
+      now = { wall: now.wall + ms, mono: now.mono + ms };
+    },
+  };
+}
+
+/** The wall time that a monotonic moment has, as seen from `now`. */
+export function wallTime(mono: number, now: Instant): number {
+  return Math.round(now.wall + mono - now.mono);
+}
+
+export function isoTime(wall: number): string {
+  return new Date(wall).toISOString();
+}

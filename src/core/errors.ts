@@ -1,0 +1,13 @@
+/** A failure that the user can mend. Its message names the cause and what to do, and it is shown with no stack. */
+export class Failure extends Error {
+  readonly exitCode: number = 1;
+}
+
+/** A wrong call or an invalid file. */
+export class InvalidInput extends Failure {
+  override readonly exitCode: number = 2;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

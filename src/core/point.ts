@@ -1,0 +1,40 @@
+/** `<device>.<point>` */
+export type PointId = string;
+
+export type Value = number | boolean | string;
+
+/** What a driver knows of one of its points. */
+export type PointSpec = {
+  type: 'number' | 'boolean' | 'string';
+  unit?: string;
+  writable: boolean;
+  /** A reading older than this is stale. */
+  maxAgeMs: number;
+  /**
+   * The number that the device would hold, and read back, after a write of this one; undefined where it cannot hold
+   * it. Absent where the device takes any number as it is.
+   */
+  nearest?: (value: number) => number | undefined;
+};
+
+export type Point = PointSpec & { id: PointId; device: string; name: string };
+
+/** Numbers that differ by less than this differ only by floating-point noise. */
+export const EPSILON = 1e-9;
+
+export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
+  if (typeof a === 'number' && typeof b === 'number') return Math.abs(a - b) <= EPSILON;
+  return a !== undefined && a === b;
+}
+
+const SYMBOLS = new Map([
+  ['degC', '°C'],
+  ['degF', '°F'],
+]);
+
+/** A value as people read it, such as `21.5 °C`. */
+export function formatValue(value: Value, unit?: string | null): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  const shown = typeof value === 'number' ? String(Number(value.toPrecision(12))) : String(value);
+  return unit ? `${shown} ${SYMBOLS.get(unit) ?? unit}` : shown;
+}
