@@ -1,0 +1,47 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+const PYMODBUS_VERSION = '3.16.3';
+const CACHE = join(import.meta.dirname, '../.cache');
+
+/** What to put on PYTHONPATH. It exists only once the installation is whole. */
+export const PYTHON_PEERS = join(CACHE, `pymodbus-${PYMODBUS_VERSION}`);
+
+/** Installs pymodbus inside the checkout. Where that cannot be done it says so, and the tests that need it skip. */
+export function installPythonPeers(): void {
+  if (existsSync(PYTHON_PEERS)) return;
+  mkdirSync(CACHE, { recursive: true });
+  const scratch = mkdtempSync(join(CACHE, 'python-'));
+  try {
+    const obstacle = install(scratch);
+    if (obstacle !== undefined) console.error(`Tests that need pymodbus will skip: ${obstacle}.`);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Returns what stood in the way, if anything did. */
+function install(scratch: string): string | undefined {
+  if (!succeeds('python3', '--version')) return 'python3 is not installed';
+  const python = pythonWithPip(scratch);
+  if (python === undefined) return 'python3 has neither pip nor venv (on Debian, install python3-venv)';
+  const target = join(scratch, 'packages');
+  const options = ['--quiet', '--no-cache-dir', '--disable-pip-version-check', '--target', target];
+  const pip = spawnSync(python, ['-m', 'pip', 'install', ...options, `pymodbus==${PYMODBUS_VERSION}`], {
+    encoding: 'utf8',
+  });
+  if (pip.status !== 0) return `pip failed (${pip.error?.message ?? pip.stderr.trim().split('\n').at(-1)})`;
+  if (!existsSync(PYTHON_PEERS)) renameSync(target, PYTHON_PEERS);
+  return undefined;
+}
+
+function pythonWithPip(scratch: string): string | undefined {
+  if (succeeds('python3', '-m', 'pip', '--version')) return 'python3';
+  const venv = join(scratch, 'venv');
+  return succeeds('python3', '-m', 'venv', venv) ? join(venv, 'bin/python') : undefined;
+}
+
+function succeeds(program: string, ...args: string[]): boolean {
+  return spawnSync(program, args, { stdio: 'ignore' }).status === 0;
+}
