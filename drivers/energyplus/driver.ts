@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import type { Delivery, Device, Driver, DriverContext, Listener, Permit } from '../../src/core/driver.ts';
+import { messageOf } from '../../src/core/errors.ts';
+import { formatValue, type PointSpec, sameValue } from '../../src/core/point.ts';
+import type { Reading } from '../../src/core/sample.ts';
+import { STEP_MS, STEPS_PER_HOUR } from './period.ts';
+import type { Frame } from './protocol.ts';
+import type { Session } from './session.ts';
+
+/** `zone` is a zone's name in the model. A device without one is the facility. */
+export type Settings = { zone?: string | undefined };
+
+type Simulated = Device & { report(frame: Frame): void };
+
+function point(unit: string, writable = false): PointSpec {
+  return { type: 'number', unit, writable, maxAgeMs: 2 * STEP_MS };
+}
+
+/** Each power is the mean over the last timestep. */
+const FACILITY_POINTS = {
+  power: point('kW'),
+  fuel_power: point('kW'),
+  hvac_power: point('kW'),
+  outdoor_temperature: point('degC'),
+};
+
+function facilityDevice(listener: Listener, { clock }: DriverContext): Simulated {
+  return {
+    polls: [],
+    writer: { write: async () => ({ outcome: 'not_sent', detail: 'the facility has no writable point' }) },
+    report(frame: Frame): void {
+      const values: Record<keyof typeof FACILITY_POINTS, number> = {
+        power: frame.electricityKwh * STEPS_PER_HOUR,
+        fuel_power: frame.fuelKwh * STEPS_PER_HOUR,
+        hvac_power: frame.hvacKwh * STEPS_PER_HOUR,
+        outdoor_temperature: frame.outdoorC,
+      };
+      listener.reading({ at: clock.now(), values });
+    },
+  };
+}
+
+function zonePoints(session: Session, index: number): Record<string, PointSpec> {
+  return {
+    temperature: point('degC'),
+    operative: point('degC'),
+    ...(session.frame?.zones[index]?.occupancy !== undefined && { occupancy: point('people') }),
+    ...Object.fromEntries(session.zones[index]?.setpoints.map((name) => [name, point('degC', true)]) ?? []),
+  };
+}
+
+function zoneDevice(session: Session, index: number, listener: Listener, { clock }: DriverContext): Simulated {
+  const names = Object.keys(zonePoints(session, index));
+
+  async function write(permit: Permit): Promise<Delivery> {
+    const { name, value } = permit;
+    const setpoint = session.zones[index]?.setpoints.find((candidate) => candidate === name);
+    if (!setpoint || typeof value !== 'number') return { outcome: 'not_sent', detail: `${name} is not a setpoint` };
+    const objection = permit.objection();
+    if (objection !== undefined) return { outcome: 'not_sent', detail: objection };
+    try {
+      const held = await session.set(index, setpoint, value);
+      listener.reading({ at: clock.now(), values: { [name]: held } });
+      if (sameValue(held, value)) return { outcome: 'confirmed' };
+      return { outcome: 'mismatch', detail: `EnergyPlus holds ${formatValue(held, 'degC')}` };
+    } catch (error) {
+      listener.down('EnergyPlus has stopped');
+      return { outcome: 'unknown', detail: messageOf(error) };
+    }
+  }
+
+  function report(frame: Frame): void {
+    const state: Record<string, number | undefined> = frame.zones[index] ?? {};
+    const values: Reading['values'] = {};
+    const bad: Reading['bad'] = {};
+    for (const name of names) {
+      const value = state[name];
+      if (value === undefined) bad[name] = 'no_data';
+      else values[name] = value;
+    }
+    listener.reading({ at: clock.now(), values, bad });
+  }
+
+  return { polls: [], writer: { write }, report };
+}
+
+/**
+ * The devices of a session that has run its first step, which is when a zone's points are known. They push their values
+ * after each timestep. The session stays its owner's to step and to close.
+ */
+export function energyPlusDriver(session: Session): Driver<Settings> {
+  const indexOf = (zone: string): number => session.zones.findIndex(({ name }) => name === zone);
+  const zone = z.string().refine((name) => indexOf(name) >= 0, 'the model has no thermostat in a zone of this name');
+  return {
+    schema: z.strictObject({ zone: zone.optional() }),
+    points: ({ zone }) => (zone === undefined ? FACILITY_POINTS : zonePoints(session, indexOf(zone))),
+    open(settings, context) {
+      const devices = new Map<string, Simulated>();
+      for (const [name, { zone }] of settings) {
+        const listener = context.listener(name);
+        const device =
+          zone === undefined
+            ? facilityDevice(listener, context)
+            : zoneDevice(session, indexOf(zone), listener, context);
+        devices.set(name, device);
+        listener.up();
+        if (session.frame) device.report(session.frame);
+      }
+      session.onFrame = (frame) => {
+        for (const device of devices.values()) device.report(frame);
+      };
+      return {
+        devices,
+        async close(): Promise<void> {
+          session.onFrame = undefined;
+        },
+      };
+    },
+  };
+}

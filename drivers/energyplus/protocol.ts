@@ -1,0 +1,34 @@
+import type { Setpoint } from './zones.ts';
+
+/** The child's descriptor for lines of JSON. Standard output is no use, since EnergyPlus prints there. */
+export const PIPE_FD = 3;
+
+/** The parent's first line. */
+export type Start = { library: string; home: string; args: string[]; zones: string[] };
+
+/**
+ * In °C, and `occupancy` in people. A key is absent where the model has no such thing: `occupancy` in a zone with no
+ * People object, and a setpoint while the thermostat's control type has no use for it.
+ */
+export type ZoneState = { temperature: number; operative: number; occupancy?: number } & {
+  [setpoint in Setpoint]?: number;
+};
+
+/** One finished timestep. Energies are those of the step, and `zones` is in the order of `Start`. */
+export type Frame = {
+  outdoorC: number;
+  electricityKwh: number;
+  fuelKwh: number;
+  hvacKwh: number;
+  zones: ZoneState[];
+};
+
+export type Command = { type: 'step' } | { type: 'set'; zone: number; setpoint: Setpoint; value: number };
+
+/** `Start` is answered by `version` and then the first frame, `step` by a frame or `end`, and `set` by `held`. */
+export type Reply =
+  | { type: 'version'; version: string }
+  | { type: 'frame'; frame: Frame }
+  | { type: 'held'; value: number }
+  | { type: 'end'; status: number }
+  | { type: 'error'; message: string };
