@@ -38,7 +38,8 @@ async function load(file: string, threads: number): Promise<(turn: Turn) => Prom
     },
   });
   const model = await llama.loadModel({ modelPath: file }).catch((error: unknown) => {
-    throw new Error(`${file} could not be loaded: ${firstComplaint ?? messageOf(error)}`);
+    const detail = (firstComplaint ?? messageOf(error)).trim();
+    throw new Error(`${file} could not be loaded: it may be damaged, or too large for the memory (${detail})`);
   });
   const template = model.fileInfo.metadata.tokenizer.chat_template;
   if (!template) throw new Error(`${file} has no chat template; use an instruction-tuned model`);
