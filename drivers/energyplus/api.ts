@@ -1,8 +1,11 @@
 import koffi from 'koffi';
+import type { Day } from './period.ts';
 
 /** The part of EnergyPlus's C API that a run needs, bound to one simulation state. A handle of -1 means not found. */
 export type Api = {
   version(): string;
+  /** The date of the weather in use. */
+  day(): Day;
   requestVariable(name: string, key: string): void;
   variableHandle(name: string, key: string): number;
   variable(handle: number): number;
@@ -34,6 +37,8 @@ export function loadApi(library: string, home: string): Api {
   const ready = bind<number>('int', 'apiDataFullyReady');
   const warmingUp = bind<number>('int', 'warmupFlag');
   const kindOfSim = bind<number>('int', 'kindOfSim');
+  const month = bind<number>('int', 'month');
+  const dayOfMonth = bind<number>('int', 'dayOfMonth');
   const errorFlag = bind<number>('int', 'apiErrorFlag');
   const getMeterHandle = bind<number>('int', 'getMeterHandle', 'str');
   const listData = bind<string>('str', 'listAllAPIDataCSV');
@@ -41,6 +46,7 @@ export function loadApi(library: string, home: string): Api {
 
   return {
     version: native.func('str energyPlusVersion()'),
+    day: () => ({ month: month(), day: dayOfMonth() }),
     requestVariable: bind('void', 'requestVariable', 'str', 'str'),
     variableHandle: bind('int', 'getVariableHandle', 'str', 'str'),
     variable: bind('double', 'getVariableValue', 'int'),

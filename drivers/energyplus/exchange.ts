@@ -100,7 +100,12 @@ export function openExchange(api: Api, zones: string[]): Exchange {
   return {
     frame(): Frame {
       const energies = { electricityKwh: electricity(), fuelKwh: fuel(), hvacKwh: hvac() };
-      const frame = { outdoorC: outdoor(), ...energies, zones: thermostats.map(({ state }) => state()) };
+      const frame = {
+        day: api.day(),
+        outdoorC: outdoor(),
+        ...energies,
+        zones: thermostats.map(({ state }) => state()),
+      };
       if (api.misread()) throw new Error('EnergyPlus refused one of its own handles');
       const numbers = [frame.outdoorC, ...[energies, ...frame.zones].flatMap(Object.values)];
       if (!numbers.every(Number.isFinite)) throw new Error('the model has diverged: a result is not a number');

@@ -17,13 +17,13 @@ export type Period = {
   runPeriod: string[];
 };
 
-type Day = { month: number; day: number };
+export type Day = { month: number; day: number };
 
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 /** Typical weather years have no 29 February, so neither these years nor those after them do. */
 const YEARS = [2017, 2018, 2021, 2022, 2025, 2026, 2029, 2030, 2033, 2034, 2037, 2038, 2041, 2042];
 const COMMON_YEAR = 2017;
-export const DEFAULT_FROM = '07-15';
+const DEFAULT_FROM = '07-15';
 
 function midnight(year: number, { month, day }: Day): Date {
   return new Date(Date.UTC(year, month - 1, day));
@@ -33,8 +33,13 @@ function dayOf(date: Date): Day {
   return { month: date.getUTCMonth() + 1, day: date.getUTCDate() };
 }
 
-function formatDay({ month, day }: Day): string {
+export function formatDay({ month, day }: Day): string {
   return [month, day].map((part) => String(part).padStart(2, '0')).join('-');
+}
+
+/** The day, as `MM-DD`, of a step counted from 0. */
+export function dayOfStep({ startWall }: Period, step: number): string {
+  return formatDay(dayOf(new Date(startWall + step * STEP_MS)));
 }
 
 function parseDay(text: string, what: string): Day {

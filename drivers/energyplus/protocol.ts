@@ -1,3 +1,4 @@
+import type { Day } from './period.ts';
 import type { Setpoint } from './zones.ts';
 
 /** The child's descriptor for lines of JSON. Standard output is no use, since EnergyPlus prints there. */
@@ -16,6 +17,8 @@ export type ZoneState = { temperature: number; operative: number; occupancy?: nu
 
 /** One finished timestep. Energies are those of the step, and `zones` is in the order of `Start`. */
 export type Frame = {
+  /** The date of the weather that the step used. */
+  day: Day;
   outdoorC: number;
   electricityKwh: number;
   fuelKwh: number;

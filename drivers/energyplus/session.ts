@@ -6,6 +6,7 @@ import type { Duplex } from 'node:stream';
 import { Failure, InvalidInput } from '../../src/core/errors.ts';
 import { siblingModule } from '../../src/core/sibling.ts';
 import { fatalCauses } from './causes.ts';
+import { dayOfStep, formatDay } from './period.ts';
 import type { Prepared } from './prepare.ts';
 import { type Command, type Frame, PIPE_FD, type Reply, type Start } from './protocol.ts';
 import type { Setpoint, Zone } from './zones.ts';
@@ -65,13 +66,16 @@ export class Session {
   async step(): Promise<Frame | undefined> {
     const reply = await this.#ask(this.#steps === 0 ? this.#start() : { type: 'step' });
     if (reply.type === 'frame') {
+      // At the end of a cut-off weather file, EnergyPlus starts it again and carries on.
+      const [due, used] = [dayOfStep(this.#prepared.period, this.#steps), formatDay(reply.frame.day)];
+      if (used !== due) throw await this.#fail(`the weather file gave ${used} where ${due} was due`);
       this.#steps++;
       this.frame = reply.frame;
       this.onFrame?.(reply.frame);
       return reply.frame;
     }
     if (reply.type !== 'end' || reply.status !== 0) throw await this.#fail();
-    // A run that was stopped from within, or ran out of weather, returns 0 too.
+    // A run that was stopped from within returns 0 too.
     if (this.#steps !== this.#prepared.period.steps) throw await this.#fail('it did not run the period asked for');
     return undefined;
   }
