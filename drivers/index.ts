@@ -1,0 +1,6 @@
+import type { Driver } from '../src/core/driver.ts';
+import { modbusDriver } from './modbus/driver.ts';
+import { mqttDriver } from './mqtt/driver.ts';
+
+/** By the name that a device gives as its `driver`. */
+export const drivers: Record<string, Driver> = { modbus: modbusDriver, mqtt: mqttDriver };
