@@ -38,3 +38,14 @@ export function formatValue(value: Value, unit?: string | null): string {
   const shown = typeof value === 'number' ? String(Number(value.toPrecision(12))) : String(value);
   return unit ? `${shown} ${SYMBOLS.get(unit) ?? unit}` : shown;
 }
+
+/** A plain decimal. `Number` would also take an empty text for zero. */
+export function parseNumber(text: string): number | undefined {
+  return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : undefined;
+}
+
+export function parseBoolean(text: string): boolean | undefined {
+  const word = text.trim().toLowerCase();
+  if (['true', 'on', 'yes', '1'].includes(word)) return true;
+  return ['false', 'off', 'no', '0'].includes(word) ? false : undefined;
+}

@@ -22,6 +22,8 @@ export type Reading = {
   bad?: Record<string, ReadFault>;
   /** Values of unknown or too great an age, such as those of a retained message. */
   stale?: Record<string, Value>;
+  /** Set where it was taken only to check a write, and is no poll. */
+  readBack?: true;
 };
 
 /** Only a good sample has a `value`, so the compiler forces the check. */

@@ -1,0 +1,58 @@
+import type { Outcome } from './driver.ts';
+import type { PointId, Value } from './point.ts';
+
+export type Write = { point: PointId; value: Value };
+
+/** Who asks. The entry point sets this, never the request. `user` is the login name that the CLI gave. */
+export type Caller = { writer: string; user?: string };
+
+/** Writes that are judged together. Their values come from outside, so the envelope trusts not even their type. */
+export type Submission = Caller & {
+  id: string;
+  writes: { point: PointId; value: unknown }[];
+  /** Each point's `default_hold` applies where this is absent. */
+  holdMs?: number;
+  /** The monotonic time after which the readings behind it are too old to act on. */
+  staleAt?: number;
+  reason: string;
+};
+
+export type Finding = { rule: string; point: PointId; message: string };
+
+/** A write that has passed the envelope. One that is not `needed` would change nothing, and only takes the lease. */
+export type JudgedWrite = Write & { needed: boolean };
+
+/** `writes` are in the order that keeps every state on the way legal. */
+export type Verdict =
+  | { kind: 'accepted' | 'clamped'; writes: JudgedWrite[]; findings: Finding[] }
+  | { kind: 'rejected'; findings: Finding[] };
+
+export type Mode = 'live' | 'shadow';
+
+export type WriteResult = {
+  point: PointId;
+  requested: Value | null;
+  /** The value after clamping and rounding; null where none passed the envelope. */
+  applied: Value | null;
+  outcome: Outcome;
+  detail?: string;
+};
+
+/** One entry of the audit trail, as `set --json` and `audit --json` print it. */
+export type AuditRecord = {
+  id: string;
+  time: string;
+  cause: 'request' | 'release' | 'fallback' | 'hand_back' | 'manual_change';
+  writer: string;
+  user: string | null;
+  reason: string;
+  mode: Mode;
+  verdict: Verdict['kind'];
+  outcome: Outcome;
+  expires: string | null;
+  findings: Finding[];
+  writes: WriteResult[];
+};
+
+/** What a writer may do with a numeric setpoint just now. */
+export type Latitude = { current?: number; min: number; max: number; maxStep?: number; maxHoldMs?: number };

@@ -1,0 +1,43 @@
+import { type Instant, wallTime } from '../core/clock.ts';
+import type { Value } from '../core/point.ts';
+import { doubt, isTaken, type PointState, target } from './leases.ts';
+import type { Limit } from './limits.ts';
+
+/** What outlives the process of a point's state. This is a stored format. Its times are wall times. */
+export type SavedPoint = {
+  owed: boolean;
+  restore?: Value;
+  unconfirmed: readonly Value[];
+  confirmed?: Value;
+  manual_until?: number;
+  spent: { writer: string; at: number }[];
+};
+
+/** The state as a restart must find it: every lease void, and a write in flight unknown. */
+export function save(limit: Limit, state: PointState, now: Instant): SavedPoint {
+  const { flight, unconfirmed, manualUntil } = state;
+  const isSending = flight !== undefined && (flight.spender !== undefined || flight.paying);
+  return {
+    owed: isTaken(state) && target(limit, { ...state, leases: [] }) !== undefined,
+    restore: state.restore,
+    unconfirmed: isSending ? doubt(unconfirmed, flight.value) : unconfirmed,
+    confirmed: state.confirmed?.value,
+    manual_until: manualUntil === undefined ? undefined : wallTime(manualUntil, now),
+    spent: state.spent.map(({ writer, at }) => ({ writer, at: wallTime(at, now) })),
+  };
+}
+
+/** A clock that was set back in between makes no wait longer than its limit. */
+export function revive(limit: Limit, saved: SavedPoint, now: Instant): PointState {
+  const mono = (wall: number, mostAhead: number): number => now.mono + Math.min(wall - now.wall, mostAhead);
+  const state: PointState = {
+    leases: [],
+    restore: saved.restore,
+    unconfirmed: saved.unconfirmed,
+    confirmed: saved.confirmed === undefined ? undefined : { value: saved.confirmed, at: now.mono },
+    manualUntil: saved.manual_until === undefined ? undefined : mono(saved.manual_until, limit.manual_hold),
+    spent: saved.spent.map(({ writer, at }) => ({ writer, at: mono(at, 0) })),
+  };
+  if (!saved.owed || target(limit, state) === undefined) return state;
+  return { ...state, owed: { why: 'owed since before the restart', tries: 0, notBefore: 0 } };
+}
