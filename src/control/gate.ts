@@ -1,0 +1,94 @@
+import type { Delivery, Permit, Writer } from '../core/driver.ts';
+import { messageOf } from '../core/errors.ts';
+import type { AuditRecord, JudgedWrite, Write, WriteResult } from '../core/proposal.ts';
+import type { Flight } from '../safety/leases.ts';
+import { currentValue, type Situation } from '../safety/situation.ts';
+import type { Ledger } from './ledger.ts';
+import { overall, rejected } from './records.ts';
+
+/** Writes that the envelope has passed, in their order. `record.writes` has the same order. */
+export type Job = {
+  record: AuditRecord;
+  writes: (JudgedWrite & Pick<Flight, 'lease' | 'spender' | 'paying'>)[];
+  recheck(situation: Situation, write: Write): string | undefined;
+};
+
+const SHADOW: Delivery = { outcome: 'not_sent', detail: 'shadow mode' };
+const UNCHANGED: Delivery = { outcome: 'confirmed', detail: 'it already held this value, so nothing was sent' };
+const ABANDONED: Delivery = { outcome: 'not_sent', detail: 'the write before it was not confirmed' };
+
+/** The one way to the world: it alone holds the drivers' writers, and it alone makes a permit. */
+export class Gate {
+  readonly #ledger: Ledger;
+  readonly #writers: ReadonlyMap<string, Writer>;
+
+  constructor(ledger: Ledger, writers: ReadonlyMap<string, Writer>) {
+    this.#ledger = ledger;
+    this.#writers = writers;
+  }
+
+  /** Takes the points at once, puts the intent on disk, then writes and reads back. The caller stores the result. */
+  async perform(job: Job): Promise<AuditRecord> {
+    const { record, writes } = job;
+    const situation = this.#ledger.situation();
+    const isShadow = situation.policy.mode === 'shadow';
+    for (const { point, needed: _, ...write } of writes) {
+      const flight = { ...write, id: record.id, at: situation.snapshot.now.mono };
+      this.#ledger.apply(point, { type: 'sending', flight, before: currentValue(situation, point) });
+    }
+
+    try {
+      if (!isShadow) await this.#ledger.commit(intent(record));
+    } catch (error) {
+      // A fallback is what makes the plant safe, so it goes ahead with no disk.
+      if (record.cause === 'request')
+        return this.#refuse(job, `the audit trail cannot be written: ${messageOf(error)}`);
+    }
+
+    const results: WriteResult[] = [];
+    for (const [index, write] of writes.entries()) {
+      const isOpen = isShadow || overall(results) === 'confirmed';
+      const delivery = !isOpen
+        ? ABANDONED
+        : isShadow
+          ? SHADOW
+          : write.needed
+            ? await this.#send(job, write)
+            : UNCHANGED;
+      // Shadow mode carries on as though the device had taken the value.
+      this.#settle(write, isShadow ? { outcome: 'confirmed' } : delivery);
+      results.push({ ...(record.writes[index] as WriteResult), ...delivery });
+    }
+    const isHeld = isShadow || results[0]?.outcome === 'confirmed';
+    return { ...record, outcome: overall(results), expires: isHeld ? record.expires : null, writes: results };
+  }
+
+  async #send(job: Job, write: Write): Promise<Delivery> {
+    const point = this.#ledger.situation().policy.points.get(write.point);
+    const writer = point && this.#writers.get(point.device);
+    if (!writer) return { outcome: 'not_sent', detail: 'its device is not open' };
+    const objection = (): string | undefined => job.recheck(this.#ledger.situation(), write);
+    try {
+      return await writer.write({ name: point.name, value: write.value, objection } as Permit);
+    } catch (error) {
+      return { outcome: 'unknown', detail: `its driver failed: ${messageOf(error)}` };
+    }
+  }
+
+  #settle({ point }: Write, delivery: Delivery): void {
+    this.#ledger.apply(point, { type: 'settled', ...delivery, now: this.#ledger.situation().snapshot.now.mono });
+  }
+
+  #refuse({ record, writes }: Job, message: string): AuditRecord {
+    for (const write of writes) this.#settle(write, { outcome: 'not_sent' });
+    return rejected(
+      record,
+      writes.map(({ point }) => ({ rule: 'store', point, message })),
+    );
+  }
+}
+
+/** What the audit trail must say if the process dies before it learns more. */
+function intent(record: AuditRecord): AuditRecord {
+  return { ...record, outcome: 'unknown', writes: record.writes.map((write) => ({ ...write, outcome: 'unknown' })) };
+}

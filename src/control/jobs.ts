@@ -1,0 +1,45 @@
+import { isoTime } from '../core/clock.ts';
+import type { AuditRecord, JudgedWrite, Submission, Verdict } from '../core/proposal.ts';
+import { recheck } from '../safety/envelope.ts';
+import { recheckOwed } from '../safety/fallbacks.ts';
+import { type Situation, stateOf } from '../safety/situation.ts';
+import type { Job } from './gate.ts';
+import { DAEMON, newRecord, requestRecord, unsent } from './records.ts';
+
+type Passed = Exclude<Verdict, { kind: 'rejected' }>;
+
+export function requestJob(situation: Situation, submission: Submission, verdict: Passed): Job {
+  const { writer, reason } = submission;
+  const { now } = situation.snapshot;
+  const holds: number[] = [];
+  const writes = verdict.writes.map((write) => {
+    const limit = situation.policy.limits.get(write.point);
+    const spender = write.needed ? writer : undefined;
+    // A switch or an action has no lease, so no expiry or restart ever moves one.
+    if (limit?.kind !== 'setpoint') return { ...write, spender };
+    const holdMs = submission.holdMs ?? limit.default_hold;
+    holds.push(holdMs);
+    return { ...write, spender, lease: { writer, reason, value: write.value, expires: now.mono + holdMs } };
+  });
+  const requested = new Map(submission.writes.map(({ point, value }) => [point, value]));
+  const record: AuditRecord = {
+    ...requestRecord(situation, submission),
+    verdict: verdict.kind,
+    findings: verdict.findings,
+    expires: holds.length > 0 ? isoTime(now.wall + Math.min(...holds)) : null,
+    writes: writes.map(({ point, value }) => unsent(point, requested.get(point), value)),
+  };
+  return { record, writes, recheck };
+}
+
+export function owedJob(situation: Situation, id: string, writes: JudgedWrite[]): Job {
+  const states = writes.map(({ point }) => stateOf(situation, point));
+  const cause = states.some(({ leases }) => leases.length === 0) ? 'fallback' : 'hand_back';
+  const reasons = states.map(({ owed, leases: [heir] }) => `${owed?.why}${heir ? `; back to ${heir.writer}` : ''}`);
+  const record = newRecord(
+    situation,
+    { id, cause, writer: DAEMON, reason: [...new Set(reasons)].join('; ') },
+    writes.map(({ point, value }) => unsent(point, value, value)),
+  );
+  return { record, writes: writes.map((write) => ({ ...write, paying: true })), recheck: recheckOwed };
+}

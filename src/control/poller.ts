@@ -1,0 +1,43 @@
+import type { Clock } from '../core/clock.ts';
+import type { Poll } from '../core/driver.ts';
+import { MINUTE } from '../core/duration.ts';
+import type { Work } from './work.ts';
+
+/** Every poll ends by its own timeouts, so one that takes this long has hung. */
+const STUCK_AFTER_MS = 5 * MINUTE;
+
+type Entry = { poll: Poll; due?: number; startedAt?: number };
+
+/** Starts polls when they are due. Those of one period start together, which costs far less CPU than spreading them. */
+export class Poller {
+  /** Polls that were due while the one before still ran. */
+  missed = 0;
+  readonly #entries: Entry[];
+  readonly #work: Work;
+  readonly #hostClock: Clock;
+
+  constructor(polls: Poll[], work: Work, hostClock: Clock) {
+    this.#entries = polls.map((poll) => ({ poll }));
+    this.#work = work;
+    this.#hostClock = hostClock;
+  }
+
+  step(now: number): void {
+    for (const entry of this.#entries) {
+      const { poll, due = now } = entry;
+      if (now < due) continue;
+      entry.due = due + (Math.floor((now - due) / poll.everyMs) + 1) * poll.everyMs;
+      if (entry.startedAt !== undefined) {
+        this.missed++;
+        continue;
+      }
+      entry.startedAt = this.#hostClock.now().mono;
+      this.#work.track(poll.run().finally(() => (entry.startedAt = undefined)));
+    }
+  }
+
+  isStuck(): boolean {
+    const now = this.#hostClock.now().mono;
+    return this.#entries.some(({ startedAt = now }) => now - startedAt > STUCK_AFTER_MS);
+  }
+}

@@ -1,0 +1,56 @@
+import type { Database } from 'better-sqlite3';
+import { Failure } from '../core/errors.ts';
+
+/** "GWdn", in the file's header. */
+const APPLICATION_ID = 0x4757646e;
+
+/** Entry N takes format N to N + 1. A released entry is never edited: a change is a new one. Times are Unix ms. */
+const MIGRATIONS: readonly string[] = [
+  `CREATE TABLE history (
+     device TEXT NOT NULL, first_at INTEGER NOT NULL, last_at INTEGER NOT NULL,
+     readings BLOB NOT NULL -- deflated JSON: [{at, values, bad?, stale?}]
+   ) STRICT;
+   CREATE INDEX history_by_time ON history (device, last_at);
+   CREATE TABLE audit (
+     id TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, cause TEXT NOT NULL, writer TEXT NOT NULL, user TEXT,
+     reason TEXT NOT NULL, mode TEXT NOT NULL, verdict TEXT NOT NULL, outcome TEXT NOT NULL, expires_at INTEGER,
+     findings TEXT NOT NULL, writes TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX audit_by_time ON audit (at);
+   CREATE TABLE point_state (
+     mode TEXT NOT NULL, point TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (mode, point)
+   ) STRICT, WITHOUT ROWID;
+   CREATE TABLE agent_state (agent TEXT PRIMARY KEY, saved_at INTEGER NOT NULL, state TEXT NOT NULL) STRICT;
+   CREATE TABLE checkpoints (
+     agent TEXT NOT NULL, name TEXT NOT NULL, automatic INTEGER NOT NULL, saved_at INTEGER NOT NULL,
+     state TEXT NOT NULL, PRIMARY KEY (agent, name)
+   ) STRICT;`,
+];
+
+export const FORMAT_VERSION = MIGRATIONS.length;
+
+/** The file's format version. It reads only, so that a file which is refused stays untouched. */
+export function formatOf(db: Database, newest = FORMAT_VERSION): number {
+  const version = db.pragma('user_version', { simple: true }) as number;
+  const isEmpty = db.prepare('SELECT 1 FROM sqlite_schema').get() === undefined;
+  if (!isEmpty && db.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
+    throw new Failure(`${db.name} is not a gridwarden database; move it away, or choose another data_dir`);
+  }
+  if (version > newest) {
+    throw new Failure(
+      `${db.name} has format ${version}, and this gridwarden knows only ${newest}; install a newer one`,
+    );
+  }
+  return version;
+}
+
+/** All or nothing: a failure, or a power cut, leaves the file in the format that it had. */
+export function migrate(db: Database, migrations = MIGRATIONS): void {
+  const version = formatOf(db, migrations.length);
+  if (version === migrations.length) return;
+  db.transaction(() => {
+    for (const migration of migrations.slice(version)) db.exec(migration);
+    db.pragma(`application_id = ${APPLICATION_ID}`);
+    db.pragma(`user_version = ${migrations.length}`);
+  })();
+}
