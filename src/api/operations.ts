@@ -1,0 +1,154 @@
+import picomatch from 'picomatch';
+import { z } from 'zod';
+import type { AgentRunner } from '../agents/runtime/runner.ts';
+import { isoTime } from '../core/clock.ts';
+import { HOUR } from '../core/duration.ts';
+import { Failure } from '../core/errors.ts';
+import { type Point, type PointId, parseBoolean, parseNumber } from '../core/point.ts';
+import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
+import { duration, durationWithin } from '../core/schema.ts';
+import { suggestion } from '../core/suggest.ts';
+import type { HistorySample } from '../store/history.ts';
+import type { Page, Range } from '../store/page.ts';
+import type { Store } from '../store/store.ts';
+import { agentView, health, type Observables, pointView, status } from './status.ts';
+import type { AgentDetail, AgentView, Health, PointView, Status } from './views.ts';
+
+export const commandSchema = z.strictObject({
+  id: z.string().min(1).max(100).optional(),
+  writes: z
+    .array(z.strictObject({ point: z.string().max(200), value: z.unknown() }))
+    .min(1)
+    .max(100),
+  for: durationWithin('1s', '366d').optional(),
+  reason: z.string().max(500).default(''),
+  dry_run: z.boolean().default(false),
+});
+
+export const rangeSchema = z.object({
+  since: duration.default(HOUR),
+  after: z
+    .string()
+    .regex(/^-?\d+:\d+$/)
+    .optional(),
+});
+type RangeQuery = z.output<typeof rangeSchema>;
+
+export class NotFound extends Failure {}
+
+export type OperationParts = Observables & {
+  store: Pick<Store, 'readHistory' | 'readAudit' | 'readRecord'>;
+  newId(): string;
+  submit(submission: Submission): Promise<AuditRecord>;
+  dryRun(submission: Submission): AuditRecord;
+  release(point: PointId, caller: Caller): Promise<AuditRecord>;
+};
+
+/** All that can be asked of a running daemon. Every interface is a thin layer on these. */
+export class Operations {
+  readonly #daemon: OperationParts;
+  readonly #underWay = new Map<string, Promise<AuditRecord>>();
+
+  constructor(daemon: OperationParts) {
+    this.#daemon = daemon;
+  }
+
+  health(): Health {
+    return health(this.#daemon);
+  }
+
+  status(): Status {
+    return status(this.#daemon);
+  }
+
+  /** A device's name stands for all of its points. */
+  points(glob?: string): PointView[] {
+    const { policy, snapshot } = this.#daemon.situation();
+    const isMatch = picomatch(glob || '*');
+    const points = [...policy.points.values()].filter(({ id, device }) => isMatch(id) || device === glob);
+    if (glob && points.length === 0)
+      throw new NotFound(`no point matches "${glob}"; ${suggestion(glob, policy.points.keys())}`);
+    return points.map((point) => pointView(point, snapshot));
+  }
+
+  /** A point that has left the site file still has its history. */
+  async history(point: PointId, query: RangeQuery): Promise<Page<HistorySample>> {
+    const page = await this.#daemon.store.readHistory(point, this.#range(query));
+    if (page.items.length === 0 && page.next === null && query.after === undefined) this.#point(point);
+    return page;
+  }
+
+  audit(point: PointId | undefined, query: RangeQuery): Promise<Page<AuditRecord>> {
+    return this.#daemon.store.readAudit(point, this.#range(query));
+  }
+
+  /** A repeated id gets the first result, and writes nothing. */
+  async command(command: z.output<typeof commandSchema>, caller: Caller): Promise<AuditRecord> {
+    const { store, submit, dryRun, newId, situation } = this.#daemon;
+    const { points } = situation().policy;
+    const { id = newId(), reason } = command;
+    const writes = command.writes.map(({ point, value }) => ({ point, value: asTyped(points.get(point), value) }));
+    const submission = { ...caller, id, writes, reason, holdMs: command.for };
+    if (command.dry_run) return dryRun(submission);
+    if (command.id === undefined) return submit(submission);
+    const result = this.#underWay.get(id) ?? store.readRecord(id).then((earlier) => earlier ?? submit(submission));
+    this.#underWay.set(id, result);
+    return result.finally(() => this.#underWay.delete(id));
+  }
+
+  release(point: PointId, caller: Caller): Promise<AuditRecord> {
+    return this.#daemon.release(this.#point(point).id, caller);
+  }
+
+  agents(): AgentView[] {
+    return this.#daemon.agents.map(agentView);
+  }
+
+  async agent(id: string): Promise<AgentDetail> {
+    const runner = this.#agent(id);
+    const checkpoints = (await runner.memory.checkpoints()).map(({ name, saved_at }) => ({
+      name,
+      time: isoTime(saved_at),
+    }));
+    return { ...agentView(runner), state: runner.memory.saved.state ?? null, checkpoints };
+  }
+
+  async checkpoint(id: string, name: string): Promise<AgentDetail> {
+    await this.#agent(id).memory.checkpoint(name, this.#daemon.situation().snapshot.now.wall);
+    return this.agent(id);
+  }
+
+  async rollback(id: string, name: string): Promise<AgentDetail> {
+    await this.#agent(id).rollback(name);
+    return this.agent(id);
+  }
+
+  #range({ since, after }: RangeQuery): Range {
+    return { from: this.#daemon.situation().snapshot.now.wall - since, after };
+  }
+
+  #point(id: PointId): Point {
+    const { points } = this.#daemon.situation().policy;
+    const point = points.get(id);
+    if (!point) throw new NotFound(`unknown point "${id}"; ${suggestion(id, points.keys())}`);
+    return point;
+  }
+
+  #agent(id: string): AgentRunner {
+    const { agents } = this.#daemon;
+    const runner = agents.find(({ entry }) => entry.id === id);
+    if (runner) return runner;
+    throw new NotFound(
+      `unknown agent "${id}"; ${suggestion(
+        id,
+        agents.map(({ entry }) => entry.id),
+      )}`,
+    );
+  }
+}
+
+/** A command line has only text. What does not read as the point's type stays text, for the envelope to refuse. */
+function asTyped(point: Point | undefined, value: unknown): unknown {
+  if (typeof value !== 'string' || point?.type === 'string') return value;
+  return (point?.type === 'boolean' ? parseBoolean(value) : parseNumber(value)) ?? value;
+}

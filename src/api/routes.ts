@@ -1,0 +1,73 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { z } from 'zod';
+import { Failure, InvalidInput, messageOf } from '../core/errors.ts';
+import type { Log } from '../core/log.ts';
+import { name } from '../core/schema.ts';
+import type { Metrics } from './metrics.ts';
+import { commandSchema, NotFound, type Operations, rangeSchema } from './operations.ts';
+
+const MAX_BODY_BYTES = 64 * 1024;
+
+const user = z.string().max(100).optional();
+
+/** What the TCP port serves. Nothing here changes anything. */
+export function monitoringRoutes(operations: Operations, metrics: Metrics, log: Log): Hono {
+  return new Hono()
+    .get('/health', (c) => {
+      const health = operations.health();
+      return c.json(health, health.status === 'failing' ? 503 : 200);
+    })
+    .get('/metrics', async (c) => c.body(await metrics.render(), 200, { 'content-type': metrics.contentType }))
+    .notFound((c) => c.json({ error: 'no such route' }, 404))
+    .onError((error, c) => {
+      if (!(error instanceof Failure)) log.error(`api: ${c.req.method} ${c.req.path} failed: ${error.stack}`);
+      const status =
+        error instanceof InvalidInput ? 400 : error instanceof NotFound ? 404 : error instanceof Failure ? 409 : 500;
+      return c.json({ error: error.message }, status);
+    });
+}
+
+/** What the control socket serves besides. Whoever may open the socket writes as `operator`. */
+export function apiRoutes(operations: Operations): Hono {
+  const tooLarge = { error: `the request is over the limit of ${MAX_BODY_BYTES} bytes` };
+  return new Hono()
+    .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => c.json(tooLarge, 413) }))
+    .get('/status', (c) => c.json(operations.status()))
+    .get('/points', (c) => c.json(operations.points(c.req.query('match'))))
+    .get('/points/:id/history', async (c) =>
+      c.json(await operations.history(c.req.param('id'), parse(rangeSchema, c.req.query()))),
+    )
+    .get('/audit', async (c) => c.json(await operations.audit(c.req.query('point'), parse(rangeSchema, c.req.query()))))
+    .post('/commands', async (c) => {
+      const { user: login, ...command } = await body(c, commandSchema.extend({ user }));
+      return c.json(await operations.command(command, { writer: 'operator', user: login }));
+    })
+    .post('/points/:id/release', async (c) => {
+      const caller = await body(c, z.strictObject({ user }));
+      return c.json(await operations.release(c.req.param('id'), { writer: 'operator', ...caller }));
+    })
+    .get('/agents', (c) => c.json(operations.agents()))
+    .get('/agents/:id', async (c) => c.json(await operations.agent(c.req.param('id'))))
+    .post('/agents/:id/checkpoint', async (c) => {
+      const request = await body(c, z.strictObject({ name }));
+      return c.json(await operations.checkpoint(c.req.param('id'), request.name));
+    })
+    .post('/agents/:id/rollback', async (c) => {
+      const request = await body(c, z.strictObject({ name }));
+      return c.json(await operations.rollback(c.req.param('id'), request.name));
+    });
+}
+
+async function body<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
+  const json: unknown = await c.req.json().catch((error) => {
+    throw new InvalidInput(`the request is not JSON: ${messageOf(error)}`);
+  });
+  return parse(schema, json);
+}
+
+function parse<T>(schema: z.ZodType<T>, input: unknown): T {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  throw new InvalidInput(result.error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
+}

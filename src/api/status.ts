@@ -1,0 +1,117 @@
+import type { AgentRunner } from '../agents/runtime/runner.ts';
+import type { Connectivity } from '../control/connectivity.ts';
+import { isoTime, wallTime } from '../core/clock.ts';
+import type { Point } from '../core/point.ts';
+import type { Snapshot } from '../core/sample.ts';
+import { target } from '../safety/leases.ts';
+import type { Situation } from '../safety/situation.ts';
+import type { AgentView, DeviceView, Health, LeaseView, OwedView, PointView, Status } from './views.ts';
+
+/** What the daemon lets be seen of itself. */
+export type Observables = {
+  siteId: string;
+  simulated: boolean;
+  startedAt: number;
+  situation(): Situation;
+  devices: { driver: string; connectivity: Connectivity }[];
+  agents: AgentRunner[];
+  /** What keeps the daemon from controlling at all. */
+  failures(): string[];
+  /** Trouble with a model or a broker. */
+  troubles(): string[];
+};
+
+export function pointView({ id, unit }: Point, snapshot: Snapshot): PointView {
+  const sample = snapshot.sample(id);
+  const reason = sample.quality === 'bad' ? sample.reason : undefined;
+  const value = sample.quality === 'good' ? sample.value : null;
+  const time = reason === 'no_data' ? null : isoTime(sample.at.wall);
+  return { id, value, unit: unit ?? null, quality: sample.quality, reason, time };
+}
+
+export function agentView({ entry, status, problem, memory: { saved } }: AgentRunner): AgentView {
+  const { id: agent_id, type } = entry;
+  return {
+    agent_id,
+    type,
+    status,
+    problem: problem ?? null,
+    runs: saved.runs,
+    last_decision: saved.last_decision ?? null,
+  };
+}
+
+export function health(daemon: Observables): Health {
+  const failures = daemon.failures();
+  const problems = [
+    ...failures,
+    ...owedViews(daemon.situation()).flatMap(({ point, obstacle }) =>
+      obstacle ? `${point}: its fallback is owed: ${obstacle}` : [],
+    ),
+    ...daemon.devices.flatMap(({ connectivity: { id, problem } }) => (problem ? `${id}: ${problem}` : [])),
+    ...daemon.agents.flatMap(({ entry, problem }) => (problem ? `agent:${entry.id}: ${problem}` : [])),
+    ...daemon.troubles(),
+  ];
+  return problems.length === 0 ? { status: 'ok' } : { status: failures.length > 0 ? 'failing' : 'degraded', problems };
+}
+
+export function status(daemon: Observables): Status {
+  const situation = daemon.situation();
+  const { snapshot, policy } = situation;
+  return {
+    site: daemon.siteId,
+    mode: policy.mode,
+    simulated: daemon.simulated,
+    time: isoTime(snapshot.now.wall),
+    uptime_s: Math.round((snapshot.now.mono - daemon.startedAt) / 1000),
+    pid: process.pid,
+    health: health(daemon),
+    devices: daemon.devices.map(({ driver, connectivity }) => deviceView(driver, connectivity, snapshot)),
+    leases: leaseViews(situation),
+    owed: owedViews(situation),
+    agents: daemon.agents.map(agentView),
+  };
+}
+
+function deviceView(
+  driver: string,
+  { id, state, problem, points, lastGoodWall }: Connectivity,
+  snapshot: Snapshot,
+): DeviceView {
+  return {
+    id,
+    driver,
+    state,
+    problem: problem ?? null,
+    points: points.length,
+    good_points: points.filter((point) => snapshot.sample(point.id).quality === 'good').length,
+    last_good: lastGoodWall === undefined ? null : isoTime(lastGoodWall),
+  };
+}
+
+function leaseViews({ states, policy, snapshot }: Situation): LeaseView[] {
+  return [...states].flatMap(([point, { leases }]) =>
+    leases.map(({ value, writer, expires, reason }, place) => ({
+      point,
+      value,
+      unit: policy.points.get(point)?.unit ?? null,
+      writer,
+      in_force: place === 0,
+      expires: isoTime(wallTime(expires, snapshot.now)),
+      reason,
+    })),
+  );
+}
+
+function owedViews({ states, policy }: Situation): OwedView[] {
+  return [...policy.limits].flatMap(([point, limit]) => {
+    const state = states.get(point);
+    if (!state?.owed) return [];
+    return {
+      point,
+      value: target(limit, state) ?? null,
+      reason: state.owed.why,
+      obstacle: state.owed.obstacle ?? null,
+    };
+  });
+}

@@ -1,0 +1,65 @@
+// What the operations return. These shapes are public: `--json` prints them.
+import type { Decision } from '../core/events.ts';
+import type { Value } from '../core/point.ts';
+import type { Mode } from '../core/proposal.ts';
+import type { ReadFault, Sample } from '../core/sample.ts';
+
+export type PointView = {
+  id: string;
+  value: Value | null;
+  unit: string | null;
+  quality: Sample['quality'];
+  reason?: ReadFault;
+  /** Null for a point that has not been heard from. */
+  time: string | null;
+};
+
+export type Health = { status: 'ok' } | { status: 'degraded' | 'failing'; problems: string[] };
+
+export type DeviceView = {
+  id: string;
+  driver: string;
+  state: 'waiting' | 'up' | 'down';
+  problem: string | null;
+  points: number;
+  good_points: number;
+  last_good: string | null;
+};
+
+export type LeaseView = {
+  point: string;
+  value: Value;
+  unit: string | null;
+  writer: string;
+  /** False while a stronger writer holds the point. */
+  in_force: boolean;
+  expires: string;
+  reason: string;
+};
+
+export type OwedView = { point: string; value: Value | null; reason: string; obstacle: string | null };
+
+export type AgentView = {
+  agent_id: string;
+  type: string;
+  status: string;
+  problem: string | null;
+  runs: number;
+  last_decision: Decision | null;
+};
+
+export type AgentDetail = AgentView & { state: unknown; checkpoints: { name: string; time: string }[] };
+
+export type Status = {
+  site: string;
+  mode: Mode;
+  simulated: boolean;
+  time: string;
+  uptime_s: number;
+  pid: number;
+  health: Health;
+  devices: DeviceView[];
+  leases: LeaseView[];
+  owed: OwedView[];
+  agents: AgentView[];
+};

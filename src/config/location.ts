@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { InvalidInput } from '../core/errors.ts';
+import { plainKey } from './validate.ts';
+import { openYaml } from './yaml-file.ts';
+
+export const DEFAULT_SITE_FILE = '/etc/gridwarden/site.yaml';
+export const DEFAULT_DATA_DIR = './data';
+
+export function siteFilePath(flag: string | undefined): string {
+  return flag ?? (process.env.GRIDWARDEN_CONFIG || DEFAULT_SITE_FILE);
+}
+
+export function existingSiteFile(flag: string | undefined): string {
+  const file = siteFilePath(flag);
+  if (existsSync(file)) return file;
+  throw new InvalidInput(`${file}: no such file; name a site file with --config, or write one with "gridwarden init"`);
+}
+
+export function socketPath(dataDir: string): string {
+  return join(dataDir, 'control.sock');
+}
+
+/** All that a command needs to find the daemon. The rest of the file may be in the middle of an edit. */
+export function locateSite(flag: string | undefined): { dataDir: string; timezone: string | undefined } {
+  const file = existingSiteFile(flag);
+  const { content } = openYaml(file);
+  const [dataDir, timezone] = [lookUp(content, 'data_dir'), lookUp(lookUp(content, 'site'), 'timezone')];
+  return {
+    dataDir: resolve(dirname(file), String(dataDir ?? DEFAULT_DATA_DIR)),
+    timezone: typeof timezone === 'string' && isTimezone(timezone) ? timezone : undefined,
+  };
+}
+
+export function isTimezone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en-GB', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+function lookUp(table: unknown, key: string): unknown {
+  return Object.entries(table ?? {}).find(([name]) => plainKey(name) === key)?.[1];
+}

@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { agentTypes } from '../agents/index.ts';
+import { scheduleSchema } from '../building/schedule.ts';
+import { zoneSchema } from '../building/zone.ts';
+import type { Broker } from '../core/driver.ts';
+import { MINUTE, SECOND } from '../core/duration.ts';
+import { messageOf } from '../core/errors.ts';
+import { LOG_LEVELS } from '../core/log.ts';
+import { durationWithin, endpoint, name, named } from '../core/schema.ts';
+import { interlockSchema, limitSchema } from '../safety/limits.ts';
+import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
+
+function brokerSchema(dir: string): z.ZodType<Broker> {
+  const contents = z.string().transform((file, context) => {
+    try {
+      return readFileSync(resolve(dir, file), 'utf8');
+    } catch (error) {
+      context.addIssue(`cannot be read: ${messageOf(error)}`);
+      return z.NEVER;
+    }
+  });
+  const url = z
+    .url({
+      protocol: /^mqtts?$/,
+      hostname: /./,
+      error: 'expected a URL such as "mqtt://127.0.0.1:1883" or "mqtts://host"',
+      abort: true,
+    })
+    .refine((text) => !new URL(text).password, 'keep the password out of the URL; name a "password_file" instead');
+  return z
+    .strictObject({
+      url,
+      username: z.string().optional(),
+      password_file: contents.optional(),
+      ca_file: contents.optional(),
+      cert_file: contents.optional(),
+      key_file: contents.optional(),
+    })
+    .refine((broker) => broker.password_file === undefined || broker.username, 'a "password_file" needs a "username"')
+    .refine((broker) => !broker.cert_file === !broker.key_file, '"cert_file" and "key_file" go together')
+    .refine(
+      (broker) => !(broker.ca_file ?? broker.cert_file) || /^mqtts:/i.test(broker.url),
+      'certificates need an mqtts:// URL',
+    )
+    .transform(({ url, username, password_file, ca_file, cert_file, key_file }) => ({
+      url,
+      username,
+      password: password_file?.replace(/\r?\n$/, ''),
+      ca: ca_file,
+      cert: cert_file,
+      key: key_file,
+    }));
+}
+
+/** The site file. A device's keys belong to its driver, and an agent's `config` to its type. Paths start at `dir`. */
+export function siteSchema(dir: string) {
+  const path = z
+    .string()
+    .min(1)
+    .transform((text) => resolve(dir, text));
+  const topic = z
+    .string()
+    .regex(
+      /^[^$+#/\p{Cc}][^+#/\p{Cc}]*(\/[^+#/\p{Cc}]+)*$/u,
+      'expected a topic such as "gridwarden", with no wildcard',
+    );
+  return z.strictObject({
+    site: z.strictObject({
+      id: name,
+      timezone: z.string().refine(isTimezone, 'expected a time zone such as "Europe/Berlin"').default('UTC'),
+    }),
+    mode: z.enum(['shadow', 'live']).default('shadow'),
+    data_dir: path.prefault(DEFAULT_DATA_DIR),
+    http: z.strictObject({ listen: endpoint.prefault('127.0.0.1:8080') }).optional(),
+    log: z
+      .strictObject({ level: z.enum(LOG_LEVELS).default('info'), format: z.enum(['text', 'json']).default('text') })
+      .prefault({}),
+    brokers: named(brokerSchema(dir)).default({}),
+    devices: named(z.record(z.string(), z.unknown())).default({}),
+    limits: z.record(z.string(), limitSchema).default({}),
+    interlocks: named(interlockSchema).default({}),
+    schedules: named(scheduleSchema).default({}),
+    zones: named(zoneSchema).default({}),
+    models: named(
+      z.strictObject({
+        file: path,
+        timeout: durationWithin('1ms', '5m').default(20 * SECOND),
+        threads: z.int().min(1).max(256).optional(),
+      }),
+    ).default({}),
+    agents: named(
+      z.strictObject({
+        type: z.enum(Object.keys(agentTypes)),
+        every: durationWithin('1s', '1d').default(15 * MINUTE),
+        config: z.unknown().default({}),
+      }),
+    ).default({}),
+    scada: z
+      .strictObject({ broker: z.string(), json: z.strictObject({ prefix: topic.default('gridwarden') }).prefault({}) })
+      .optional(),
+  });
+}
+
+export type SiteDocument = z.output<ReturnType<typeof siteSchema>>;

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { drivers as shippedDrivers } from '../../drivers/index.ts';
+import type { AgentEntry } from '../agents/runtime/runner.ts';
+import type { Driver } from '../core/driver.ts';
+import type { Problem } from '../core/suggest.ts';
+import type { Policy } from '../safety/limits.ts';
+import { agentWarnings, readAgents } from './agents.ts';
+import { checkBroker, type DeviceEntry, readDevices } from './devices.ts';
+import { readLimits } from './limits.ts';
+import { socketPath } from './location.ts';
+import { type SiteDocument, siteSchema } from './schema.ts';
+import { Problems, validate } from './validate.ts';
+import { openYaml } from './yaml-file.ts';
+import { checkZones, readInterlocks } from './zones.ts';
+
+/** `sun_path` in unix(7), less its closing zero. */
+const MAX_SOCKET_PATH_BYTES = 107;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
+
+/** A site file that has passed every check. */
+export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 'scada'> & {
+  id: string;
+  timezone: string;
+  dataDir: string;
+  policy: Policy;
+  devices: Map<string, DeviceEntry>;
+  agents: AgentEntry[];
+  /** What is allowed, and probably not meant. */
+  warnings: Problem[];
+};
+
+/** Throws `Problems`. Each stage needs those before it, so a fault in one hides the false alarms of the next. */
+export function parseSite(content: unknown, options: { dir: string; drivers: Record<string, Driver> }): Site {
+  const problems: Problem[] = [];
+  const document = validate(siteSchema(options.dir), content, [], problems);
+  if (!document) throw new Problems(problems);
+  const { devices, points } = readDevices(document, options.drivers, problems);
+  if (problems.length > 0) throw new Problems(problems);
+
+  const { site, mode, data_dir: dataDir, http, log, brokers, models, scada } = document;
+  const limits = readLimits(document, points, problems);
+  const interlocks = readInterlocks(document, { points, limits }, problems);
+  checkZones(document, { points, limits }, problems);
+  if (scada) checkBroker(document, scada.broker, ['scada', 'broker'], problems);
+  const facts = {
+    timezone: site.timezone,
+    interlocks,
+    zones: new Map(Object.entries(document.zones)),
+    schedules: new Map(Object.entries(document.schedules)),
+    models: new Map(Object.entries(models)),
+  };
+  const agents = readAgents(document, facts, problems);
+  if (problems.length > 0) throw new Problems(problems);
+
+  const warnings = [...hostWarnings(document), ...agents.flatMap((agent) => agentWarnings(agent, limits))];
+  const policy = { mode, points, limits, interlocks };
+  return { ...site, dataDir, http, log, brokers, models, scada, policy, devices, agents, warnings };
+}
+
+/** Throws `InvalidInput`, with file and line. The warnings have them too. */
+export function loadSite(file: string): { site: Site; warnings: string[] } {
+  const yaml = openYaml(file);
+  const site = yaml.interpret((content) => {
+    const parsed = parseSite(content, { dir: dirname(resolve(file)), drivers: shippedDrivers });
+    const socket = socketPath(parsed.dataDir);
+    if (Buffer.byteLength(socket) <= MAX_SOCKET_PATH_BYTES) return parsed;
+    const message = `${socket} is longer than the ${MAX_SOCKET_PATH_BYTES} bytes that a socket's path may be`;
+    throw new Problems([{ path: ['data_dir'], message }]);
+  });
+  return { site, warnings: site.warnings.map(yaml.locate) };
+}
+
+function* hostWarnings({ http, models }: SiteDocument): Generator<Problem> {
+  if (http && !LOOPBACK.test(http.listen.host)) {
+    yield { path: ['http', 'listen'], message: 'other machines can read /health and /metrics, with no password' };
+  }
+  for (const [name, { file }] of Object.entries(models)) {
+    if (existsSync(file)) continue;
+    yield {
+      path: ['models', name, 'file'],
+      message: `${file} does not exist, so agents will use their best-scored candidate`,
+    };
+  }
+}

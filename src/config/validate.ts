@@ -1,0 +1,135 @@
+import type { z } from 'zod';
+import { InvalidInput } from '../core/errors.ts';
+import { parseBoolean, parseNumber } from '../core/point.ts';
+import { type Problem, suggestion } from '../core/suggest.ts';
+
+export function formatPath(path: readonly PropertyKey[]): string {
+  return path
+    .map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index > 0 ? '.' : ''}${String(key)}`))
+    .join('');
+}
+
+/** Faults in a document. Whoever knows its file adds the lines. */
+export class Problems extends InvalidInput {
+  readonly problems: readonly Problem[];
+
+  constructor(problems: readonly Problem[]) {
+    super(problems.map(({ path, message }) => `${formatPath(path)}: ${message}`).join('\n'));
+    this.problems = problems;
+  }
+}
+
+/** Keys that differ only in letter case or separator are the same key. */
+export function plainKey(key: string): string {
+  return key.toLowerCase().replace(/[ -]/g, '_');
+}
+
+type Issue = z.core.$ZodRawIssue;
+type Table = Record<PropertyKey, unknown>;
+
+/** One pass for each level of nesting is enough. */
+const MAX_PASSES = 10;
+const NOUNS: Record<string, string> = {
+  object: 'keys and values',
+  record: 'keys and values',
+  array: 'a list, such as [a, b]',
+  boolean: 'true or false',
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+};
+
+/**
+ * Parses as people type: `Live` for `live`, `yes` for `true`, `"21"` for 21, `Max-Step` for `max_step`, and an empty
+ * section for none. It adds what is still wrong to `problems`, with `at` before each path.
+ */
+export function validate<T>(
+  schema: z.ZodType<T>,
+  input: unknown,
+  at: Problem['path'],
+  problems: Problem[],
+): T | undefined {
+  const root: Table = { value: structuredClone(input) };
+  for (let pass = 1; ; pass++) {
+    const raw: Issue[] = [];
+    const result = schema.safeParse(root.value, { error: (issue) => explain(issue, raw) });
+    if (result.success) return result.data;
+    // An issue with a message of its own never reaches `explain`, so mending goes by the finished ones.
+    const known = new Map(raw.flatMap((issue) => unknownKeys(issue)));
+    const mended = pass < MAX_PASSES ? result.error.issues.filter((issue) => mend(root, issue, known)) : [];
+    if (mended.length > 0) continue;
+    for (const issue of result.error.issues) {
+      const path = [...at, ...issue.path];
+      const keys = issue.code === 'unrecognized_keys' ? issue.keys : [];
+      const words = known.get(valueAt(root, issue.path)) ?? [];
+      for (const key of keys)
+        problems.push({ path: [...path, key], message: `unknown key; ${suggestion(key, words)}` });
+      if (issue.code === 'invalid_key') problems.push({ path, message: issue.issues[0]?.message ?? issue.message });
+      else if (keys.length === 0) problems.push({ path, message: issue.message });
+    }
+    return undefined;
+  }
+}
+
+function unknownKeys({ code, input, inst }: Issue): [table: unknown, known: string[]][] {
+  return code === 'unrecognized_keys' ? [[input, Object.keys((inst as z.ZodObject).shape)]] : [];
+}
+
+function explain(issue: Issue, seen: Issue[]): string | undefined {
+  seen.push(issue);
+  const { input } = issue;
+  if (input === undefined) return 'this is required';
+  const found = input === null ? 'nothing' : typeof input === 'object' ? undefined : shown(input);
+  if (issue.code === 'invalid_type')
+    return `expected ${NOUNS[issue.expected] ?? issue.expected}${found ? `, not ${found}` : ''}`;
+  if (issue.code === 'invalid_value')
+    return `unknown value ${found ?? 'here'}; ${suggestion(String(input), issue.values.map(String))}`;
+  return undefined;
+}
+
+function shown(value: unknown): string {
+  return typeof value === 'string' ? JSON.stringify(value.slice(0, 80)) : String(value);
+}
+
+function valueAt(root: Table, path: readonly PropertyKey[]): unknown {
+  return path.reduce<unknown>((value, key) => (value as Table | undefined)?.[key], root.value);
+}
+
+function mend(root: Table, issue: z.core.$ZodIssue, known: Map<unknown, string[]>): boolean {
+  const value = valueAt(root, issue.path);
+  if (issue.code === 'unrecognized_keys') {
+    const table = value as Table;
+    const renamed = issue.keys.filter((key) => known.get(table)?.includes(plainKey(key)) && !(plainKey(key) in table));
+    for (const key of renamed) {
+      table[plainKey(key)] = table[key];
+      delete table[key];
+    }
+    return renamed.length > 0;
+  }
+  const meant = whatWasMeant(issue, value);
+  if (meant === undefined) return false;
+  const parent = issue.path.length === 0 ? root : (valueAt(root, issue.path.slice(0, -1)) as Table);
+  parent[issue.path.at(-1) ?? 'value'] = meant;
+  return true;
+}
+
+function whatWasMeant(issue: z.core.$ZodIssue, value: unknown): unknown {
+  const word = typeof value === 'string' ? value.trim().toLowerCase() : undefined;
+  if (issue.code === 'invalid_value') return issue.values.find((option) => String(option).toLowerCase() === word);
+  if (issue.code !== 'invalid_type') return undefined;
+  switch (issue.expected) {
+    case 'boolean':
+      return word === undefined ? undefined : parseBoolean(word);
+    case 'number':
+      return word === undefined ? undefined : parseNumber(word);
+    case 'string':
+      return typeof value === 'number' ? String(value) : undefined;
+    case 'array':
+      return typeof value === 'string' || typeof value === 'number' ? [value] : undefined;
+    case 'object':
+    case 'record':
+      return value === null ? {} : undefined;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,86 @@
+import { readFileSync, statSync } from 'node:fs';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { InvalidInput, messageOf } from '../core/errors.ts';
+import type { Problem } from '../core/suggest.ts';
+import { formatPath, Problems, plainKey, validate } from './validate.ts';
+
+const MAX_BYTES = 16 * 2 ** 20;
+const MAX_ALIASES = 10_000;
+const MAX_PROBLEMS_SHOWN = 20;
+
+export type YamlFile = {
+  content: unknown;
+  /** `file:line: path: message` */
+  locate(problem: Problem): string;
+  /** Runs a reading of the content, and gives any `Problems` that it throws their file and line. */
+  interpret<T>(read: (content: unknown) => T): T;
+};
+
+export function openYaml(file: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readText(file), { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  const where = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
+  // One slip of syntax sets off many errors, and only the first is worth reading.
+  const [error] = document.errors;
+  if (error) throw new InvalidInput(`${where(error.pos[0])}: not valid YAML: ${error.message}`);
+
+  let content: unknown;
+  try {
+    content = document.toJS({ maxAliasCount: MAX_ALIASES });
+  } catch (cause) {
+    throw new InvalidInput(`${file}: not valid YAML: ${messageOf(cause)}`);
+  }
+  const locate = ({ path, message }: Problem): string =>
+    `${where(offsetOf(document, path))}: ${path.length > 0 ? `${formatPath(path)}: ` : ''}${message}`;
+
+  function interpret<T>(read: (content: unknown) => T): T {
+    try {
+      return read(content);
+    } catch (cause) {
+      if (!(cause instanceof Problems)) throw cause;
+      const lines = cause.problems.slice(0, MAX_PROBLEMS_SHOWN).map(locate);
+      const rest = cause.problems.length - lines.length;
+      throw new InvalidInput([...lines, ...(rest > 0 ? [`${file}: and ${rest} more`] : [])].join('\n'));
+    }
+  }
+  return { content, locate, interpret };
+}
+
+export function readYaml<T>(file: string, schema: z.ZodType<T>): T {
+  return openYaml(file).interpret((content) => {
+    const problems: Problem[] = [];
+    const value = validate(schema, content, [], problems);
+    if (problems.length > 0) throw new Problems(problems);
+    return value as T;
+  });
+}
+
+function readText(file: string): string {
+  try {
+    if (statSync(file).size > MAX_BYTES) throw new Error(`it is over the limit of ${MAX_BYTES / 2 ** 20} MiB`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      throw new InvalidInput(`${file}: not UTF-8 text; save it as UTF-8`);
+    throw new InvalidInput(`${file}: ${code === 'ENOENT' ? 'no such file' : `cannot be read: ${messageOf(error)}`}`);
+  }
+}
+
+/** Where the deepest part of the path that exists begins. */
+function offsetOf(document: Document, path: Problem['path']): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const key of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const names = isMap(node) ? node.items.map((pair) => String(isScalar(pair.key) ? pair.key.value : '')) : [];
+    const index = names.includes(String(key)) ? names.indexOf(String(key)) : names.map(plainKey).indexOf(String(key));
+    const pair = isMap(node) ? node.items[index] : undefined;
+    const start = pair ? pair.key : isSeq(node) ? node.items[Number(key)] : undefined;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+    node = pair ? pair.value : start;
+  }
+  return offset;
+}

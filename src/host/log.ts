@@ -1,0 +1,51 @@
+import { fstatSync } from 'node:fs';
+import { pino } from 'pino';
+import type { Clock } from '../core/clock.ts';
+import type { Log, LogLevel } from '../core/log.ts';
+import { printable } from '../core/text.ts';
+import { systemClock } from './clock.ts';
+
+/** syslog's priorities, which the journal takes from a `<N>` at the start of a line. */
+const PRIORITY: Record<LogLevel, number> = { trace: 7, debug: 7, info: 6, warn: 4, error: 3 };
+
+export type LogOptions = { level: LogLevel; format: 'text' | 'json'; timezone?: string; clock?: Clock };
+
+/** Logs to standard error. */
+export function createLog({ level, format, timezone, clock = systemClock }: LogOptions): Log {
+  const toJournal = isJournal();
+  const timeOfDay = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium', timeZone: timezone });
+
+  function write(json: string): void {
+    const entry = JSON.parse(json) as { level: LogLevel; time: string; msg: string };
+    // The journal adds the time and the priority itself.
+    const prefix = toJournal
+      ? `<${PRIORITY[entry.level]}>`
+      : `${timeOfDay.format(new Date(entry.time))} ${entry.level.toUpperCase().padEnd(5)} `;
+    process.stderr.write(
+      format === 'json' ? `${toJournal ? prefix : ''}${json}` : `${prefix}${printable(entry.msg)}\n`,
+    );
+  }
+
+  // A closed pipe or a lost terminal must not take the daemon with it.
+  process.stderr.on('error', () => undefined);
+  const logger = pino(
+    {
+      level,
+      base: undefined,
+      formatters: { level: (label) => ({ level: label }) },
+      timestamp: () => `,"time":"${new Date(clock.now().wall).toISOString()}"`,
+    },
+    { write },
+  );
+  const at =
+    (name: LogLevel): Log[LogLevel] =>
+    (message, fields = {}) =>
+      logger[name](fields, '%s', message);
+  return { trace: at('trace'), debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
+}
+
+/** The variable is inherited by programs whose output goes elsewhere, so systemd.exec(5) says to compare it. */
+function isJournal(): boolean {
+  const { dev, ino } = fstatSync(2, { bigint: true });
+  return process.env.JOURNAL_STREAM === `${dev}:${ino}`;
+}

@@ -1,0 +1,88 @@
+import type { MqttClient } from 'mqtt';
+import { isoTime } from '../core/clock.ts';
+import type { Broker } from '../core/driver.ts';
+import type { Log } from '../core/log.ts';
+import type { Reading } from '../core/sample.ts';
+import { connectBroker, disconnectBroker } from '../host/broker.ts';
+
+/** A broker that stops acknowledging must not fill the memory. */
+const MAX_UNACKNOWLEDGED = 5000;
+/** What the first polls give while the first connection is still being made. */
+const MAX_EARLY = 5000;
+
+type Options = { broker: Broker; prefix: string; siteId: string; simulated: boolean; log: Log };
+type Message = [topic: string, payload: string];
+
+/** Publishes plain JSON under `<prefix>/<site id>/`, on a connection of its own that knows no device's topic. */
+export class JsonPublisher {
+  /** Why the broker cannot be reached. */
+  problem: string | undefined;
+  published = 0;
+  dropped = 0;
+  readonly #client: MqttClient;
+  readonly #base: string;
+  readonly #label: { simulated?: true };
+  readonly #seq = new Map<string, number>();
+  #early: Message[] | undefined = [];
+  #unacknowledged = 0;
+
+  constructor({ broker, prefix, siteId, simulated, log }: Options) {
+    this.#base = `${prefix}/${siteId}`;
+    this.#label = simulated ? { simulated } : {};
+    const [topic, payload] = this.#status('offline');
+    this.#client = connectBroker(broker, {
+      will: { topic, payload: Buffer.from(payload), qos: 1, retain: true },
+      onUp: () => {
+        log.info(`scada: publishing to ${this.#base}/`);
+        this.problem = undefined;
+        this.#client.publish(...this.#status('online'), { qos: 1, retain: true }, () => undefined);
+        this.#endEarly();
+      },
+      onDown: (cause) => {
+        if (!this.problem) log.warn(`scada: ${cause}; telemetry is not sent until it is back`);
+        this.problem = cause;
+        this.#endEarly();
+      },
+    });
+  }
+
+  /** A message that cannot be sent is dropped and counted, and leaves a gap in its device's `seq`. */
+  publish(device: string, { at, values, bad, stale }: Reading): void {
+    const seq = (this.#seq.get(device) ?? 0) + 1;
+    this.#seq.set(device, seq);
+    const faults = { ...bad, ...(stale && Object.fromEntries(Object.keys(stale).map((name) => [name, 'stale']))) };
+    const payload = JSON.stringify({ seq, time: isoTime(at.wall), values, bad: faults, ...this.#label });
+    const message: Message = [`${this.#base}/telemetry/${device}`, payload];
+    if (this.#early && this.#early.length < MAX_EARLY) this.#early.push(message);
+    else this.#send(message);
+  }
+
+  async close(): Promise<void> {
+    // A broker drops the will of a client that says goodbye.
+    if (this.#client.connected)
+      this.#client.publish(...this.#status('offline'), { qos: 1, retain: true }, () => undefined);
+    await disconnectBroker(this.#client);
+  }
+
+  #status(state: 'online' | 'offline'): Message {
+    return [`${this.#base}/status`, JSON.stringify({ state, ...this.#label })];
+  }
+
+  #endEarly(): void {
+    for (const message of this.#early ?? []) this.#send(message);
+    this.#early = undefined;
+  }
+
+  #send([topic, payload]: Message): void {
+    if (!this.#client.connected || this.#unacknowledged >= MAX_UNACKNOWLEDGED) {
+      this.dropped++;
+      return;
+    }
+    this.#unacknowledged++;
+    this.#client.publish(topic, payload, { qos: 1 }, (error) => {
+      this.#unacknowledged--;
+      if (error) this.dropped++;
+      else this.published++;
+    });
+  }
+}
