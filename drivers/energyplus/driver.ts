@@ -60,7 +60,7 @@ function zoneDevice(session: Session, index: number, listener: Listener, { clock
     if (objection !== undefined) return { outcome: 'not_sent', detail: objection };
     try {
       const held = await session.set(index, setpoint, value);
-      listener.reading({ at: clock.now(), values: { [name]: held } });
+      listener.reading({ at: clock.now(), values: { [name]: held }, readBack: true });
       if (sameValue(held, value)) return { outcome: 'confirmed' };
       return { outcome: 'mismatch', detail: `EnergyPlus holds ${formatValue(held, 'degC')}` };
     } catch (error) {

@@ -23,7 +23,7 @@ const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'frida
 /** Typical weather years have no 29 February, so neither these years nor those after them do. */
 const YEARS = [2017, 2018, 2021, 2022, 2025, 2026, 2029, 2030, 2033, 2034, 2037, 2038, 2041, 2042];
 const COMMON_YEAR = 2017;
-const DEFAULT_FROM = '07-15';
+export const DEFAULT_FROM = '07-15';
 
 function midnight(year: number, { month, day }: Day): Date {
   return new Date(Date.UTC(year, month - 1, day));

@@ -53,6 +53,8 @@ export class Session {
     const child = spawn(process.execPath, [siblingModule(import.meta.url, 'child')], {
       // A model names its schedule files relative to itself.
       cwd: dirname(prepared.model),
+      // Ctrl-C is for the parent, which then ends the run in order.
+      detached: true,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
     });
     return new Session(prepared, child);
