@@ -88,7 +88,7 @@ export function modbusDevice(id: string, settings: DeviceSettings, bus: Bus, con
       const { reading, faults } = await read('write', blocks);
       if (faults.length === 0) {
         overtaken.add(point.name);
-        listener.reading(reading);
+        listener.reading({ ...reading, readBack: true });
       }
       const held = Object.hasOwn(reading.values, point.name) ? reading.values[point.name] : undefined;
       if (held !== undefined && held === expected) return { outcome: 'confirmed' };

@@ -3,11 +3,12 @@ import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Failure, messageOf } from '../../src/core/errors.ts';
 import { download } from '../../src/host/download.ts';
+import { installedModelFile } from '../../src/host/folders.ts';
 import { progressBar } from '../../src/host/progress.ts';
 import { writeGguf } from './gguf.ts';
 import { readLlama } from './llama.ts';
 
-export const MODEL_FILE: string = join(import.meta.dirname, '../../.cache/models/smollm2-360m-instruct-q8_0.gguf');
+export const MODEL_FILE: string = installedModelFile();
 
 const NAME = 'SmolLM2-360M-Instruct';
 const REVISION = 'a10cc1512eabd3dde888204e902eca88bddb4951';

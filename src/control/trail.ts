@@ -11,7 +11,7 @@ export class Trail {
   readonly #ledger: Ledger;
   readonly #events: Events;
   readonly #log: Log;
-  /** The last record of each point that ended as unknown, which a later reading may still confirm. */
+  /** The last record of each point that left and was not confirmed, which a later reading may still confirm. */
   readonly #unknown = new Map<PointId, AuditRecord>();
   /** The last trouble logged for each point, so that a retry which ends the same way stays quiet. */
   readonly #trouble = new Map<PointId, string>();
@@ -25,7 +25,7 @@ export class Trail {
   /** `before` holds the points' values from before the writes. It never rejects: the store reports its own trouble. */
   async close(record: AuditRecord, before: ReadonlyMap<PointId, Value | undefined> = new Map()): Promise<AuditRecord> {
     for (const write of record.writes) {
-      if (write.outcome === 'unknown') this.#unknown.set(write.point, record);
+      if (write.outcome === 'unknown' || write.outcome === 'mismatch') this.#unknown.set(write.point, record);
       this.#logWrite(record, write, before.get(write.point));
     }
     await this.#ledger.commit(record).catch(() => undefined);

@@ -1,7 +1,8 @@
 import { fstatSync } from 'node:fs';
 import { pino } from 'pino';
 import type { Clock } from '../core/clock.ts';
-import type { Log, LogLevel } from '../core/log.ts';
+import { InvalidInput } from '../core/errors.ts';
+import { LOG_LEVELS, type Log, type LogLevel } from '../core/log.ts';
 import { printable } from '../core/text.ts';
 import { systemClock } from './clock.ts';
 
@@ -48,4 +49,12 @@ export function createLog({ level, format, timezone, clock = systemClock }: LogO
 function isJournal(): boolean {
   const { dev, ino } = fstatSync(2, { bigint: true });
   return process.env.JOURNAL_STREAM === `${dev}:${ino}`;
+}
+
+/** $GRIDWARDEN_LOG wins over the site file. */
+export function logLevel(configured: LogLevel): LogLevel {
+  const typed = process.env.GRIDWARDEN_LOG?.toLowerCase() || configured;
+  const level = LOG_LEVELS.find((name) => name === typed);
+  if (!level) throw new InvalidInput(`GRIDWARDEN_LOG is "${typed}"; expected one of ${LOG_LEVELS.join(', ')}`);
+  return level;
 }

@@ -7,7 +7,7 @@
  * | settled: confirmed         | the writer's is granted      | cleared, unless the target has moved      |
  * | settled: failed, not_sent  | unchanged                    | unchanged; an owed write is tried later   |
  * | settled: mismatch, unknown | the writer's ends            | owed                                      |
- * | observed: the unknown write| as for confirmed             | as for confirmed                          |
+ * | observed: that write, late | as for confirmed             | as for confirmed                          |
  * | observed: another value    | all end; agents keep off     | nothing: the person at the device is right|
  * | tick, released, voided     | the expired, one, or all end | owed, if the top lease ended              |
  * | blocked                    | unchanged                    | stays owed                                |
@@ -44,7 +44,7 @@ export type PointState = {
   /** The value from before the first of an unbroken run of leases. */
   restore?: Value;
   flight?: Flight;
-  /** The last write, while its outcome is unknown. */
+  /** The last write, while it is unconfirmed and may yet be. */
   late?: Flight;
   /** Values that were sent, never confirmed, and may yet take effect. */
   unconfirmed: readonly Value[];
@@ -128,8 +128,8 @@ function settled(limit: Limit, before: PointState, flight: Flight, { outcome, de
     return { ...state, spent: flight.spender === undefined ? state.spent : state.spent.slice(0, -1) };
   }
 
+  // A device that reports another value may only be slow, so after a mismatch too the write may yet take effect.
   const leases = state.leases.filter(({ writer }) => writer !== flight.lease?.writer);
-  if (outcome === 'mismatch') return owe(limit, { ...state, leases, late: undefined, confirmed: undefined }, owed);
   return owe(limit, { ...state, leases, late: flight, unconfirmed: doubt(state.unconfirmed, flight.value) }, owed);
 }
 

@@ -1,0 +1,45 @@
+import { formatValue } from '../core/point.ts';
+import type { AuditRecord, WriteResult } from '../core/proposal.ts';
+import { printable } from '../core/text.ts';
+import { connect, pages } from './connection.ts';
+import { printJsonPages, type SiteOptions, write } from './output.ts';
+
+export async function audit(options: SiteOptions & { since: string; point?: string }): Promise<void> {
+  const { since, point } = options;
+  const daemon = connect(options);
+  const records = pages<AuditRecord>(daemon, {
+    path: '/audit',
+    query: { since, point },
+    read: (tables, range) => tables.readAudit(point, range),
+  });
+  if (options.json) return printJsonPages(records);
+
+  let isEmpty = true;
+  for await (const items of records) {
+    const lines = items.flatMap((record) =>
+      record.writes
+        .filter((entry) => point === undefined || entry.point === point)
+        .map((entry) => `${daemon.time(record.time)}  ${printable(describe(record, entry))}\n`),
+    );
+    await write(lines.join(''));
+    isEmpty = false;
+  }
+  if (isEmpty) console.error(printable(`No records${point ? ` for ${point}` : ''} in the last ${since}.`));
+}
+
+function describe(record: AuditRecord, { point, requested, applied, outcome, detail }: WriteResult): string {
+  const { cause, writer, user, reason, verdict, findings } = record;
+  const value = applied ?? requested;
+  const rules = findings.filter((finding) => finding.point === point).map(({ rule, message }) => `${rule}: ${message}`);
+  const notes = [...rules, ...(detail ? [detail] : [])].join('; ');
+  const isWrite = cause !== 'release' && cause !== 'manual_change';
+  return [
+    `${point}${value === null ? '' : ` = ${formatValue(value)}`}`,
+    `${cause.replace('_', ' ')} by ${writer}${user ? ` (${user})` : ''}`,
+    verdict === 'rejected' ? 'REFUSED' : isWrite && outcome.replace('_', ' '),
+    notes && `(${notes})`,
+    reason && JSON.stringify(reason),
+  ]
+    .filter(Boolean)
+    .join('  ');
+}

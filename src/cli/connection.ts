@@ -1,0 +1,98 @@
+import { type IncomingMessage, request } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { locateSite, socketPath } from '../config/location.ts';
+import { parseDuration } from '../core/duration.ts';
+import { Failure, InvalidInput } from '../core/errors.ts';
+import type { Tables } from '../store/database.ts';
+import type { Page, Range } from '../store/page.ts';
+import { endWithReader, localTime, type SiteOptions } from './output.ts';
+
+/** A look is answered at once. A write is not: it waits for as long as its device may take to confirm. */
+const LOOK_TIMEOUT_MS = 20_000;
+
+class NotRunning extends Failure {}
+
+export type Connection = {
+  dataDir: string;
+  time(iso: string): string;
+  get<T>(path: string, query?: Record<string, string | undefined>): Promise<T>;
+  post<T>(path: string, body: object): Promise<T>;
+};
+
+/** The running daemon of a site, through its control socket. */
+export function connect({ config }: SiteOptions): Connection {
+  endWithReader();
+  const { dataDir, timezone } = locateSite(config);
+  return {
+    dataDir,
+    time: localTime(timezone),
+    get(path, query = {}) {
+      const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
+      return call(socketPath(dataDir), `${path}?${new URLSearchParams(given)}`);
+    },
+    post: (path, body) => call(socketPath(dataDir), path, body),
+  };
+}
+
+type Stored<Item> = {
+  path: string;
+  query: { since: string; point?: string };
+  read(tables: Tables, range: Range): Page<Item>;
+};
+
+/** The pages of something stored that hold anything: from the daemon, or from its database while it is down. */
+export async function* pages<Item>(daemon: Connection, { path, query, read }: Stored<Item>): AsyncGenerator<Item[]> {
+  const from = Date.now() - (parseDuration(query.since) ?? 0);
+  let tables: Tables | undefined;
+  async function page(after: string | undefined): Promise<Page<Item>> {
+    try {
+      return tables ? read(tables, { from, after }) : await daemon.get(path, { ...query, after });
+    } catch (error) {
+      if (!(error instanceof NotRunning)) throw error;
+      tables = (await import('../store/database.ts')).openForReading(daemon.dataDir);
+      return page(after);
+    }
+  }
+  for (let after: string | null | undefined; after !== null; ) {
+    const { items, next }: Page<Item> = await page(after);
+    if (items.length > 0) yield items;
+    after = next;
+  }
+}
+
+async function call<T>(socket: string, path: string, body?: object): Promise<T> {
+  let response: IncomingMessage;
+  let answer: unknown;
+  try {
+    response = await new Promise((resolve, reject) => {
+      const signal = body ? undefined : AbortSignal.timeout(LOOK_TIMEOUT_MS);
+      const options = {
+        socketPath: socket,
+        path: `/api/v1${path}`,
+        method: body ? 'POST' : 'GET',
+        agent: false,
+        signal,
+      };
+      request(options, resolve)
+        .on('error', reject)
+        .end(body && JSON.stringify(body));
+    });
+    answer = await json(response);
+  } catch (error) {
+    throw unreachable(socket, error as NodeJS.ErrnoException, body !== undefined);
+  }
+  if (response.statusCode === 200) return answer as T;
+  const { error } = answer as { error: string };
+  throw [400, 404, 413].includes(response.statusCode ?? 0) ? new InvalidInput(error) : new Failure(error);
+}
+
+function unreachable(socket: string, { code, message }: NodeJS.ErrnoException, wasRequest: boolean): Failure {
+  if (code === 'ENOENT' || code === 'ECONNREFUSED') {
+    return new NotRunning(`no daemon answers at ${socket}; start one with "gridwarden run", or check --config`);
+  }
+  if (code === 'EACCES') return new Failure(`you may not open ${socket}; join the daemon's group, or use sudo`);
+  if (code === 'ABORT_ERR')
+    return new Failure(`the daemon at ${socket} has not answered for ${LOOK_TIMEOUT_MS / 1000}s`);
+  const advice = wasRequest ? '; "gridwarden audit" shows whether anything was written' : '';
+  return new Failure(`lost the daemon at ${socket} (${message})${advice}`);
+}

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { PointView, Status } from '../api/views.ts';
+import { formatDuration, SECOND } from '../core/duration.ts';
+import { formatValue } from '../core/point.ts';
+import { connect } from './connection.ts';
+import { print, printJson, type SiteOptions, table } from './output.ts';
+
+export async function points(glob: string | undefined, options: SiteOptions & { watch?: boolean }): Promise<void> {
+  const daemon = connect(options);
+  do {
+    const views = await daemon.get<PointView[]>('/points', { match: glob });
+    if (options.json) {
+      printJson(views);
+    } else {
+      const { time, simulated } = await daemon.get<Status>('/status');
+      if (options.watch) console.clear();
+      print(`${daemon.time(time)}${simulated ? '  SIMULATED' : ''}`, ...pointTable(views, time));
+    }
+  } while (options.watch && (await sleep(SECOND, true)));
+}
+
+/** Ages are counted from `now`, which is the daemon's time. */
+export function pointTable(views: PointView[], now: string): string[] {
+  const rows = views.map(({ id, value, unit, quality, reason, time }) => [
+    id,
+    value === null ? '-' : formatValue(value, unit),
+    reason ? `${quality} (${reason})` : quality,
+    time === null ? '-' : formatDuration(Date.parse(now) - Date.parse(time)),
+  ]);
+  return table([['POINT', 'VALUE', 'QUALITY', 'AGE'], ...rows]);
+}

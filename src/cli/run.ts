@@ -1,0 +1,43 @@
+import type { Status } from '../api/views.ts';
+import { existingSiteFile } from '../config/location.ts';
+import { loadSite } from '../config/site.ts';
+import { plural } from '../core/text.ts';
+import { startDaemon } from '../daemon.ts';
+import { packageVersion } from '../host/folders.ts';
+import { createLog, logLevel } from '../host/log.ts';
+import { stopSignal } from '../host/signals.ts';
+import { reportToSystemd } from '../host/systemd.ts';
+import type { SiteOptions } from './output.ts';
+
+export async function run({ config, json }: SiteOptions): Promise<void> {
+  const { site, warnings } = loadSite(existingSiteFile(config));
+  const log = createLog({
+    level: logLevel(site.log.level),
+    format: json ? 'json' : site.log.format,
+    timezone: site.timezone,
+  });
+  for (const warning of warnings) log.warn(warning);
+  const stopped = stopSignal();
+  // History and the audit trail are for the daemon's user and group alone.
+  process.umask(0o027);
+
+  const daemon = await startDaemon(site, { log });
+  const mode = site.policy.mode === 'live' ? 'live mode' : 'shadow mode, so nothing is written';
+  const size = `${plural(site.devices.size, 'device')}, ${plural(site.policy.points.size, 'point')}`;
+  const http = daemon.httpAddress ? `; ${daemon.httpAddress}/health` : '';
+  log.info(`gridwarden ${packageVersion()} runs ${site.id} in ${mode}: ${size}${http}`);
+  const systemd = await reportToSystemd(
+    { summary: () => summary(daemon.operations.status()), hasMoved: daemon.hasMoved },
+    log,
+  );
+
+  log.info(`stopping on ${await stopped}`);
+  await Promise.all([daemon.stop(), systemd.stopping()]);
+  log.info('stopped');
+}
+
+function summary({ mode, devices, leases, health }: Status): string {
+  const up = devices.filter(({ state }) => state === 'up').length;
+  const problem = 'problems' in health ? `: ${health.problems[0]}` : '';
+  return `${mode} mode, ${up} of ${plural(devices.length, 'device')} up, ${plural(leases.length, 'lease')}, ${health.status}${problem}`;
+}

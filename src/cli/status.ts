@@ -1,0 +1,77 @@
+import type { AgentView, DeviceView, Status } from '../api/views.ts';
+import { formatDuration } from '../core/duration.ts';
+import { formatValue } from '../core/point.ts';
+import { connect } from './connection.ts';
+import { print, printJson, type SiteOptions, table } from './output.ts';
+
+/** So that it stays one screen on a large site. `--json` has everything. */
+const MOST_ROWS = 12;
+
+export async function status(options: SiteOptions): Promise<void> {
+  const daemon = connect(options);
+  const now = await daemon.get<Status>('/status');
+  if (options.json) return printJson(now);
+
+  const { health, devices, leases, owed, agents } = now;
+  const mode = now.mode === 'live' ? 'LIVE' : 'SHADOW (nothing is written)';
+  const since = (iso: string): string => formatDuration(Math.abs(Date.parse(now.time) - Date.parse(iso)));
+  const label = now.simulated ? '  SIMULATED' : '';
+  print(
+    `${now.site}${label}  mode ${mode}  health ${health.status}  up ${formatDuration(now.uptime_s * 1000)}  ${daemon.time(now.time)}`,
+  );
+  print(...cut('problems' in health ? health.problems.map((problem) => `  ! ${problem}`) : []));
+
+  const troubleFirst = devices.toSorted((a, b) => Number(isWell(a)) - Number(isWell(b)));
+  section(
+    ['DEVICE', 'DRIVER', 'STATE', 'GOOD POINTS', 'LAST GOOD'],
+    troubleFirst.map((d) => [
+      d.id,
+      d.driver,
+      d.state,
+      `${d.good_points}/${d.points}`,
+      d.last_good ? `${since(d.last_good)} ago` : 'never',
+    ]),
+  );
+  section(
+    ['LEASE', 'VALUE', 'HOLDER', 'ENDS IN', 'REASON'],
+    leases.map((l) => [
+      l.point,
+      formatValue(l.value, l.unit),
+      l.writer + (l.in_force ? '' : ' (outranked)'),
+      since(l.expires),
+      l.reason,
+    ]),
+  );
+  if (owed.length > 0) {
+    section(
+      ['OWED', 'VALUE', 'REASON'],
+      owed.map(({ point, value, reason }) => [point, String(value), reason]),
+    );
+  }
+  section(
+    AGENT_COLUMNS,
+    agents.map((agent) => agentRow(agent, daemon.time)),
+  );
+}
+
+export const AGENT_COLUMNS = ['AGENT', 'TYPE', 'STATUS', 'RUNS', 'LAST DECISION'];
+
+export function agentRow(
+  { agent_id, type, status, runs, last_decision: last }: AgentView,
+  time: (iso: string) => string,
+): string[] {
+  return [agent_id, type, status, String(runs), last ? `${last.choice}, by ${last.by}, at ${time(last.time)}` : 'none'];
+}
+
+function isWell({ state, points, good_points }: DeviceView): boolean {
+  return state === 'up' && good_points === points;
+}
+
+function section(columns: string[], rows: string[][]): void {
+  print('', ...(rows.length === 0 ? [`No ${columns[0]?.toLowerCase()}s.`] : cut(table([columns, ...rows]))));
+}
+
+function cut(lines: string[]): string[] {
+  const rest = lines.length - MOST_ROWS;
+  return rest > 1 ? [...lines.slice(0, MOST_ROWS), `and ${rest} more; --json lists them all`] : lines;
+}
