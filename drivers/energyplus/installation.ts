@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Failure, InvalidInput } from '../../src/core/errors.ts';
+import { cacheFolder } from '../../src/host/folders.ts';
 
 export type Installation = { home: string; library: string };
 
@@ -13,20 +13,6 @@ const EXAMPLES = {
     folders: ['WeatherData', 'pyenergyplus/data/weather'],
   },
 };
-
-/** The root of the checkout that this code runs from. The published package leaves tsconfig.json out. */
-export function checkoutRoot(): string | undefined {
-  let folder = import.meta.dirname;
-  while (!existsSync(join(folder, 'package.json')) && folder !== dirname(folder)) folder = dirname(folder);
-  return existsSync(join(folder, 'tsconfig.json')) ? folder : undefined;
-}
-
-function cacheFolder(): string {
-  if (process.env.GRIDWARDEN_CACHE) return resolve(process.env.GRIDWARDEN_CACHE);
-  const checkout = checkoutRoot();
-  if (checkout) return join(checkout, '.cache');
-  return resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'gridwarden');
-}
 
 /** Where `simulate setup` installs. The number is that of the EnergyPlus inside the pinned wheel. */
 export function managedHome(): string {

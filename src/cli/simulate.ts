@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { installEnergyPlus } from '../../drivers/energyplus/install.ts';
-import { checkoutRoot, exampleFile, findEnergyPlus } from '../../drivers/energyplus/installation.ts';
+import { exampleFile, findEnergyPlus } from '../../drivers/energyplus/installation.ts';
 import { DEFAULT_FROM } from '../../drivers/energyplus/period.ts';
 import { readYaml } from '../config/yaml-file.ts';
 import { InvalidInput } from '../core/errors.ts';
-import { LOG_LEVELS } from '../core/log.ts';
 import { suggestion } from '../core/suggest.ts';
+import { modelFile } from '../host/folders.ts';
+import { logLevel } from '../host/log.ts';
 import { type Progress, progressBar } from '../host/progress.ts';
 import { type Request, type Result, runFolder, runSimulation } from '../simulation/run.ts';
 import { DEFAULT_SCENARIO, scenarioSchema } from '../simulation/scenario.ts';
@@ -27,7 +28,6 @@ export type RunOptions = {
   json?: boolean;
 };
 
-const CHECKOUT_MODEL = '.cache/models/smollm2-360m-instruct-q8_0.gguf';
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 export async function simulateSetup({ from, json }: { from?: string; json?: boolean }): Promise<void> {
@@ -55,7 +55,7 @@ export async function simulateRun(options: RunOptions): Promise<void> {
     controller,
     scenario,
     dataDir,
-    logLevel: LOG_LEVELS.find((level) => level === process.env.GRIDWARDEN_LOG?.toLowerCase()),
+    logLevel: logLevel('warn'),
   });
   if (dataDir !== undefined) process.stderr.write(`The run is kept in ${runFolder(dataDir, result.run_id)}\n`);
   process.stdout.write(`${options.json ? JSON.stringify(result) : summarise(result)}\n`);
@@ -68,11 +68,10 @@ function chooseController({ controller = 'rule', llm }: RunOptions): Controller 
     if (llm !== undefined) throw new InvalidInput('--llm is used only with --controller llm');
     return { name };
   }
-  const checkout = checkoutRoot();
-  const file = llm ?? (process.env.GRIDWARDEN_MODEL || (checkout && join(checkout, CHECKOUT_MODEL)));
-  if (file && existsSync(file)) return { name, file };
+  const file = modelFile(llm);
+  if (existsSync(file)) return { name, file };
   throw new InvalidInput(
-    `--controller llm needs a language model${file ? `, and ${file} does not exist` : ''}. ` +
+    `--controller llm needs a language model, and ${file} does not exist. ` +
       'Name a GGUF file with --llm or $GRIDWARDEN_MODEL, or use --controller rule.',
   );
 }

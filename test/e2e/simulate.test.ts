@@ -63,7 +63,11 @@ test.for([
 test('a bad scenario gets its file and line', async (context) => {
   const scenario = scratchFile(context, 'scenario.yaml', 'comfort_c: [22, 26]\ntarif: {}\n');
   const result = await simulate(['run', '--scenario', scenario]);
-  expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(/scenario.yaml:2: .*tariff/) });
+  expect(result).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/scenario.yaml:2: tarif: unknown key/),
+  });
 });
 
 test("a broken model gets EnergyPlus's cause, and no figures", async (context) => {
