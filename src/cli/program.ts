@@ -119,10 +119,10 @@ function addSimulate(program: Command): void {
   const example = 'simulate run --model office.idf --weather chicago.epw --from 07-15 --to 07-21 --controller rule';
   command(simulate, 'run', 'simulate a building, and print energy, peak and comfort', example)
     .option('--model <file>', 'an IDF (default: a small office that comes with EnergyPlus)')
-    .option('--weather <file>', 'an EPW (default: Chicago)')
+    .option('--weather <file>', 'an EPW (default: Chicago, for the default building only)')
     .option('--from <MM-DD>', 'the first day')
     .option('--to <MM-DD>', 'the last day')
-    .option('--controller <name>', 'baseline, rule or llm')
+    .option('--controller <name>', 'baseline, rule (the default) or llm')
     .option('--llm <file>', "a GGUF model for llm (default: $GRIDWARDEN_MODEL, then the checkout's)")
     .option('--scenario <file>', 'comfort band, limits, tariff and carbon factor')
     .option('--data-dir <folder>', "where to keep the run's history and audit trail")

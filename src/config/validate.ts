@@ -54,11 +54,15 @@ export function validate<T>(
     const raw: Issue[] = [];
     const result = schema.safeParse(root.value, { error: (issue) => explain(issue, raw) });
     if (result.success) return result.data;
-    // An issue with a message of its own never reaches `explain`, so mending goes by the finished ones.
+    // zod calls `explain` only once its error is asked for.
+    const { issues } = result.error;
     const known = new Map(raw.flatMap((issue) => unknownKeys(issue)));
-    const mended = pass < MAX_PASSES ? result.error.issues.filter((issue) => mend(root, issue, known)) : [];
+    const mended = pass < MAX_PASSES ? issues.filter((issue) => mend(root, issue, known)) : [];
     if (mended.length > 0) continue;
-    for (const issue of result.error.issues) {
+    // A misspelt key is also a missing one, and its spelling is the news.
+    for (const issue of issues.toSorted(
+      (a, b) => Number(b.code === 'unrecognized_keys') - Number(a.code === 'unrecognized_keys'),
+    )) {
       const path = [...at, ...issue.path];
       const keys = issue.code === 'unrecognized_keys' ? issue.keys : [];
       const words = known.get(valueAt(root, issue.path)) ?? [];

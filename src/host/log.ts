@@ -9,6 +9,9 @@ import { systemClock } from './clock.ts';
 /** syslog's priorities, which the journal takes from a `<N>` at the start of a line. */
 const PRIORITY: Record<LogLevel, number> = { trace: 7, debug: 7, info: 6, warn: 4, error: 3 };
 
+// A closed pipe or a lost terminal must not take the daemon with it.
+process.stderr.on('error', () => undefined);
+
 export type LogOptions = { level: LogLevel; format: 'text' | 'json'; timezone?: string; clock?: Clock };
 
 /** Logs to standard error. */
@@ -27,8 +30,6 @@ export function createLog({ level, format, timezone, clock = systemClock }: LogO
     );
   }
 
-  // A closed pipe or a lost terminal must not take the daemon with it.
-  process.stderr.on('error', () => undefined);
   const logger = pino(
     {
       level,

@@ -66,7 +66,7 @@ test('a bad scenario gets its file and line', async (context) => {
   expect(result).toMatchObject({
     code: 2,
     stdout: '',
-    stderr: expect.stringMatching(/scenario.yaml:2: tarif: unknown key/),
+    stderr: expect.stringMatching(/scenario.yaml:2: tarif: unknown key; did you mean "tariff"/),
   });
 });
 

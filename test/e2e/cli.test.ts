@@ -1,0 +1,155 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { eventually, gridwarden, siteOnDisk } from '../support/cli.ts';
+import { tempFolder } from '../support/folder.ts';
+import { freePort } from '../support/ports.ts';
+import { SETPOINT, startThermostat } from './thermostat.ts';
+
+async function running(context, changes = {}, limit = {}) {
+  const thermostat = await startThermostat(context, limit);
+  const site = siteOnDisk(context, { ...thermostat.document, ...changes });
+  const daemon = await site.run();
+  await eventually(() => expect(daemon.stderr).toContain('lobby: up'));
+  return { thermostat, site, daemon };
+}
+
+test('init writes a commented file in shadow mode that check passes, and overwrites nothing', async (context) => {
+  const env = { GRIDWARDEN_CONFIG: join(tempFolder(context), 'new/site.yaml') };
+  expect((await gridwarden(['init'], env)).code).toBe(0);
+  expect(readFileSync(env.GRIDWARDEN_CONFIG, 'utf8')).toMatch(/^# /);
+  expect(JSON.parse((await gridwarden(['check', '--json'], env)).stdout)).toMatchObject({
+    valid: true,
+    mode: 'shadow',
+    warnings: [],
+  });
+  expect(await gridwarden(['init'], env)).toMatchObject({ code: 1, stderr: expect.stringContaining('exists already') });
+});
+
+test.for(['check', 'run'])(
+  '%s of a bad site file exits 2 with file, line and cause, and starts nothing',
+  async (command, context) => {
+    const site = siteOnDisk(context, { mdoe: 'live' });
+    expect(await site.cli(command)).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: `${site.file}:3: mdoe: unknown key; did you mean "mode"?\n`,
+    });
+    expect(existsSync(join(site.folder, 'data'))).toBe(false);
+  },
+);
+
+test('a wrong call exits 2, and a daemon that is not there exits 1', async (context) => {
+  const site = siteOnDisk(context, {});
+  for (const args of [['statsu'], ['set', 'a.b'], ['history', 'a.b', '--since', '5']])
+    expect((await site.cli(...args)).code).toBe(2);
+  expect(await site.cli('status')).toMatchObject({ code: 1, stderr: expect.stringContaining('no daemon answers') });
+});
+
+test('every command has help with an example, and --json', async () => {
+  const names = async (...path) =>
+    [...(await gridwarden([...path, '--help'])).stdout.matchAll(/^ {2}([a-z]+) +\[options\]/gm)].map(([, name]) => [
+      ...path,
+      name,
+    ]);
+  const commands = [...(await names()), ...(await names('agent')), ...(await names('simulate'))];
+  expect(commands.length).toBeGreaterThanOrEqual(16);
+  for (const command of commands) {
+    expect((await gridwarden([...command, '--help'])).stdout).toMatch(
+      new RegExp(`--json[\\s\\S]*Example:\\n  gridwarden ${command.join(' ')}`),
+    );
+  }
+});
+
+test('set, status, release and audit tell what the device saw', async (context) => {
+  const { thermostat, site, daemon } = await running(context, {}, { min: -5 });
+  expect(await site.cli('set', SETPOINT, '21.7', '--for', '10m', '--reason', 'a\nb')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('21.7 confirmed'),
+  });
+  expect(await site.cli('set', SETPOINT, '27')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('(rule max)'),
+  });
+  expect((await site.cli('set', SETPOINT, 'NaN')).code).toBe(1);
+  expect((await site.cli('set', SETPOINT, '20', '--dry-run')).code).toBe(0);
+  expect((await site.cli('status')).stdout).toMatch(
+    /LIVE.*health ok[\s\S]*lobby +modbus +up +2\/2[\s\S]*lobby.setpoint +21.7 °C +operator/,
+  );
+  expect((await site.cli('set', SETPOINT, '-1.5')).code).toBe(0);
+  expect((await site.cli('release', SETPOINT)).code).toBe(0);
+  expect((await site.cli('release', SETPOINT)).code).toBe(1);
+  expect(await thermostat.written()).toEqual([217, 0x10000 - 15, 180]);
+
+  const audit = await site.json('audit', '--point', SETPOINT);
+  expect(audit[0]).toMatchObject({
+    writer: 'operator',
+    user: process.env.SUDO_USER || userInfo().username,
+    reason: 'a\nb',
+  });
+  expect(audit.filter(({ cause }) => cause === 'fallback')).toMatchObject([{ outcome: 'confirmed' }]);
+  expect(
+    daemon.stderr
+      .trim()
+      .split('\n')
+      .filter((line) => !/^\d\d:\d\d:\d\d (INFO|WARN) /.test(line)),
+  ).toEqual([]);
+  expect(statSync(join(site.folder, 'data/control.sock')).mode & 0o777).toBe(0o660);
+});
+
+test('a lease runs out in real time, and history and audit can be read after the daemon has stopped', async (context) => {
+  const { thermostat, site, daemon } = await running(context);
+  await site.cli('set', SETPOINT, '22', '--for', '2s');
+  await eventually(async () => expect(await thermostat.written()).toEqual([220, 180]));
+  expect((await site.cli('history', 'lobby.temprature')).stderr).toContain('did you mean "lobby.temperature"');
+  expect(await daemon.stop('SIGINT')).toBe(0);
+  expect((await site.cli('history', SETPOINT, '--csv')).stdout).toMatch(
+    /^time,value,quality\n\S+Z,19,good\n[\s\S]*,22,good\n[\s\S]*,18,good\n$/,
+  );
+  expect((await site.cli('audit')).stdout).toMatch(/= 22 +request by operator[\s\S]*= 18 +fallback/);
+});
+
+test('in shadow mode, which is the default, set says NOT WRITTEN and exits 1', async (context) => {
+  const { thermostat, site, daemon } = await running(context, { mode: undefined });
+  expect(await site.cli('set', SETPOINT, '22')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('NOT WRITTEN'),
+  });
+  await daemon.stop();
+  expect(await thermostat.written()).toEqual([]);
+});
+
+test('/health and /metrics follow a device that dies, and the TCP port takes no command', async (context) => {
+  const listen = `127.0.0.1:${await freePort()}`;
+  const { thermostat, site } = await running(context, { http: { listen } });
+  const get = (path) => fetch(`http://${listen}${path}`);
+  expect(await (await get('/health')).json()).toEqual({ status: 'ok' });
+  expect((await fetch(`http://${listen}/api/v1/commands`, { method: 'POST', body: '{}' })).status).toBe(404);
+  await thermostat.server.stop();
+  await eventually(async () => expect(await (await get('/health')).json()).toMatchObject({ status: 'degraded' }));
+  expect(await (await get('/metrics')).text()).toContain('gridwarden_device_up{device="lobby"} 0');
+  expect(await site.json('points')).toMatchObject([
+    { value: null, quality: 'bad' },
+    { value: null, quality: 'bad' },
+  ]);
+});
+
+test('a second daemon is refused, and leaves the first reachable', async (context) => {
+  const { site } = await running(context);
+  expect(await site.cli('run')).toMatchObject({ code: 1, stderr: expect.stringContaining('another gridwarden') });
+  expect((await site.cli('status')).code).toBe(0);
+});
+
+test('run --json logs JSON, and $GRIDWARDEN_LOG sets how much', async (context) => {
+  const site = siteOnDisk(context, { log: { level: 'error' } });
+  const daemon = await site.run(['--json'], { GRIDWARDEN_LOG: 'info' });
+  await daemon.stop();
+  expect(
+    daemon.stderr
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+      .at(-1),
+  ).toEqual({ level: 'info', time: expect.any(String), msg: 'stopped' });
+});

@@ -1,0 +1,39 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { eventually, gridwarden, launch } from '../support/cli.ts';
+import { needModel } from '../support/model.ts';
+
+test('the demo shows readings, a refusal and a decision, and its commands work as printed', async (context) => {
+  const demo = launch(context, ['demo', '--no-model']);
+  await eventually(() => expect(demo.stdout).toContain('Ctrl-C'));
+  expect(demo.stdout).toMatch(
+    /SIMULATED[\s\S]*lab.temperature +19\.\d °C +good[\s\S]*REFUSED by rule "max"[\s\S]*decision[\s\S]*heat to/,
+  );
+  expect(demo.stderr.match(/without a model/g)).toHaveLength(1);
+
+  const commands = [...demo.stdout.matchAll(/^ +(\S+\/gridwarden .*)$/gm)].map(([, command]) => command);
+  const outputs = [];
+  for (const command of commands)
+    outputs.push((await promisify(execFile)('/bin/sh', ['-c', command], { cwd: '/', env: {} })).stdout);
+  expect(outputs).toEqual(
+    [/SIMULATED/, /meter.power/, /22 confirmed/, /Released/, /18\.6/, /cold visitors/].map((text) =>
+      expect.stringMatching(text),
+    ),
+  );
+
+  expect(await demo.stop('SIGINT')).toBe(0);
+  expect(existsSync(commands[0].split(' ')[0])).toBe(false);
+}, 120_000);
+
+test('with the real model, the model decides', async (context) => {
+  const demo = launch(context, ['demo', '--json', '--llm', needModel(context)]);
+  await eventually(() => expect(demo.stderr).toContain('picked by the model'));
+  expect(await demo.stop()).toBe(0);
+  expect(JSON.parse(demo.stdout.split('\n')[1])).toMatchObject({ type: 'readings', simulated: true });
+}, 120_000);
+
+test('--for ends the demo by itself', async () => {
+  expect((await gridwarden(['demo', 'building', '--for', '1s', '--no-model'])).code).toBe(0);
+});

@@ -1,0 +1,60 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { vi } from 'vitest';
+import { stringify } from 'yaml';
+import { MAIN } from '../../scripts/build.ts';
+import { tempFolder } from './folder.ts';
+
+/** Waits for an assertion to hold. The deadline is only there to end a test that has failed. */
+export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 60_000, interval: 100 });
+
+/** Runs the built command to its end. */
+export function gridwarden(args, env = {}) {
+  return new Promise((resolve) => {
+    execFile(process.execPath, [MAIN, ...args], { env: { ...process.env, ...env } }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+/** Starts the built command, which is killed when the test ends. */
+export function launch(context, args, env = {}) {
+  const child = spawn(process.execPath, [MAIN, ...args], { env: { ...process.env, ...env } });
+  const exited = once(child, 'close').then(([code]) => code);
+  const stop = (signal = 'SIGTERM') => {
+    child.kill(signal);
+    return exited;
+  };
+  const running = { pid: child.pid, stdout: '', stderr: '', exited, stop };
+  for (const stream of ['stdout', 'stderr']) child[stream].on('data', (text) => (running[stream] += text));
+  context.onTestFinished(async ({ task }) => {
+    await stop('SIGKILL');
+    if (task.result?.state === 'fail') console.error(running.stderr);
+  });
+  return running;
+}
+
+/** A site file in a folder of its own, and the commands for it. */
+export function siteOnDisk(context, document) {
+  const folder = tempFolder(context);
+  const file = join(folder, 'site.yaml');
+  const save = (content) => writeFileSync(file, stringify({ site: { id: 'plant' }, ...content }));
+  save(document);
+  const cli = (...args) => gridwarden([...args, '--config', file]);
+  return {
+    folder,
+    file,
+    save,
+    cli,
+    json: async (...args) => JSON.parse((await cli(...args, '--json')).stdout),
+    async run(args = [], env = {}) {
+      const daemon = launch(context, ['run', '--config', file, ...args], env);
+      await eventually(() => {
+        if (!daemon.stderr.includes(' runs plant in ')) throw new Error(`not started: ${daemon.stderr}`);
+      });
+      return daemon;
+    },
+  };
+}
