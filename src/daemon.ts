@@ -12,11 +12,11 @@ import type { Site } from './config/site.ts';
 import { Cycle } from './control/cycle.ts';
 import { Work } from './control/work.ts';
 import type { Clock } from './core/clock.ts';
-import type { Device, DriverContext, OpenDevices } from './core/driver.ts';
 import type { Events } from './core/events.ts';
 import type { Log } from './core/log.ts';
 import type { PointId } from './core/point.ts';
 import { listSome } from './core/text.ts';
+import { Fieldbus } from './fieldbus.ts';
 import { systemClock } from './host/clock.ts';
 import { openModel } from './inference/client.ts';
 import type { SavedPoint } from './safety/saved.ts';
@@ -111,6 +111,8 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     if (!reading.readBack) scada?.publish(device, reading);
   });
 
+  const fieldbus = new Fieldbus(() => site);
+  closers.push(() => fieldbus.close());
   const cycle: Cycle = new Cycle({
     policy,
     clock,
@@ -120,7 +122,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     saved,
     newId,
     commit: (record, states) => store.saveRecord(record, states),
-    openDevices: (listener) => openDevices(site, { clock, log, brokers: site.brokers, listener }, closers),
+    openDevices: (listener) => fieldbus.open((id) => ({ clock, log, listener: listener(id) })),
   });
   const thinking = new Work();
   let moved = false;
@@ -162,6 +164,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
       ...[...models].flatMap(([name, model]) => (model.problem() ? `model ${name}: ${model.problem()}` : [])),
     ],
     store,
+    probes: fieldbus,
     newId,
     submit: plant.submit,
     dryRun: plant.dryRun,
@@ -195,16 +198,6 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
       } while (work.some(({ isIdle }) => !isIdle));
     },
   };
-}
-
-/** The cycle gets the devices, and passes their writers to the gate alone. */
-function openDevices(site: Site, context: DriverContext, closers: Closers): Map<string, Device> {
-  const opened: OpenDevices[] = [];
-  closers.push(() => Promise.all(opened.map((devices) => devices.close())));
-  for (const [driver, entries] of Map.groupBy(site.devices, ([, entry]) => entry.driver)) {
-    opened.push(driver.open(new Map(entries.map(([id, { settings }]) => [id, settings])), context));
-  }
-  return new Map(opened.flatMap(({ devices }) => [...devices]));
 }
 
 async function applyFallbacks({ arbiter, writing, ledger }: Cycle, log: Log): Promise<void> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Delivery, Device, Driver, DriverContext, Listener, Permit } from '../../src/core/driver.ts';
+import type { Delivery, Device, DeviceContext, Driver, Permit } from '../../src/core/driver.ts';
 import { messageOf } from '../../src/core/errors.ts';
 import { formatValue, type PointSpec, sameValue } from '../../src/core/point.ts';
 import type { Reading } from '../../src/core/sample.ts';
@@ -10,7 +10,7 @@ import type { Session } from './session.ts';
 /** `zone` is a zone's name in the model. A device without one is the facility. */
 export type Settings = { zone?: string | undefined };
 
-type Simulated = Device & { report(frame: Frame): void };
+type Simulated = Omit<Device, 'close'> & { report(frame: Frame): void };
 
 function point(unit: string, writable = false): PointSpec {
   return { type: 'number', unit, writable, maxAgeMs: 2 * STEP_MS };
@@ -24,7 +24,7 @@ const FACILITY_POINTS = {
   outdoor_temperature: point('degC'),
 };
 
-function facilityDevice(listener: Listener, { clock }: DriverContext): Simulated {
+function facilityDevice({ clock, listener }: DeviceContext): Simulated {
   return {
     polls: [],
     writer: { write: async () => ({ outcome: 'not_sent', detail: 'the facility has no writable point' }) },
@@ -49,7 +49,7 @@ function zonePoints(session: Session, index: number): Record<string, PointSpec> 
   };
 }
 
-function zoneDevice(session: Session, index: number, listener: Listener, { clock }: DriverContext): Simulated {
+function zoneDevice(session: Session, index: number, { clock, listener }: DeviceContext): Simulated {
   const names = Object.keys(zonePoints(session, index));
 
   async function write(permit: Permit): Promise<Delivery> {
@@ -94,25 +94,18 @@ export function energyPlusDriver(session: Session): Driver<Settings> {
   return {
     schema: z.strictObject({ zone: zone.optional() }),
     points: ({ zone }) => (zone === undefined ? FACILITY_POINTS : zonePoints(session, indexOf(zone))),
-    open(settings, context) {
-      const devices = new Map<string, Simulated>();
-      for (const [name, { zone }] of settings) {
-        const listener = context.listener(name);
-        const device =
-          zone === undefined
-            ? facilityDevice(listener, context)
-            : zoneDevice(session, indexOf(zone), listener, context);
-        devices.set(name, device);
-        listener.up();
-        if (session.frame) device.report(session.frame);
-      }
+    connections() {
+      const devices = new Set<Simulated>();
       session.onFrame = (frame) => {
-        for (const device of devices.values()) device.report(frame);
+        for (const device of devices) device.report(frame);
       };
       return {
-        devices,
-        async close(): Promise<void> {
-          session.onFrame = undefined;
+        open({ zone }, context) {
+          const device = zone === undefined ? facilityDevice(context) : zoneDevice(session, indexOf(zone), context);
+          devices.add(device);
+          context.listener.up();
+          if (session.frame) device.report(session.frame);
+          return { ...device, close: async () => void devices.delete(device) };
         },
       };
     },

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Instant } from '../../src/core/clock.ts';
-import type { Delivery, Device, DriverContext, Permit } from '../../src/core/driver.ts';
+import type { Delivery, Device, DeviceContext, Permit } from '../../src/core/driver.ts';
 import { formatValue, type Value } from '../../src/core/point.ts';
 import type { ReadFault, Reading } from '../../src/core/sample.ts';
 import type { Bus, Lane } from './bus.ts';
@@ -17,9 +17,9 @@ const REREAD_MS = 100;
 type Point = PointSettings & { name: string; codec: Codec };
 type Result = { reading: Reading; faults: Fault[] };
 
-export function modbusDevice(id: string, settings: DeviceSettings, bus: Bus, context: DriverContext): Device {
+export function modbusDevice(settings: DeviceSettings, bus: Bus, context: DeviceContext): Omit<Device, 'close'> {
   const { unit_id: unit, timeout: timeoutMs } = settings;
-  const listener = context.listener(id);
+  const { id, listener } = context;
   const points = Object.entries(settings.points).map(
     ([name, point]): Point => ({ ...point, name, codec: codecFor(point) }),
   );

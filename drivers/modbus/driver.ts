@@ -1,4 +1,4 @@
-import type { Device, Driver } from '../../src/core/driver.ts';
+import type { Driver } from '../../src/core/driver.ts';
 import type { PointSpec } from '../../src/core/point.ts';
 import { type Bus, openBus } from './bus.ts';
 import { codecFor, nearest } from './codec.ts';
@@ -14,19 +14,22 @@ export const modbusDriver: Driver<DeviceSettings> = {
   points: ({ points, every }) =>
     Object.fromEntries(Object.entries(points).map(([name, point]) => [name, specOf(point, every)])),
 
-  open(settingsById, context) {
-    const buses = new Map<string, Bus>();
-    const devices = new Map<string, Device>();
-    for (const [id, settings] of settingsById) {
-      const key = `${settings.tcp.host.toLowerCase()}:${settings.tcp.port}`;
-      const bus = buses.get(key) ?? openBus(tcpLink(settings.tcp));
-      buses.set(key, bus);
-      devices.set(id, modbusDevice(id, settings, bus, context));
-    }
+  connections() {
+    const buses = new Map<string, { bus: Bus; users: number }>();
     return {
-      devices,
-      async close() {
-        for (const bus of buses.values()) bus.close();
+      open(settings, context) {
+        const key = `${settings.tcp.host.toLowerCase()}:${settings.tcp.port}`;
+        const shared = buses.get(key) ?? { bus: openBus(tcpLink(settings.tcp)), users: 0 };
+        buses.set(key, shared);
+        shared.users++;
+        return {
+          ...modbusDevice(settings, shared.bus, context),
+          async close() {
+            if (--shared.users > 0) return;
+            buses.delete(key);
+            shared.bus.close();
+          },
+        };
       },
     };
   },

@@ -1,4 +1,4 @@
-import type { Delivery, DriverContext, Permit, Writer } from '../../src/core/driver.ts';
+import type { Delivery, DeviceContext, Permit, Writer } from '../../src/core/driver.ts';
 import { formatDuration, SECOND } from '../../src/core/duration.ts';
 import { formatValue, sameValue, type Value } from '../../src/core/point.ts';
 import { commandPayload, type NamedPoint, parsePayload } from './payload.ts';
@@ -21,12 +21,11 @@ export type MqttDevice = Writer & {
 type Awaited = { name: string; value: Value; other?: Value; settle(delivery: Delivery): void };
 
 export function mqttDevice(
-  id: string,
   settings: DeviceSettings,
   publish: (topic: string, payload: string) => void,
-  context: DriverContext,
+  context: DeviceContext,
 ): MqttDevice {
-  const listener = context.listener(id);
+  const { id, listener } = context;
   const points = Object.entries(settings.points).map(([name, point]): NamedPoint => ({ ...point, name }));
   const pointsByTopic = Map.groupBy(points, ({ topic }) => topic);
   const awaited = new Set<Awaited>();

@@ -2,7 +2,7 @@ import type { Driver } from '../../src/core/driver.ts';
 import { InvalidInput } from '../../src/core/errors.ts';
 import type { PointSpec } from '../../src/core/point.ts';
 import { nearest } from './payload.ts';
-import { openSession } from './session.ts';
+import { openSession, type Session } from './session.ts';
 import { type DeviceSettings, deviceSettings, type PointSettings } from './settings.ts';
 
 export const mqttDriver: Driver<DeviceSettings> = {
@@ -10,17 +10,16 @@ export const mqttDriver: Driver<DeviceSettings> = {
 
   points: ({ points }) => Object.fromEntries(Object.entries(points).map(([name, point]) => [name, specOf(point)])),
 
-  open(settingsById, context) {
-    const groups = [...Map.groupBy(settingsById, ([, { broker }]) => broker)].map(([name, entries]) => {
-      const broker = context.brokers[name];
-      if (broker === undefined) throw new InvalidInput(`there is no broker named ${name} under \`brokers\``);
-      return { broker, entries };
-    });
-    const sessions = groups.map(({ broker, entries }) => openSession(broker, entries, context));
+  connections() {
+    const sessions = new Map<string, Session>();
     return {
-      devices: new Map(sessions.flatMap(({ devices }) => [...devices])),
-      async close() {
-        await Promise.all(sessions.map((session) => session.close()));
+      open(settings, context) {
+        const { broker } = context;
+        if (broker === undefined) throw new InvalidInput(`there is no broker named ${settings.broker}`);
+        const key = JSON.stringify(broker);
+        const session = sessions.get(key) ?? openSession(broker, () => sessions.delete(key));
+        sessions.set(key, session);
+        return session.add(settings, context);
       },
     };
   },

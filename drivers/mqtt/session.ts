@@ -1,23 +1,23 @@
-import type { Broker, Device, DriverContext, OpenDevices } from '../../src/core/driver.ts';
+import type { Broker, Device, DeviceContext } from '../../src/core/driver.ts';
 import { connectBroker, disconnectBroker } from '../../src/host/broker.ts';
 import { type MqttDevice, mqttDevice } from './device.ts';
 import type { DeviceSettings } from './settings.ts';
 
-/** The devices on one broker, which share one client. */
-export function openSession(broker: Broker, entries: [string, DeviceSettings][], context: DriverContext): OpenDevices {
-  const devices = new Map(entries.map(([id, settings]) => [id, mqttDevice(id, settings, publish, context)]));
-  const devicesByTopic = new Map<string, MqttDevice[]>();
-  for (const device of devices.values()) {
-    for (const topic of device.topics) devicesByTopic.set(topic, [...(devicesByTopic.get(topic) ?? []), device]);
-  }
+export type Session = { add(settings: DeviceSettings, context: DeviceContext): Device };
+
+/** The devices on one broker, which share one client. It ends with the last of them. */
+export function openSession(broker: Broker, onEnd: () => void): Session {
+  const devices = new Set<MqttDevice>();
+  const devicesByTopic = new Map<string, Set<MqttDevice>>();
   const client = connectBroker(broker, {
-    onUp: subscribe,
+    onUp() {
+      for (const device of devices) subscribe(device);
+    },
     onDown(cause) {
-      for (const device of devices.values()) device.down(cause);
+      for (const device of devices) device.down(cause);
     },
   });
   client.on('message', (topic, payload, { retain }) => {
-    if (client.disconnecting) return;
     for (const device of devicesByTopic.get(topic) ?? []) device.receive(topic, payload, retain);
   });
 
@@ -26,26 +26,40 @@ export function openSession(broker: Broker, entries: [string, DeviceSettings][],
     client.publish(topic, payload, { qos: 0, retain: false });
   }
 
-  /** Topic by topic, so that one that the broker refuses takes down only its own devices. */
-  function subscribe(): void {
-    const awaited = new Map([...devices.values()].map((device) => [device, new Set(device.topics)]));
-    for (const [topic, readers] of devicesByTopic) {
+  /** Topic by topic, so that the message can name the one that the broker refuses. */
+  function subscribe(device: MqttDevice): void {
+    const left = new Set(device.topics);
+    for (const topic of device.topics) {
       client.subscribe(topic, { qos: 0 }, (error) => {
-        if (!client.connected || client.disconnecting) return;
-        for (const device of readers) {
-          const left = awaited.get(device);
-          if (error) device.down(`the broker did not grant a subscription to ${topic} (${error.message})`);
-          else if (left?.delete(topic) && left.size === 0) device.up();
-        }
+        if (!client.connected || !devices.has(device)) return;
+        if (error) device.down(`the broker did not grant a subscription to ${topic} (${error.message})`);
+        else if (left.delete(topic) && left.size === 0) device.up();
       });
     }
   }
 
-  return {
-    devices: new Map([...devices].map(([id, { write }]): [string, Device] => [id, { polls: [], writer: { write } }])),
-    close() {
-      for (const device of devices.values()) device.cutOff('the driver was closed');
-      return disconnectBroker(client);
-    },
-  };
+  async function remove(device: MqttDevice): Promise<void> {
+    if (!devices.delete(device)) return;
+    device.cutOff('the driver was closed');
+    for (const topic of device.topics) {
+      const readers = devicesByTopic.get(topic);
+      readers?.delete(device);
+      if (readers?.size !== 0) continue;
+      devicesByTopic.delete(topic);
+      if (client.connected && devices.size > 0) client.unsubscribe(topic, () => undefined);
+    }
+    if (devices.size > 0) return;
+    onEnd();
+    await disconnectBroker(client);
+  }
+
+  function add(settings: DeviceSettings, context: DeviceContext): Device {
+    const device = mqttDevice(settings, publish, context);
+    devices.add(device);
+    for (const topic of device.topics) devicesByTopic.set(topic, (devicesByTopic.get(topic) ?? new Set()).add(device));
+    if (client.connected) subscribe(device);
+    return { polls: [], writer: { write: device.write }, close: () => remove(device) };
+  }
+
+  return { add };
 }

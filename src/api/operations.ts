@@ -8,6 +8,7 @@ import { type Point, type PointId, parseBoolean, parseNumber } from '../core/poi
 import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { duration, durationWithin } from '../core/schema.ts';
 import { suggestion } from '../core/suggest.ts';
+import type { Probes } from '../fieldbus.ts';
 import type { HistorySample } from '../store/history.ts';
 import type { Page, Range } from '../store/page.ts';
 import type { Store } from '../store/store.ts';
@@ -38,6 +39,7 @@ export class NotFound extends Failure {}
 
 export type OperationParts = Observables & {
   store: Pick<Store, 'readHistory' | 'readAudit' | 'readRecord'>;
+  probes: Probes;
   newId(): string;
   submit(submission: Submission): Promise<AuditRecord>;
   dryRun(submission: Submission): AuditRecord;
@@ -46,11 +48,13 @@ export type OperationParts = Observables & {
 
 /** All that can be asked of a running daemon. Every interface is a thin layer on these. */
 export class Operations {
+  readonly probes: Probes;
   readonly #daemon: OperationParts;
   readonly #underWay = new Map<string, Promise<AuditRecord>>();
 
   constructor(daemon: OperationParts) {
     this.#daemon = daemon;
+    this.probes = daemon.probes;
   }
 
   health(): Health {

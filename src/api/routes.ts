@@ -1,5 +1,6 @@
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { stream } from 'hono/streaming';
 import { z } from 'zod';
 import { Failure, InvalidInput, messageOf } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
@@ -22,9 +23,7 @@ export function monitoringRoutes(operations: Operations, metrics: Metrics, log: 
     .notFound((c) => c.json({ error: 'no such route' }, 404))
     .onError((error, c) => {
       if (!(error instanceof Failure)) log.error(`api: ${c.req.method} ${c.req.path} failed: ${error.stack}`);
-      const status =
-        error instanceof InvalidInput ? 400 : error instanceof NotFound ? 404 : error instanceof Failure ? 409 : 500;
-      return c.json({ error: error.message }, status);
+      return c.json({ error: error.message }, statusOf(error));
     });
 }
 
@@ -47,6 +46,11 @@ export function apiRoutes(operations: Operations): Hono {
       const caller = await body(c, z.strictObject({ user }));
       return c.json(await operations.release(c.req.param('id'), { writer: 'operator', ...caller }));
     })
+    .get('/diagnoses', async (c) => c.json(await operations.probes.examine(c.req.raw.signal)))
+    .post('/drivers/:driver/probe', async (c) => {
+      const request = await body(c, z.unknown());
+      return lines(c, (signal) => operations.probes.probe(c.req.param('driver'), request, signal));
+    })
     .get('/agents', (c) => c.json(operations.agents()))
     .get('/agents/:id', async (c) => c.json(await operations.agent(c.req.param('id'))))
     .post('/agents/:id/checkpoint', async (c) => {
@@ -57,6 +61,25 @@ export function apiRoutes(operations: Operations): Hono {
       const request = await body(c, z.strictObject({ name }));
       return c.json(await operations.rollback(c.req.param('id'), request.name));
     });
+}
+
+function statusOf(error: unknown): 400 | 404 | 409 | 500 {
+  if (error instanceof InvalidInput) return 400;
+  return error instanceof NotFound ? 404 : error instanceof Failure ? 409 : 500;
+}
+
+/** Streams results as lines of JSON, until they end or the reader goes. */
+function lines(c: Context, results: (signal: AbortSignal) => AsyncIterable<object>): Response {
+  c.header('content-type', 'application/x-ndjson');
+  return stream(c, async (out) => {
+    const gone = new AbortController();
+    out.onAbort(() => gone.abort());
+    try {
+      for await (const result of results(gone.signal)) await out.writeln(JSON.stringify({ result }));
+    } catch (error) {
+      await out.writeln(JSON.stringify({ error: messageOf(error), status: statusOf(error) }));
+    }
+  });
 }
 
 async function body<T>(c: Context, schema: z.ZodType<T>): Promise<T> {

@@ -1,4 +1,5 @@
 import { type IncomingMessage, request } from 'node:http';
+import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { locateSite, socketPath } from '../config/location.ts';
 import { parseDuration } from '../core/duration.ts';
@@ -10,13 +11,14 @@ import { endWithReader, localTime, type SiteOptions } from './output.ts';
 /** A look is answered at once. A write is not: it waits for as long as its device may take to confirm. */
 const LOOK_TIMEOUT_MS = 20_000;
 
-class NotRunning extends Failure {}
+export class NotRunning extends Failure {}
 
 export type Connection = {
   dataDir: string;
   time(iso: string): string;
   get<T>(path: string, query?: Record<string, string | undefined>): Promise<T>;
   post<T>(path: string, body: object): Promise<T>;
+  stream<T>(path: string, body: object, signal: AbortSignal): AsyncGenerator<T>;
 };
 
 /** The running daemon of a site, through its control socket. */
@@ -31,6 +33,7 @@ export function connect({ config }: SiteOptions): Connection {
       return call(socketPath(dataDir), `${path}?${new URLSearchParams(given)}`);
     },
     post: (path, body) => call(socketPath(dataDir), path, body),
+    stream: (path, body, signal) => stream(socketPath(dataDir), path, body, signal),
   };
 }
 
@@ -60,30 +63,44 @@ export async function* pages<Item>(daemon: Connection, { path, query, read }: St
   }
 }
 
+function send(socket: string, path: string, body?: object, signal?: AbortSignal): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    const options = { socketPath: socket, path: `/api/v1${path}`, method: body ? 'POST' : 'GET', agent: false, signal };
+    request(options, resolve)
+      .on('error', reject)
+      .end(body && JSON.stringify(body));
+  });
+}
+
 async function call<T>(socket: string, path: string, body?: object): Promise<T> {
   let response: IncomingMessage;
   let answer: unknown;
   try {
-    response = await new Promise((resolve, reject) => {
-      const signal = body ? undefined : AbortSignal.timeout(LOOK_TIMEOUT_MS);
-      const options = {
-        socketPath: socket,
-        path: `/api/v1${path}`,
-        method: body ? 'POST' : 'GET',
-        agent: false,
-        signal,
-      };
-      request(options, resolve)
-        .on('error', reject)
-        .end(body && JSON.stringify(body));
-    });
+    response = await send(socket, path, body, body ? undefined : AbortSignal.timeout(LOOK_TIMEOUT_MS));
     answer = await json(response);
   } catch (error) {
     throw unreachable(socket, error as NodeJS.ErrnoException, body !== undefined);
   }
   if (response.statusCode === 200) return answer as T;
-  const { error } = answer as { error: string };
-  throw [400, 404, 413].includes(response.statusCode ?? 0) ? new InvalidInput(error) : new Failure(error);
+  throw refusal(response.statusCode, (answer as { error: string }).error);
+}
+
+/** Each line is a `result`, or the `error` that ends them. */
+async function* stream<T>(socket: string, path: string, body: object, signal: AbortSignal): AsyncGenerator<T> {
+  try {
+    const response = await send(socket, path, body, signal);
+    for await (const text of createInterface({ input: response })) {
+      const line = JSON.parse(text) as { result: T } | { error: string; status?: number };
+      if ('error' in line) throw refusal(line.status ?? response.statusCode, line.error);
+      yield line.result;
+    }
+  } catch (error) {
+    throw error instanceof Failure ? error : unreachable(socket, error as NodeJS.ErrnoException, false);
+  }
+}
+
+function refusal(status: number | undefined, message: string): Failure {
+  return [400, 404, 413].includes(status ?? 0) ? new InvalidInput(message) : new Failure(message);
 }
 
 function unreachable(socket: string, { code, message }: NodeJS.ErrnoException, wasRequest: boolean): Failure {

@@ -1,31 +1,9 @@
 // Declares every command. Each one's code is loaded only when it runs, so that looking at a site stays quick.
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
-import { DURATION_HINT, parseDuration } from '../core/duration.ts';
+import { Command, CommanderError } from 'commander';
 import { Failure } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
 import { packageVersion } from '../host/folders.ts';
-
-const CONFIG_HELP = 'the site file (default: $GRIDWARDEN_CONFIG, then /etc/gridwarden/site.yaml)';
-
-function duration(text: string): string {
-  if (!parseDuration(text)) throw new InvalidArgumentError(`Expected ${DURATION_HINT}.`);
-  return text;
-}
-
-function command(parent: Command, usage: string, summary: string, example: string): Command {
-  return parent
-    .command(usage)
-    .description(summary)
-    .option('--json', 'print JSON')
-    .addHelpText('after', `\nExample:\n  gridwarden ${example}`);
-}
-
-/** A command that works on one site. `--config` may stand before or after it. */
-function siteCommand(parent: Command, usage: string, summary: string, example: string): Command {
-  return command(parent, usage, summary, example)
-    .option('--config <file>', CONFIG_HELP)
-    .hook('preAction', (own) => void own.setOptionValue('config', own.opts().config ?? own.optsWithGlobals().config));
-}
+import { CONFIG_HELP, command, duration, group, siteCommand } from './declare.ts';
 
 function addStart(program: Command): void {
   program.commandsGroup('Start:');
@@ -86,10 +64,13 @@ function addAct(program: Command): void {
   );
 }
 
+function addCommission(program: Command): void {
+  program.commandsGroup('Commission:');
+}
+
 function addAgents(program: Command): void {
   program.commandsGroup('Agents:');
-  const agent = program.command('agent').description('look at agents, and save or restore their state');
-  agent.addHelpText('after', '\nExample:\n  gridwarden agent status comfort');
+  const agent = group(program, 'agent', 'look at agents, and save or restore their state', 'agent status comfort');
   siteCommand(agent, 'list', 'list the agents', 'agent list').action(async (options) =>
     (await import('./agent.ts')).listAgents(options),
   );
@@ -111,8 +92,7 @@ function addAgents(program: Command): void {
 
 function addSimulate(program: Command): void {
   program.commandsGroup('Simulate:');
-  const simulate = program.command('simulate').description('run a controller against EnergyPlus');
-  simulate.addHelpText('after', '\nExample:\n  gridwarden simulate run');
+  const simulate = group(program, 'simulate', 'run a controller against EnergyPlus', 'simulate run');
   command(simulate, 'setup', 'install EnergyPlus, checked by SHA-256', 'simulate setup')
     .option('--from <file-or-url>', 'the wheel to install, where pip cannot fetch it')
     .action(async (options) => (await import('./simulate.ts')).simulateSetup(options));
@@ -137,7 +117,7 @@ export async function main(argv: string[]): Promise<void> {
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
-  for (const add of [addStart, addLook, addAct, addAgents, addSimulate]) add(program);
+  for (const add of [addStart, addLook, addAct, addCommission, addAgents, addSimulate]) add(program);
   program.commandsGroup('More:').helpCommand(true);
   try {
     await program.parseAsync(argv);

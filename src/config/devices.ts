@@ -1,37 +1,98 @@
 import { z } from 'zod';
-import type { Driver } from '../core/driver.ts';
+import type { Broker, Driver } from '../core/driver.ts';
+import { InvalidInput } from '../core/errors.ts';
 import type { Point, PointId } from '../core/point.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
+import { applyProfile, loadProfile, type ProfileFile, withPlainKeys } from './profiles.ts';
 import type { SiteDocument } from './schema.ts';
-import { plainKey, validate } from './validate.ts';
+import { validate } from './validate.ts';
 
-export type DeviceEntry = { driverName: string; driver: Driver; settings: unknown };
+const MAX_DEVICES = 5000;
+const MAX_POINTS = 250_000;
 
-/** Hands each device's keys to its driver. */
+export type DeviceEntry = { driverName: string; driver: Driver; settings: unknown; broker?: Broker };
+
+type Loading = { dir: string; drivers: Record<string, Driver>; problems: Problem[]; warnings: Problem[] };
+
+/** Fills in each device's profile, and hands its keys to its driver. */
 export function readDevices(
   document: SiteDocument,
-  drivers: Record<string, Driver>,
-  problems: Problem[],
+  loading: Loading,
 ): { devices: Map<string, DeviceEntry>; points: Map<PointId, Point> } {
+  const { problems, warnings } = loading;
   const devices = new Map<string, DeviceEntry>();
   const points = new Map<PointId, Point>();
-  const driverSchema = z.enum(Object.keys(drivers));
+  const profiles = new Map<string, ProfileFile>();
+  const headSchema = z.object({ driver: z.enum(Object.keys(loading.drivers)), profile: z.string().optional() });
   for (const [device, entry] of Object.entries(document.devices)) {
+    if (devices.size >= MAX_DEVICES || points.size > MAX_POINTS) break;
     const path = ['devices', device];
-    const { [Object.keys(entry).find((key) => plainKey(key) === 'driver') ?? 'driver']: typed, ...keys } = entry;
-    const driverName = validate(driverSchema, typed, [...path, 'driver'], problems) ?? '';
-    const driver = drivers[driverName];
-    const settings = driver && validate(driver.schema, keys, path, problems);
-    if (!driver || !settings) continue;
+    const { driver, profile, ...own } = withPlainKeys(entry);
+    const head = validate(headSchema, { driver, profile }, path, problems);
+    const found = head && readDevice({ ...head, own, path }, profiles, loading);
+    if (!found) continue;
 
-    const { broker } = settings as { broker?: string };
+    const { broker } = found.settings as { broker?: string };
     if (broker !== undefined) checkBroker(document, broker, [...path, 'broker'], problems);
-    devices.set(device, { driverName, driver, settings });
-    for (const [name, spec] of Object.entries(driver.points(settings))) {
+    devices.set(device, { ...found, broker: broker === undefined ? undefined : document.brokers[broker] });
+    for (const [name, spec] of Object.entries(found.driver.points(found.settings))) {
       points.set(`${device}.${name}`, { ...spec, id: `${device}.${name}`, device, name });
     }
   }
+  if (Object.keys(document.devices).length > MAX_DEVICES || points.size > MAX_POINTS) {
+    problems.push({ path: ['devices'], message: `a site has at most ${MAX_DEVICES} devices and ${MAX_POINTS} points` });
+  }
+
+  for (const driver of Object.values(loading.drivers)) {
+    const review = driver.review?.(settingsFor(driver, devices));
+    const placed = ({ path, message }: Problem): Problem => ({ path: ['devices', ...path], message });
+    problems.push(...(review?.errors.map(placed) ?? []));
+    warnings.push(...(review?.warnings.map(placed) ?? []));
+  }
   return { devices, points };
+}
+
+export function settingsFor(driver: Driver, devices: ReadonlyMap<string, DeviceEntry>): Map<string, unknown> {
+  return new Map([...devices].flatMap(([id, entry]) => (entry.driver === driver ? [[id, entry.settings]] : [])));
+}
+
+type Typed = { driver: string; profile?: string; own: Record<string, unknown>; path: Problem['path'] };
+
+function readDevice(
+  typed: Typed,
+  profiles: Map<string, ProfileFile>,
+  { dir, drivers, problems }: Loading,
+): DeviceEntry | undefined {
+  const { driver: driverName, own, path } = typed;
+  const driver = drivers[driverName] as Driver;
+  let profile: ProfileFile | undefined;
+  try {
+    profile =
+      typed.profile === undefined ? undefined : (profiles.get(typed.profile) ?? loadProfile(typed.profile, dir));
+    if (profile && profile.driver !== driverName)
+      throw new InvalidInput(`${profile.name} is for the driver ${profile.driver}`);
+    if (profile) profiles.set(profile.name, profile);
+  } catch (error) {
+    if (!(error instanceof InvalidInput)) throw error;
+    problems.push({ path: [...path, 'profile'], message: error.message });
+    return undefined;
+  }
+
+  const faults: Problem[] = [];
+  const settings = validate(driver.schema, profile ? applyProfile(profile, own) : own, [], faults);
+  for (const fault of faults) {
+    // A fault in a key that only the profile gives is shown at the profile's own line.
+    const depth = fault.path[0] === 'points' ? 2 : 1;
+    const gives = (table: unknown): boolean =>
+      fault.path.length >= depth &&
+      fault.path.slice(0, depth).reduce<unknown>((at, key) => Object(at)[key], table) !== undefined;
+    if (profile && gives(profile.settings) && !gives(own)) {
+      problems.push({ path: [...path, 'profile'], message: profile.yaml.locate(fault) });
+    } else {
+      problems.push({ ...fault, path: [...path, ...fault.path] });
+    }
+  }
+  return faults.length > 0 ? undefined : { driverName, driver, settings };
 }
 
 export function checkBroker({ brokers }: SiteDocument, name: string, path: Problem['path'], problems: Problem[]): void {

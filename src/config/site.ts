@@ -10,7 +10,7 @@ import { checkBroker, type DeviceEntry, readDevices } from './devices.ts';
 import { readLimits } from './limits.ts';
 import { socketPath } from './location.ts';
 import { type SiteDocument, siteSchema } from './schema.ts';
-import { Problems, validate } from './validate.ts';
+import { Problems, validateOrThrow } from './validate.ts';
 import { openYaml } from './yaml-file.ts';
 import { checkZones, readInterlocks } from './zones.ts';
 
@@ -33,9 +33,9 @@ export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 's
 /** Throws `Problems`. Each stage needs those before it, so a fault in one hides the false alarms of the next. */
 export function parseSite(content: unknown, options: { dir: string; drivers: Record<string, Driver> }): Site {
   const problems: Problem[] = [];
-  const document = validate(siteSchema(options.dir), content, [], problems);
-  if (!document) throw new Problems(problems);
-  const { devices, points } = readDevices(document, options.drivers, problems);
+  const warnings: Problem[] = [];
+  const document = validateOrThrow(siteSchema(options.dir), content);
+  const { devices, points } = readDevices(document, { ...options, problems, warnings });
   if (problems.length > 0) throw new Problems(problems);
 
   const { site, mode, data_dir: dataDir, http, log, brokers, models, scada } = document;
@@ -53,7 +53,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   const agents = readAgents(document, facts, problems);
   if (problems.length > 0) throw new Problems(problems);
 
-  const warnings = [...hostWarnings(document), ...agents.flatMap((agent) => agentWarnings(agent, limits))];
+  warnings.push(...hostWarnings(document), ...agents.flatMap((agent) => agentWarnings(agent, limits)));
   const policy = { mode, points, limits, interlocks };
   return { ...site, dataDir, http, log, brokers, models, scada, policy, devices, agents, warnings };
 }

@@ -75,6 +75,13 @@ export function validate<T>(
   }
 }
 
+export function validateOrThrow<T>(schema: z.ZodType<T>, input: unknown): T {
+  const problems: Problem[] = [];
+  const value = validate(schema, input, [], problems);
+  if (problems.length > 0) throw new Problems(problems);
+  return value as T;
+}
+
 function unknownKeys({ code, input, inst }: Issue): [table: unknown, known: string[]][] {
   return code === 'unrecognized_keys' ? [[input, Object.keys((inst as z.ZodObject).shape)]] : [];
 }

@@ -3,7 +3,7 @@ import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, pa
 import type { z } from 'zod';
 import { InvalidInput, messageOf } from '../core/errors.ts';
 import type { Problem } from '../core/suggest.ts';
-import { formatPath, Problems, plainKey, validate } from './validate.ts';
+import { formatPath, Problems, plainKey, validateOrThrow } from './validate.ts';
 
 const MAX_BYTES = 16 * 2 ** 20;
 const MAX_ALIASES = 10_000;
@@ -48,12 +48,7 @@ export function openYaml(file: string): YamlFile {
 }
 
 export function readYaml<T>(file: string, schema: z.ZodType<T>): T {
-  return openYaml(file).interpret((content) => {
-    const problems: Problem[] = [];
-    const value = validate(schema, content, [], problems);
-    if (problems.length > 0) throw new Problems(problems);
-    return value as T;
-  });
+  return openYaml(file).interpret((content) => validateOrThrow(schema, content));
 }
 
 function readText(file: string): string {

@@ -1,13 +1,13 @@
 import { SENSORS, SIDES } from '../building/zone.ts';
 import { EPSILON, type Point, type PointId } from '../core/point.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
+import { standardUnit } from '../core/units.ts';
 import type { Interlock, Limit } from '../safety/limits.ts';
 import { unknownPoint } from './limits.ts';
 import type { SiteDocument } from './schema.ts';
 
 /** Heating and cooling that meet would fight each other. */
 const DEFAULT_GAP_K = 2;
-const CELSIUS = /^(deg ?|°)?c(elsius)?$/i;
 
 type Known = { points: ReadonlyMap<PointId, Point>; limits: ReadonlyMap<PointId, Limit> };
 
@@ -21,8 +21,8 @@ export function checkZones({ zones, schedules }: SiteDocument, { points }: Known
       if (!point) fault(key, unknownPoint(name, points));
       else if (key === 'occupancy' ? point.type === 'string' : point.type !== 'number')
         fault(key, `${name} is not a number`);
-      else if (key !== 'occupancy' && !CELSIUS.test(point.unit ?? 'degC'))
-        fault(key, `${name} is in ${point.unit}, not degC`);
+      else if (key !== 'occupancy' && standardUnit(point.unit ?? 'degC') !== 'degC')
+        fault(key, `${name} is in ${point.unit}, not degC; give it "unit: degC" and "device_unit: ${point.unit}"`);
     }
     if (zone.heating === zone.cooling) fault('cooling', 'it is the same point as "heating"');
     if (zone.occupied !== undefined && !Object.hasOwn(schedules, zone.occupied)) {

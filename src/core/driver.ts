@@ -3,6 +3,7 @@ import type { Clock } from './clock.ts';
 import type { Log } from './log.ts';
 import type { PointSpec, Value } from './point.ts';
 import type { Reading } from './sample.ts';
+import type { Problem } from './suggest.ts';
 
 /**
  * - `confirmed`: the device reports the value.
@@ -50,27 +51,76 @@ export type Listener = {
  */
 export type Poll = { everyMs: number; run(): Promise<void> };
 
-/** A device that pushes its values has no polls. */
-export type Device = { polls: Poll[]; writer: Writer };
+/** Counted since the device was opened. `latencyMs` is that of recent replies, where there are requests at all. */
+export type DeviceStats = { errors: number; latencyMs?: number };
 
-/** All of one driver's devices, which may share connections. `close` settles promptly, and so do pending calls. */
-export type OpenDevices = { devices: Map<string, Device>; close(): Promise<void> };
+export type Device = {
+  /** None for a device that pushes its values. */
+  polls: Poll[];
+  writer: Writer;
+  stats?(): DeviceStats;
+  /** Settles promptly, and so do pending calls. The listener hears nothing more. A connection ends with its last device. */
+  close(): Promise<void>;
+};
 
 /** How to reach an MQTT broker. The site file names the secrets' files; these are their contents. */
 export type Broker = { url: string; username?: string; password?: string; ca?: string; cert?: string; key?: string };
 
-export type DriverContext = {
+export type DeviceContext = {
+  id: string;
   /** Stamps readings. Socket timeouts use the host's own time. */
   clock: Clock;
   log: Log;
+  listener: Listener;
+  /** The one that the device's `broker` key names. */
+  broker?: Broker;
+};
+
+/** `load` is the share of recent time, from 0 to 1, in which the bus was busy. */
+export type BusLoad = { name: string; load: number };
+
+/** A kind of device, as data. `settings` holds keys of a device's entry, `points` among them, as they are typed. */
+export type Profile = {
+  name: string;
+  driver: string;
+  description: string;
+  source: string;
+  notes?: string;
+  settings: Record<string, unknown>;
+};
+
+/** What commissioning may know. It runs in the daemon where there is one, and otherwise in the command itself. */
+export type ProbeContext<Settings> = {
+  /** This driver's devices in the site file. They are open only in the daemon. */
+  devices: ReadonlyMap<string, Settings>;
   brokers: Record<string, Broker>;
-  listener(device: string): Listener;
+  /** This driver's shipped profiles. */
+  profiles: Profile[];
+  signal: AbortSignal;
+};
+
+/** One line of `doctor`. `fix` says how to mend what is not ok. */
+export type Diagnosis = { subject: string; status: 'ok' | 'warn' | 'fail'; message: string; fix?: string };
+
+/** All of one driver's connections in a process. Devices and probes share them. */
+export type Connections<Settings> = {
+  /** Connects in the background: an unreachable device is no error here. */
+  open(settings: Settings, context: DeviceContext): Device;
+  buses?(): BusLoad[];
+  /**
+   * Looks at a bus or a broker, and never writes to it. The request comes from outside, and the results go there as
+   * JSON. It throws `InvalidInput` or `Failure`, and ends promptly once the signal aborts.
+   */
+  probe?(request: unknown, context: ProbeContext<Settings>): AsyncIterable<object>;
+  /** For `doctor`. It ends within seconds, and writes nothing. */
+  examine?(context: ProbeContext<Settings>): Promise<Diagnosis[]>;
 };
 
 export type Driver<Settings = unknown> = {
-  /** A device's entry in the site file, less its `driver` key. */
+  /** A device's entry in the site file, with its profile filled in, less its `driver` and `profile` keys. */
   schema: z.ZodType<Settings>;
   points(settings: Settings): Record<string, PointSpec>;
-  /** Connects in the background: an unreachable device is no error here. */
-  open(devices: Map<string, Settings>, context: DriverContext): OpenDevices;
+  /** What is wrong only between devices. Each path starts with a device's id. */
+  review?(devices: ReadonlyMap<string, Settings>): { errors: Problem[]; warnings: Problem[] };
+  connections(): Connections<Settings>;
 };

@@ -15,6 +15,8 @@ export type PointSpec = {
    * it. Absent where the device takes any number as it is.
    */
   nearest?: (value: number) => number | undefined;
+  /** Set for a total that only rises. The driver reports it as the device has it; `modulus` is where that wraps. */
+  counter?: { modulus?: number };
 };
 
 export type Point = PointSpec & { id: PointId; device: string; name: string };

@@ -12,7 +12,13 @@ export type ReadFault =
   /** The answer broke the protocol. */
   | 'garbled'
   /** The answer held a sentinel, a NaN, a null or a value of another type. */
-  | 'invalid';
+  | 'invalid'
+  /** This device has no such register. */
+  | 'unsupported'
+  /** The device is not the one that its profile describes, so none of its values can be trusted. */
+  | 'wrong_device'
+  /** A counter went backwards, and the next reading will tell a glitch from a reset. */
+  | 'suspect';
 
 /** What one poll or message gave, by point name. A number in `values` is always finite. */
 export type Reading = {

@@ -29,7 +29,8 @@ async function bareCycle() {
     saved: new Map(),
     newId: () => crypto.randomUUID(),
     commit: () => (disk.isFull ? Promise.reject(new Error('disk full')) : Promise.resolve()),
-    openDevices: (listener) => plant.driver.open(new Map([['lobby', {}]]), { clock, listener }).devices,
+    openDevices: (listener) =>
+      new Map([['lobby', plant.driver.connections().open({}, { id: 'lobby', clock, listener: listener('lobby') })]]),
   });
   async function step(change = {}) {
     Object.assign(now, change);

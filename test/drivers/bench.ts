@@ -26,10 +26,15 @@ export function openBench(context, driver, entries, brokers = {}) {
     };
   }
 
-  const { devices, close } = driver.open(settings, { clock: systemClock, log, brokers, listener });
+  const connections = driver.connections();
+  const open = (id, entry) =>
+    connections.open(entry, { id, clock: systemClock, log, broker: brokers[entry.broker], listener: listener(id) });
+  const devices = new Map([...settings].map(([id, entry]) => [id, open(id, entry)]));
+  const close = () => Promise.all([...devices.values()].map((device) => device.close()));
   context.onTestFinished(close);
-  for (const [id, { polls, writer }] of devices) {
+  for (const [id, { polls, writer, stats, close }] of devices) {
     const device = heard.get(id);
+    Object.assign(device, { stats, close });
     device.points = driver.points(settings.get(id));
     device.write = (name, value, objection = () => undefined) => writer.write({ name, value, objection });
     device.poll = async () => {
@@ -37,7 +42,7 @@ export function openBench(context, driver, entries, brokers = {}) {
       return device.latest;
     };
   }
-  return { ...Object.fromEntries(heard), logged, close };
+  return { ...Object.fromEntries(heard), logged, connections, close };
 }
 
 /** What a driver's schema has against an entry, as `path: message`. */

@@ -5,7 +5,14 @@ import { z } from 'zod';
  * `writes` lists what reached them. `onWrite` may return an outcome in place of taking the value, or wait.
  */
 export function fakePlant(values) {
-  const plant = { values: { ...values }, writes: [], silent: new Set(), onWrite: undefined, beforeSend: undefined };
+  const plant = {
+    values: { ...values },
+    writes: [],
+    opened: [],
+    silent: new Set(),
+    onWrite: undefined,
+    beforeSend: undefined,
+  };
   const namesOf = (device) =>
     Object.keys(values).flatMap((id) => (id.startsWith(`${device}.`) ? id.split('.')[1] : []));
   plant.writesTo = (point) => plant.writes.filter(([id]) => id === point).map(([, value]) => value);
@@ -13,8 +20,8 @@ export function fakePlant(values) {
     Object.keys(values).map((id) => [id.split('.')[0], { driver: 'fake', id: id.split('.')[0] }]),
   );
 
-  function openDevice(id, { clock, listener }) {
-    const { reading, up, down } = listener(id);
+  function open(_, { id, clock, listener: { reading, up, down } }) {
+    plant.opened.push(id);
     const read = (names) => Object.fromEntries(names.map((name) => [name, plant.values[`${id}.${name}`]]));
     async function run() {
       const heard = plant.silent.has(id) ? [] : namesOf(id).filter((name) => !plant.silent.has(`${id}.${name}`));
@@ -35,7 +42,7 @@ export function fakePlant(values) {
       reading({ at: clock.now(), values: read([name]), readBack: true });
       return { outcome: 'confirmed' };
     }
-    return { polls: [{ everyMs: 1000, run }], writer: { write } };
+    return { polls: [{ everyMs: 1000, run }], writer: { write }, close: async () => undefined };
   }
 
   // Like a register with a scale of 0.1.
@@ -49,10 +56,7 @@ export function fakePlant(values) {
           { type: typeof values[`${id}.${name}`], writable: true, maxAgeMs: 3000, nearest },
         ]),
       ),
-    open: (devices, context) => ({
-      devices: new Map([...devices.keys()].map((id) => [id, openDevice(id, context)])),
-      close: async () => undefined,
-    }),
+    connections: () => ({ open }),
   };
   return plant;
 }

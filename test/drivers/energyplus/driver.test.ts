@@ -10,7 +10,9 @@ async function openCabin(context) {
   const heard = { office: {}, store: {}, facility: {} };
   const listener = (device) => ({ reading: ({ values }) => Object.assign(heard[device], values), up() {}, down() {} });
   const settings = new Map(Object.entries({ office: { zone: 'Büro 1' }, store: { zone: 'Store' }, facility: {} }));
-  const { devices } = driver.open(settings, { clock: virtualClock(0), listener });
+  const connections = driver.connections();
+  const open = (id, entry) => connections.open(entry, { id, clock: virtualClock(0), listener: listener(id) });
+  const devices = new Map([...settings].map(([id, entry]) => [id, open(id, entry)]));
   const write = (device, name, value, objection = undefined) =>
     devices.get(device).writer.write({ name, value, objection: () => objection });
   return { session, driver, heard, write };
