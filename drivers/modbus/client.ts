@@ -21,6 +21,8 @@ export type Fault = {
   /** What it makes of a write. */
   outcome: Extract<Outcome, 'failed' | 'unknown' | 'not_sent'>;
   cause: string;
+  /** The code, where the answer was a Modbus exception. */
+  exception?: number;
 };
 
 /** The data that a read asked for, no data for a write that was acknowledged, or a fault. */
@@ -105,7 +107,12 @@ function answers(frame: Buffer, request: Request, sent: Buffer): boolean {
 }
 
 function exception(code: number, cause: string): Fault {
-  return { reason: GATEWAY_FAULTS.get(code) ?? 'refused', outcome: REFUSALS.has(code) ? 'failed' : 'unknown', cause };
+  return {
+    reason: GATEWAY_FAULTS.get(code) ?? 'refused',
+    outcome: REFUSALS.has(code) ? 'failed' : 'unknown',
+    cause,
+    exception: code,
+  };
 }
 
 function withCrc(frame: Buffer): Buffer {
