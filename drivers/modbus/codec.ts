@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { Value } from '../../src/core/point.ts';
-import { scaled, shortestDecimal } from './decimal.ts';
-import { holdsBits, type Layout, type NumberType, type Order, widthOf } from './layout.ts';
+import { roundToPlaces, scaled, timesPowerOfTen } from './decimal.ts';
+import { type Format, formatOf } from './formats.ts';
+import { factorAddress, holdsBits, type Layout, type Order, widthOf } from './layout.ts';
 
 export type Codec = {
   /** The value that starts `index` registers or bits into a reply's data; undefined where those hold none. */
@@ -10,48 +11,15 @@ export type Codec = {
   encode(value: Value): Buffer | undefined;
 };
 
-/** A number in bytes that come highest first. */
-type Format = {
-  read(bytes: Buffer, at: number): number;
-  write(bytes: Buffer, raw: number): void;
-  /** The closest number that the format holds; not finite where it holds none that is close. */
-  fit(raw: number): number;
-};
-
-const MAX_EXACT = Number.MAX_SAFE_INTEGER;
-
-const FORMATS: Record<NumberType, Format> = {
-  int16: integer(2, true),
-  uint16: integer(2, false),
-  int32: integer(4, true),
-  uint32: integer(4, false),
-  int64: {
-    read: (bytes, at) => exactly(bytes.readBigInt64BE(at)),
-    write: (bytes, raw) => bytes.writeBigInt64BE(BigInt(raw)),
-    fit: roundWithin(-MAX_EXACT, MAX_EXACT),
-  },
-  uint64: {
-    read: (bytes, at) => exactly(bytes.readBigUInt64BE(at)),
-    write: (bytes, raw) => bytes.writeBigUInt64BE(BigInt(raw)),
-    fit: roundWithin(0, MAX_EXACT),
-  },
-  float32: {
-    read: (bytes, at) => shortestDecimal(bytes.readFloatBE(at)),
-    write: (bytes, raw) => bytes.writeFloatBE(raw),
-    fit: Math.fround,
-  },
-  float64: {
-    read: (bytes, at) => bytes.readDoubleBE(at),
-    write: (bytes, raw) => bytes.writeDoubleBE(raw),
-    fit: (raw) => raw,
-  },
-};
+/** SunSpec's range. It leaves out 0x8000, which marks a factor that the device does not have. */
+const MAX_EXPONENT = 10;
 
 export function codecFor(layout: Layout): Codec {
   if (holdsBits(layout.table)) return BIT;
   if (layout.type === 'string') return textCodec(layout);
   if (layout.type === 'bool') return flagCodec(layout);
-  return numberCodec(FORMATS[layout.type], layout);
+  const number = numberCodec(formatOf(layout.type, widthOf(layout)), layout);
+  return layout.values ? enumCodec(number, layout.values) : number;
 }
 
 /** What a read gives after a write of `value`; undefined where the device cannot hold it. */
@@ -71,7 +39,8 @@ const BIT: Codec = {
 };
 
 function numberCodec(format: Format, layout: Layout): Codec {
-  const { order = 'ABCD', scale = 1, offset = 0, invalid = [] } = layout;
+  const { order = 'ABCD', scale = 1, offset = 0, decimals, invalid = [] } = layout;
+  const applyFactor = factorOf(layout);
   const size = 2 * widthOf(layout);
   const scratch = Buffer.alloc(size);
   const sentinels = invalid.map((pattern) => {
@@ -84,12 +53,13 @@ function numberCodec(format: Format, layout: Layout): Codec {
       order === 'ABCD' ? format.read(data, 2 * index) : format.read(reorder(data, 2 * index, order, scratch), 0);
     // The pattern 0x80000000 is a float's −0, which `===` would take for a true zero.
     for (const sentinel of sentinels) if (Object.is(raw, sentinel)) return undefined;
-    const value = scaled(raw, scale, offset);
+    const exact = scaled(applyFactor ? applyFactor(raw, data, index) : raw, scale, offset);
+    const value = decimals === undefined ? exact : roundToPlaces(exact, decimals);
     return Number.isFinite(value) ? unsignedZero(value) : undefined;
   }
 
   function encode(value: Value): Buffer | undefined {
-    if (typeof value !== 'number') return undefined;
+    if (typeof value !== 'number' || applyFactor) return undefined;
     const raw = format.fit((value - offset) / scale);
     if (!Number.isFinite(raw)) return undefined;
     format.write(scratch, unsignedZero(raw));
@@ -100,14 +70,39 @@ function numberCodec(format: Format, layout: Layout): Codec {
   return { decode, encode };
 }
 
+/** Scales a raw number by another register of the same reply; NaN where that register holds no factor. */
+function factorOf(layout: Layout): ((raw: number, data: Buffer, index: number) => number) | undefined {
+  const address = factorAddress(layout);
+  if (address === undefined) return undefined;
+  const distance = address - layout.address;
+  const divides = layout.divisor_address !== undefined;
+  return (raw, data, index) => {
+    const factor = data.readInt16BE(2 * (index + distance));
+    if (divides) return factor > 0 ? raw / factor : Number.NaN;
+    return Math.abs(factor) <= MAX_EXPONENT ? timesPowerOfTen(raw, factor) : Number.NaN;
+  };
+}
+
+function enumCodec(number: Codec, values: Record<string, string>): Codec {
+  const pairs = Object.entries(values).map(([code, text]): [number, string] => [Number(code), text]);
+  const texts = new Map<Value | undefined, string>(pairs);
+  const codes = new Map<Value, number>(pairs.map(([code, text]) => [text, code]));
+  return {
+    decode: (data, index) => texts.get(number.decode(data, index)),
+    encode: (value) => number.encode(codes.get(value) ?? Number.NaN),
+  };
+}
+
 function flagCodec(layout: Layout): Codec {
-  const word = numberCodec(FORMATS.uint16, layout);
+  const word = numberCodec(formatOf('uint16', 1), layout);
+  const mask = layout.bit === undefined ? 0xffff : 1 << layout.bit;
   return {
     decode(data, index) {
       const raw = word.decode(data, index);
-      return raw === undefined ? undefined : raw !== 0;
+      return typeof raw === 'number' ? (raw & mask) !== 0 : undefined;
     },
-    encode: (value) => (typeof value === 'boolean' ? word.encode(Number(value)) : undefined),
+    encode: (value) =>
+      typeof value === 'boolean' && layout.bit === undefined ? word.encode(Number(value)) : undefined,
   };
 }
 
@@ -133,28 +128,6 @@ function reorder(source: Buffer, at: number, order: Order, target: Buffer): Buff
     target.writeUInt16BE(bytesSwapped ? source.readUInt16LE(from) : source.readUInt16BE(from), i);
   }
   return target;
-}
-
-function integer(size: number, signed: boolean): Format {
-  const count = 2 ** (8 * size);
-  return {
-    read: (bytes, at) => (signed ? bytes.readIntBE(at, size) : bytes.readUIntBE(at, size)),
-    write: (bytes, raw) => bytes.writeUIntBE(raw < 0 ? raw + count : raw, 0, size),
-    fit: signed ? roundWithin(-count / 2, count / 2 - 1) : roundWithin(0, count - 1),
-  };
-}
-
-function roundWithin(min: number, max: number): Format['fit'] {
-  return (raw) => {
-    const rounded = Math.round(raw);
-    return rounded >= min && rounded <= max ? rounded : Number.NaN;
-  };
-}
-
-/** A 64-bit integer that a double would round is no reading, and in practice is a sentinel. */
-function exactly(raw: bigint): number {
-  const value = Number(raw);
-  return Number.isSafeInteger(value) ? value : Number.NaN;
 }
 
 function unsignedZero(value: number): number {

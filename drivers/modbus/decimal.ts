@@ -23,6 +23,22 @@ export function scaled(raw: number, scale: number, offset: number): number {
   return roundToDigits(product + offset, RELIABLE_DIGITS, leading);
 }
 
+export function timesPowerOfTen(raw: number, exponent: number): number {
+  const power = POWERS_OF_TEN[Math.abs(exponent)] ?? Number.NaN;
+  const product = exponent < 0 ? raw / power : raw * power;
+  return Number.isInteger(raw) ? product : withoutNoise(product);
+}
+
+export function roundToPlaces(value: number, places: number): number {
+  const power = POWERS_OF_TEN[places];
+  return power === undefined ? value : Math.round(value * power) / power;
+}
+
+/** A product of decimals as it comes out on paper. */
+export function withoutNoise(value: number): number {
+  return roundToDigits(value, RELIABLE_DIGITS, leadingPlace(value));
+}
+
 function leadingPlace(value: number): number {
   return value === 0 ? 0 : Math.floor(Math.log10(Math.abs(value)));
 }

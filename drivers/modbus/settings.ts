@@ -1,131 +1,95 @@
 import { z } from 'zod';
 import { SECOND } from '../../src/core/duration.ts';
-import { durationWithin, endpoint, named } from '../../src/core/schema.ts';
-import { holdsBits, MAX_REGISTERS, NUMBER_TYPES, ORDERS, TABLES, widthOf } from './layout.ts';
+import { durationWithin, named } from '../../src/core/schema.ts';
+import type { Problem } from '../../src/core/suggest.ts';
+import { connectionKeys, connectionProblems } from './connection.ts';
+import { holdsBits, MAX_REGISTERS, spanOf, widthOf } from './layout.ts';
+import { identityCheck, type PointSettings, pointSettings, wholeNumber } from './point-settings.ts';
+import { oppositeName } from './points.ts';
+import { SUNSPEC_KINDS, widestSunspecPoints } from './sunspec-models.ts';
 
-const LAST_ADDRESS = 65_535;
+export type { PointSettings } from './point-settings.ts';
 
-function wholeNumber(min: number, max: number): z.ZodNumber {
-  const error = `expected a whole number from ${min} to ${max}`;
-  return z.number({ error }).refine((value) => Number.isInteger(value) && value >= min && value <= max, error);
-}
+/** At 9600 baud, a request's framing and a device's 20 ms to turn round take as long as this many registers. */
+const GAP_WORTH_A_REQUEST = 20;
 
-const PATTERN_HINT = 'expected a bit pattern such as 0x8000; put one of 64 bits in quotes, as "0x8000000000000000"';
-
-/** A YAML number past 2^53 has lost its low bits by the time it gets here, hence the quotes. */
-const pattern = z.union([z.number(), z.string()], { error: PATTERN_HINT }).transform((typed, context) => {
-  if (typeof typed === 'number' ? Number.isSafeInteger(typed) : /^0x[\da-f]{1,16}$/i.test(typed)) return BigInt(typed);
-  context.addIssue(PATTERN_HINT);
-  return z.NEVER;
-});
-
-const typedPoint = z.strictObject({
-  table: z.enum(TABLES),
-  address: wholeNumber(0, LAST_ADDRESS),
-  type: z.enum(['bool', ...NUMBER_TYPES, 'string']).optional(),
-  registers: wholeNumber(1, MAX_REGISTERS).optional(),
-  order: z.enum(ORDERS).optional(),
-  scale: z.number().optional(),
-  offset: z.number().optional(),
-  unit: z.string().min(1).optional(),
-  invalid: z.array(pattern).optional(),
-  max_age: durationWithin('100ms', '365d').optional(),
-  writable: z.boolean().default(false),
-  write_function: z.literal([5, 6, 15, 16], { error: 'expected 5, 6, 15 or 16' }).optional(),
-  confirm_within: durationWithin('0s', '1m').optional(),
-});
-
-export type PointSettings = z.output<typeof typedPoint> & { type: NonNullable<z.output<typeof typedPoint>['type']> };
-type Problem = [key: keyof PointSettings, message: string];
-
-const point = typedPoint.transform((typed, context): PointSettings => {
-  const settings = { ...typed, type: typed.type ?? 'bool' };
-  const problems: Problem[] =
-    typed.type === undefined && !holdsBits(typed.table)
-      ? [['type', 'a register needs a type, such as int16, uint32 or float32']]
-      : [...layoutProblems(settings), ...patternProblems(settings), ...writeProblems(settings)];
-  for (const [key, message] of problems) context.addIssue({ code: 'custom', path: [key], message });
-  return settings;
-});
-
-const points = named(point).superRefine((all, context) => {
-  if (Object.keys(all).length === 0) context.addIssue('a device needs at least one point');
-  const writable = Object.entries(all).filter(([, { writable }]) => writable);
-  for (const [index, [name, later]] of writable.entries()) {
-    const [other] = writable.slice(0, index).find(([, earlier]) => overlap(earlier, later)) ?? [];
-    if (other === undefined) continue;
-    const message = `overlaps the writable point ${other}, so a write to one would get round the other's limits`;
-    context.addIssue({ code: 'custom', path: [name, 'address'], message });
-  }
-});
-
-export const deviceSettings = z.strictObject({
-  tcp: endpoint.refine(({ port }) => port !== 0, 'port 0 cannot be connected to; Modbus TCP is usually on 502'),
-  unit_id: wholeNumber(0, 255).default(1),
+/** The keys that say what a device holds, whichever way it is reached. */
+export const mapSettings = z.object({
   every: durationWithin('100ms', '1d').default(SECOND),
-  timeout: durationWithin('10ms', '30s').default(SECOND),
-  points,
+  max_registers: wholeNumber(1, MAX_REGISTERS).default(MAX_REGISTERS),
+  max_gap: wholeNumber(0, MAX_REGISTERS).default(GAP_WORTH_A_REQUEST),
+  ct_ratio: z.number({ error: 'expected a number, such as 40 for a 200/5 A transformer' }).positive().optional(),
+  reverse: z.enum(['ct', 'sign']).optional(),
+  identity: named(identityCheck).default({}),
+  sunspec: z.enum(SUNSPEC_KINDS).optional(),
+  points: named(pointSettings).default({}),
 });
+export type MapSettings = z.output<typeof mapSettings>;
+
+export const deviceSettings = z
+  .strictObject({ ...connectionKeys, ...mapSettings.shape })
+  .transform((settings, context) => {
+    const problems = [
+      ...connectionProblems(settings).map(([key, message]): Problem => ({ path: [key], message })),
+      ...pointSetProblems(settings),
+      ...sizeProblems(settings),
+      ...overlaps(settings),
+    ];
+    for (const { path, message } of problems) context.addIssue({ code: 'custom', path: [...path], message });
+    return settings;
+  });
 export type DeviceSettings = z.output<typeof deviceSettings>;
 
-function* layoutProblems(point: PointSettings): Generator<Problem> {
-  const { table, type, order } = point;
-  if (holdsBits(table)) {
-    if (type !== 'bool') yield ['type', `the ${table} table holds single bits, so the type is bool`];
-    yield* needless(point, ['order', 'invalid'], 'a single bit');
+function* pointSetProblems({ points, sunspec, ct_ratio: ratio, reverse }: MapSettings): Generator<Problem> {
+  const given = sunspec ? widestSunspecPoints(sunspec) : {};
+  const all = Object.values({ ...given, ...points });
+  if (all.length === 0) yield { path: ['points'], message: 'a device needs at least one point, a profile or sunspec' };
+  if (ratio !== undefined && !all.some(({ ct }) => ct)) {
+    yield { path: ['ct_ratio'], message: 'no point has `ct: true`, so it would multiply nothing' };
   }
-  if (type === 'bool' || type === 'string') yield* needless(point, ['scale', 'offset'], `a ${type}`);
-  if (point.scale === 0) yield ['scale', 'a scale of 0 would give every reading the same value'];
-  if (type === 'string') {
-    if (point.registers === undefined) yield ['registers', 'a string needs its length, such as `registers: 8`'];
-    if (order === 'CDAB' || order === 'DCBA') yield ['order', 'the order of a string is ABCD or BADC'];
-    yield* needless(point, ['invalid'], 'a string');
-  } else {
-    yield* needless(point, ['registers'], `the type ${type}, whose length is fixed`);
+  if (reverse && !all.some(({ directional }) => directional)) {
+    yield { path: ['reverse'], message: 'no point has `directional: true`, so it would change nothing' };
   }
-  if (point.address + widthOf(point) - 1 > LAST_ADDRESS) {
-    yield ['address', `the ${widthOf(point)} registers of this ${type} would run past address ${LAST_ADDRESS}`];
-  }
-}
-
-function* patternProblems(point: PointSettings): Generator<Problem> {
-  const { type, invalid = [] } = point;
-  const bits = 16 * widthOf(point);
-  for (const typed of invalid) {
-    if (BigInt.asUintN(bits, typed) !== typed && BigInt.asIntN(bits, typed) !== typed) {
-      yield ['invalid', `${typed} does not fit the ${bits} bits of this ${type}`];
+  for (const [name, { directional, counter }] of Object.entries(points)) {
+    if (Object.hasOwn(given, name)) {
+      yield { path: ['points', name], message: `sunspec already gives a point ${name}; choose another name` };
     }
-    // No device marks a gap with a subnormal float, so such a pattern is a value that was typed for its bits.
-    const leastNormal = type === 'float32' ? 2n ** 23n : 2n ** 52n;
-    if (type.startsWith('float') && typed !== 0n && typed < leastNormal) {
-      const bytes = Buffer.alloc(bits / 8);
-      if (type === 'float32') bytes.writeFloatBE(Number(typed));
-      else bytes.writeDoubleBE(Number(typed));
-      yield ['invalid', `list bit patterns, not values: the ${type} ${typed} is "0x${bytes.toString('hex')}"`];
+    if (!directional || !counter) continue;
+    const opposite = oppositeName(name);
+    const other = Object.hasOwn(points, opposite) ? points[opposite] : undefined;
+    if (opposite === name) {
+      const message = 'a directional counter needs "import" or "export" in its name, for `reverse` to exchange';
+      yield { path: ['points', name, 'directional'], message };
+    } else if (other && !(other.directional && other.counter)) {
+      yield { path: ['points', name, 'directional'], message: `${opposite} must then be a directional counter too` };
     }
   }
 }
 
-function* writeProblems(point: PointSettings): Generator<Problem> {
-  const { table, type, write_function: chosen } = point;
-  if (!point.writable) {
-    yield* needless(point, ['write_function', 'confirm_within'], 'a point without `writable: true`');
-  } else if (table === 'input' || table === 'discrete') {
-    yield ['writable', `the ${table} table is read-only; only holding and coil can be written`];
-  } else if (type === 'string') {
-    yield ['writable', 'a string cannot be written'];
-  } else if (chosen !== undefined) {
-    const fitting = table === 'coil' ? [5, 15] : widthOf(point) === 1 ? [6, 16] : [16];
-    if (!fitting.includes(chosen)) {
-      yield ['write_function', `this ${type} in the ${table} table is written by function ${fitting.join(' or ')}`];
+function* sizeProblems({ points, identity, max_registers: most }: MapSettings): Generator<Problem> {
+  const size = (point: PointSettings): number => spanOf(point).end - spanOf(point).start;
+  for (const [key, all] of Object.entries({ points, identity })) {
+    for (const [name, point] of Object.entries(all)) {
+      if (size(point) > most)
+        yield {
+          path: [key, name],
+          message: `it takes ${size(point)} registers in one read, and max_registers is ${most}`,
+        };
     }
   }
 }
 
-function* needless(point: PointSettings, keys: (keyof PointSettings)[], what: string): Generator<Problem> {
-  for (const key of keys) if (point[key] !== undefined) yield [key, `${key} does not apply to ${what}`];
+function* overlaps({ points }: MapSettings): Generator<Problem> {
+  const writable = Object.entries(points).filter(([, { writable }]) => writable);
+  for (const [index, [name, later]] of writable.entries()) {
+    const [other] = writable.slice(0, index).find(([, earlier]) => writeSameAddress(earlier, later)) ?? [];
+    if (other === undefined) continue;
+    const message = `overlaps the writable point ${other}, so a write to one would get round the other's limits`;
+    yield { path: ['points', name, later.write_address === undefined ? 'address' : 'write_address'], message };
+  }
 }
 
-function overlap(a: PointSettings, b: PointSettings): boolean {
-  return a.table === b.table && a.address < b.address + widthOf(b) && b.address < a.address + widthOf(a);
+function writeSameAddress(a: PointSettings, b: PointSettings): boolean {
+  const [atA, atB] = [a.write_address ?? a.address, b.write_address ?? b.address];
+  return holdsBits(a.table) === holdsBits(b.table) && atA < atB + widthOf(b) && atB < atA + widthOf(a);
 }
