@@ -2,20 +2,20 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
-const PYMODBUS_VERSION = '3.16.3';
+const PACKAGES = ['pymodbus==3.16.3', 'pysunspec2==1.3.7', 'pyserial==3.5'];
 const CACHE = join(import.meta.dirname, '../.cache');
 
-/** What to put on PYTHONPATH. It exists only once the installation is whole. */
-export const PYTHON_PEERS = join(CACHE, `pymodbus-${PYMODBUS_VERSION}`);
+/** What to put on PYTHONPATH. It exists only once the installation is whole, and a change of packages renames it. */
+export const PYTHON_PEERS = join(CACHE, PACKAGES.join('_').replaceAll('==', '-'));
 
-/** Installs pymodbus inside the checkout. Where that cannot be done it says so, and the tests that need it skip. */
+/** Installs the packages inside the checkout. Where that cannot be done it says so, and the tests that need them skip. */
 export function installPythonPeers(): void {
   if (existsSync(PYTHON_PEERS)) return;
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(join(CACHE, 'python-'));
   try {
     const obstacle = install(scratch);
-    if (obstacle !== undefined) console.error(`Tests that need pymodbus will skip: ${obstacle}.`);
+    if (obstacle !== undefined) console.error(`Tests that need pymodbus or pysunspec2 will skip: ${obstacle}.`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -28,7 +28,7 @@ function install(scratch: string): string | undefined {
   if (python === undefined) return 'python3 has neither pip nor venv (on Debian, install python3-venv)';
   const target = join(scratch, 'packages');
   const options = ['--quiet', '--no-cache-dir', '--disable-pip-version-check', '--target', target];
-  const pip = spawnSync(python, ['-m', 'pip', 'install', ...options, `pymodbus==${PYMODBUS_VERSION}`], {
+  const pip = spawnSync(python, ['-m', 'pip', 'install', ...options, ...PACKAGES], {
     encoding: 'utf8',
   });
   if (pip.status !== 0) return `pip failed (${pip.error?.message ?? pip.stderr.trim().split('\n').at(-1)})`;
