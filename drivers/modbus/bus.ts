@@ -1,5 +1,10 @@
-import { type Fault, modbusClient, type Reply, type Request } from './client.ts';
+import type { DeviceStats } from '../../src/core/driver.ts';
+import { type Client, type Fault, isAnswer, modbusClient, type Reply, type Request } from './client.ts';
+import { Lanes, type Rank } from './lanes.ts';
 import type { Link } from './link.ts';
+import { LoadMeter } from './load-meter.ts';
+import { Pacing, type Terms } from './pacing.ts';
+import type { Tap } from './tap.ts';
 
 /** A write and its read-back go before any poll, and between the requests of a poll that has begun. */
 export type Lane = 'write' | 'poll';
@@ -12,95 +17,205 @@ export type Job = {
   starting(): string | undefined;
 };
 
-/** The one queue of a link, which has one request on the wire at a time. */
+/** One user's access to a bus. */
 export type Bus = {
   /** Resolves to one reply for each request. */
   run(lane: Lane, job: Job): Promise<Reply[]>;
   isClosed(): boolean;
+  /** Settles this user's jobs at once. The others keep the bus. */
   close(): void;
 };
 
-type Queued = Job & { replies: Reply[]; resolve(replies: Reply[]): void };
+export type Seat = Bus & { stats(): DeviceStats };
 
-const CAPACITY: Record<Lane, number> = { write: 64, poll: 1024 };
-const CLOSED = unsent('the driver has been closed');
+type User = Terms & { stats: DeviceStats; isClosed: boolean };
+type Queued = Job & {
+  user: User;
+  unit: number;
+  rank: Rank;
+  replies: Reply[];
+  wasRepeated: boolean;
+  resolve(replies: Reply[]): void;
+};
 
-/** Connects when there is something to send, so the next poll or write mends a lost connection. */
-export function openBus(link: Link): Bus {
-  const send = modbusClient(link);
-  const lanes: Record<Lane, Queued[]> = { write: [], poll: [] };
-  let working = false;
-  let closed = false;
-  let dropped = 0;
+const CLOSED = unsent('the device has been closed');
+const CUT_OFF: Fault = { reason: 'offline', outcome: 'unknown', cause: 'the device was closed before it answered' };
+/** How much the latest reply counts in a device's latency. */
+const LATENCY_WEIGHT = 0.2;
 
-  function run(lane: Lane, job: Job): Promise<Reply[]> {
-    return new Promise((resolve) => {
-      const queued: Queued = { ...job, replies: [], resolve };
-      if (closed) return abandon(queued, CLOSED);
-      if (lanes[lane].length >= CAPACITY[lane]) {
-        dropped++;
-        return abandon(queued, unsent(`the queue for ${link.name} is full (${dropped} turned away so far)`));
-      }
-      lanes[lane].push(queued);
-      if (!working) void work();
-    });
+/**
+ * The one queue of a link, which has one request on the wire at a time. It connects when there is something to send, so
+ * the next poll or write mends a lost connection.
+ */
+export class SharedBus {
+  readonly load = new LoadMeter();
+  readonly #link: Link;
+  readonly #send: Client;
+  readonly #tap: Tap;
+  readonly #pacing: Pacing;
+  readonly #lanes = new Lanes<Queued>();
+  #onTheWire: Queued | undefined;
+  #isWorking = false;
+  #wake: (() => void) | undefined;
+  #turnedAway = 0;
+
+  constructor(link: Link, tap: Tap, quietUntil = 0) {
+    this.#link = link;
+    this.#send = modbusClient(link);
+    this.#tap = tap;
+    this.#pacing = new Pacing(quietUntil);
   }
 
-  async function work(): Promise<void> {
-    working = true;
-    for (;;) {
-      const lane = lanes.write.length > 0 ? lanes.write : lanes.poll;
-      const job = lane[0];
-      if (job === undefined) break;
-      const request = job.requests[job.replies.length];
-      if (request !== undefined) {
-        const reply = await attempt(job, request);
-        if (Buffer.isBuffer(reply) || !isOutOfReach(reply)) job.replies.push(reply);
-        else abandon(job, reply);
-      }
-      if (job.replies.length === job.requests.length) lane.shift()?.resolve(job.replies);
+  /** Whatever a user with no unit of its own sends is a probe, and waits for the polls. */
+  join(terms: Terms): Seat {
+    const user: User = { ...terms, stats: { errors: 0 }, isClosed: false };
+    this.#pacing.add(user);
+    return {
+      run: (lane, job) => new Promise((resolve) => this.#enqueue(user, lane, job, resolve)),
+      stats: () => ({ ...user.stats }),
+      isClosed: () => user.isClosed,
+      close: () => {
+        user.isClosed = true;
+        const cutOff = this.#onTheWire;
+        if (cutOff?.user === user) this.#pacing.abandoned(user, cutOff.unit, performance.now());
+        for (const job of this.#lanes.all()) if (job.user === user) this.#end(job, job === cutOff ? CUT_OFF : CLOSED);
+        this.#pacing.remove(user);
+        this.#wake?.();
+      },
+    };
+  }
+
+  /** For when every user has left. It gives the time until which a reply may still come. */
+  close(): number {
+    this.#link.close();
+    return this.#pacing.settledAt();
+  }
+
+  #enqueue(user: User, lane: Lane, job: Job, resolve: Queued['resolve']): void {
+    const now = performance.now();
+    const unit = job.requests[0]?.unit ?? 0;
+    const asked = user.unit === undefined ? 'probe' : lane;
+    const rank = asked === 'poll' && this.#pacing.misses(unit) > 0 ? 'retry' : asked;
+    const queued: Queued = { ...job, user, unit, rank, replies: [], wasRepeated: false, resolve };
+    const obstacle = asked === 'poll' ? this.#pacing.backoff(unit, now) : undefined;
+    if (user.isClosed || job.requests.length === 0) this.#end(queued, CLOSED);
+    else if (obstacle) this.#end(queued, obstacle);
+    else if (!this.#lanes.add(queued, now)) {
+      this.#end(queued, unsent(`the queue for ${this.#link.name} is full (${++this.#turnedAway} turned away so far)`));
+    } else if (this.#isWorking) this.#wake?.();
+    else void this.#work();
+  }
+
+  async #work(): Promise<void> {
+    this.#isWorking = true;
+    this.load.set(true);
+    while (!this.#lanes.isEmpty()) {
+      const now = performance.now();
+      const job = this.#lanes.next(({ unit }) => this.#pacing.unitFreeAt(unit) <= now, now);
+      const freeAt = job
+        ? this.#pacing.lineFreeAt(job.user, job.unit)
+        : Math.min(...this.#lanes.all().map(({ unit }) => this.#pacing.unitFreeAt(unit)));
+      if (job && freeAt <= now) await this.#serve(job);
+      else await this.#rest(freeAt - now);
     }
-    working = false;
+    this.load.set(false);
+    this.#isWorking = false;
   }
 
-  async function attempt(job: Queued, request: Request): Promise<Reply> {
+  /** It ends early when the queue changes. */
+  async #rest(ms: number): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.#wake = resolve;
+      timer = setTimeout(resolve, Math.ceil(ms));
+    });
+    clearTimeout(timer);
+  }
+
+  async #serve(job: Queued): Promise<void> {
+    const link = this.#link;
+    const request = job.requests[job.replies.length] as Request;
     const wasOpen = link.isOpen();
-    const obstacle = wasOpen ? undefined : await connect(job);
-    if (closed) return CLOSED;
-    if (obstacle) return obstacle;
-    const objection = job.replies.length === 0 ? job.starting() : undefined;
-    if (objection !== undefined) return unsent(objection);
-    const reply = await send(request, job.timeoutMs);
+    const why = wasOpen ? undefined : await link.open(job.timeoutMs);
+    const clearing = link.isOpen() && link.clear?.(job.unit);
+    if (clearing) await clearing;
+    if (job.user.isClosed || (wasOpen && !link.isOpen())) return;
+    if (!link.isOpen()) return this.#notConnected(job, request, why ?? 'closed');
+    const objection = job.replies.length === 0 && !job.wasRepeated ? job.starting() : undefined;
+    if (objection !== undefined) return this.#end(job, unsent(objection));
+
+    const isProbe = job.rank === 'probe';
+    const timeoutMs = isProbe ? this.#pacing.longest('timeoutMs', job.user, job.unit) : job.timeoutMs;
+    const sentAt = performance.now();
+    this.#onTheWire = job;
+    this.#tap.tell?.({ bus: link.name, request });
+    const reply = await this.#send(request, timeoutMs);
+    const now = performance.now();
+    this.#onTheWire = undefined;
+    this.#tap.tell?.({ bus: link.name, request, reply, latencyMs: now - sentAt });
     // Devices hang up on a connection that they think idle, and that can cross a request. Only a read is safe to repeat.
     const crossed = wasOpen && !link.isOpen() && !Buffer.isBuffer(reply) && reply.reason === 'offline';
-    return crossed && 'count' in request ? attempt(job, request) : reply;
+    this.#lanes.served(job, now);
+    this.#pace(job, reply, now);
+    if (job.user.isClosed) return;
+    if (crossed && 'count' in request && !job.wasRepeated) job.wasRepeated = true;
+    else this.#record(job, reply, now - sentAt);
   }
 
-  async function connect(job: Queued): Promise<Fault | undefined> {
-    if (closed) return CLOSED;
-    const why = await link.open(job.timeoutMs);
-    if (why === undefined) return undefined;
-    const fault = unsent(`no connection to ${link.name} (${why})`);
-    // One attempt speaks for every poll that waited through it. Each write gets its own.
-    for (const poll of lanes.poll) if (poll !== job) abandon(poll, fault);
-    return fault;
+  #notConnected(job: Queued, request: Request, why: string): void {
+    const fault = unsent(`no connection to ${this.#link.name} (${why})`);
+    this.#tap.tell?.({ bus: this.#link.name, request, reply: fault });
+    // One attempt speaks for every read that waited through it. Each write gets its own.
+    for (const other of this.#lanes.all()) {
+      if (other !== job && other.rank === 'write') continue;
+      other.user.stats.errors++;
+      this.#end(other, fault);
+    }
   }
 
-  function close(): void {
-    closed = true;
-    link.close();
+  #pace({ user, unit, rank }: Queued, reply: Reply, now: number): void {
+    const pacing = this.#pacing;
+    const fault = Buffer.isBuffer(reply) ? undefined : reply;
+    const wasHeard = fault === undefined || fault.exception !== undefined;
+    if (wasHeard) pacing.heard(unit, now);
+    else pacing.unanswered(user, unit, fault, now);
+    if (isAnswer(reply)) pacing.answered(unit);
+    // A probe may ask for what a sound unit ignores.
+    else if (fault && fault.reason !== 'offline' && rank !== 'probe') {
+      if (!wasHeard && fault.reason === 'timeout' && pacing.blamesConnection(unit)) this.#link.distrust();
+      pacing.missed(user, unit, fault, now);
+    }
   }
 
-  return { run, isClosed: () => closed, close };
-}
+  #record(job: Queued, reply: Reply, latencyMs: number): void {
+    const { stats } = job.user;
+    if (!Buffer.isBuffer(reply)) stats.errors++;
+    if (isAnswer(reply)) {
+      stats.latencyMs = LATENCY_WEIGHT * latencyMs + (1 - LATENCY_WEIGHT) * (stats.latencyMs ?? latencyMs);
+      if (job.rank === 'retry') this.#lanes.promote(job, 'poll');
+    } else if (!Buffer.isBuffer(reply) && (reply.reason !== 'garbled' || this.#pacing.misses(job.unit) > 1)) {
+      this.#giveUp(job, reply);
+      return;
+    }
+    job.replies.push(reply);
+    if (job.replies.length === job.requests.length) this.#end(job, CLOSED);
+  }
 
-function isOutOfReach({ reason }: Fault): boolean {
-  return reason === 'timeout' || reason === 'offline';
-}
+  /** The unit's other polls would only wait out the same silence. */
+  #giveUp(job: Queued, fault: Fault): void {
+    this.#end(job, fault);
+    if (job.rank === 'probe' || fault.reason === 'offline') return;
+    for (const other of this.#lanes.all()) {
+      if (other.unit === job.unit && (other.rank === 'poll' || other.rank === 'retry')) this.#end(other, fault);
+    }
+  }
 
-function abandon(job: Queued, fault: Fault): void {
-  while (job.replies.length < job.requests.length) job.replies.push(fault);
-  job.resolve(job.replies);
+  /** `fault` stands for each reply that the job still lacks. */
+  #end(job: Queued, fault: Fault): void {
+    while (job.replies.length < job.requests.length) job.replies.push(fault);
+    this.#lanes.remove(job);
+    job.resolve(job.replies);
+  }
 }
 
 function unsent(cause: string): Fault {

@@ -3,12 +3,11 @@ import { createRequire } from 'node:module';
 import type { Outcome } from '../../src/core/driver.ts';
 import type { ReadFault } from '../../src/core/sample.ts';
 import type { Link, LinkFault } from './link.ts';
+import { CRC_BYTES, EXCEPTION_FLAG, withCrc } from './rtu-frame.ts';
 
 // The package's default export has no constructor under TypeScript's `nodenext`.
 const require = createRequire(import.meta.url);
 const ModbusRTU: typeof import('modbus-serial').default = require('modbus-serial');
-const crc16: (bytes: Buffer) => number = require('modbus-serial/utils/crc16');
-const CRC_BYTES = 2;
 
 export type Request = { unit: number; address: number } & (
   | { function: 1 | 2 | 3 | 4; count: number }
@@ -32,8 +31,6 @@ export type Reply = Buffer | Fault;
 export type Client = (request: Request, timeoutMs: number) => Promise<Reply>;
 
 type Done = (error: (Error & { modbusCode?: number }) | null, result?: object) => void;
-
-const EXCEPTION_FLAG = 0x80;
 
 /** The exceptions that say that nothing was done. Any other, such as 4, 5 or 11, leaves that open. */
 const REFUSALS = new Set([1, 2, 3, 6, 7, 10]);
@@ -82,9 +79,14 @@ export function modbusClient(link: Link): Client {
     const frame = await link.exchange(sent, timeoutMs);
     if (typeof frame === 'string') return lost(frame);
     if (answers(frame, request, sent)) port.emit('data', withCrc(frame));
-    else link.close();
+    else link.distrust();
     return parsed ?? lost('garbled');
   };
+}
+
+/** Whether the unit itself has spoken. Its refusal counts, and a gateway's word about it does not. */
+export function isAnswer(reply: Reply): boolean {
+  return Buffer.isBuffer(reply) || reply.reason === 'refused';
 }
 
 function build(library: InstanceType<typeof ModbusRTU>, request: Request, done: Done): void {
@@ -115,12 +117,10 @@ function exception(code: number, cause: string): Fault {
   };
 }
 
-function withCrc(frame: Buffer): Buffer {
-  const whole = Buffer.concat([frame], frame.length + CRC_BYTES);
-  whole.writeUInt16LE(crc16(frame), frame.length);
-  return whole;
+export function wordsOf(data: Buffer): number[] {
+  return Array.from({ length: data.length / 2 }, (_, index) => data.readUInt16BE(2 * index));
 }
 
-function wordsOf(data: Buffer): number[] {
-  return Array.from({ length: data.length / 2 }, (_, index) => data.readUInt16BE(2 * index));
+export function bitsOf(data: Buffer, count: number): boolean[] {
+  return Array.from({ length: count }, (_, index) => ((data.readUInt8(index >> 3) >> (index & 7)) & 1) === 1);
 }

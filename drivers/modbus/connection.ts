@@ -13,12 +13,16 @@ function wholeNumber(min: number, max: number): z.ZodNumber {
 }
 
 export const baudRate = wholeNumber(300, 1_000_000);
+export const serialPath = z
+  .string()
+  .refine(isAbsolute, 'expected a full path, such as /dev/ttyUSB0')
+  .overwrite(normalize);
 
 const host = endpoint.refine(({ port }) => port !== 0, 'port 0 cannot be connected to; Modbus TCP is usually on 502');
 
 const serialLine = z
   .strictObject({
-    path: z.string().refine(isAbsolute, 'expected a full path, such as /dev/ttyUSB0').overwrite(normalize),
+    path: serialPath,
     baud: baudRate.default(9600),
     parity: z.enum(PARITIES).default('none'),
     stop_bits: z.literal([1, 2], { error: 'expected 1 or 2' }).optional(),
@@ -33,9 +37,9 @@ export const connectionKeys = {
   serial: serialLine.optional(),
   unit_id: wholeNumber(0, 255).default(1),
   timeout: durationWithin('10ms', '30s').default(SECOND),
-  /** The least silence before each request to this unit, and after each of its replies. */
+  /** The least silence on the bus before each request to this unit. */
   pause: durationWithin('0s', '5s').optional(),
-  /** On RTU, how long nothing is sent after this unit has failed to answer. It defaults to `timeout`. */
+  /** How long a reply may come after its timeout and still be dropped. On RTU it defaults to `timeout`. */
   quiet_period: durationWithin('10ms', '30s').optional(),
 };
 export type ConnectionSettings = z.output<z.ZodObject<typeof connectionKeys>>;

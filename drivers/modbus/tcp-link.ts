@@ -1,6 +1,5 @@
-import { connect, isIPv6, type Socket } from 'node:net';
-import type { Endpoint } from '../../src/core/schema.ts';
-import type { Link, LinkFault } from './link.ts';
+import { deadline } from './deadline.ts';
+import type { Discard, Link, LinkFault, Wire } from './link.ts';
 
 /** Transaction id, protocol id and the length of the frame that follows. */
 const HEADER_BYTES = 6;
@@ -9,11 +8,10 @@ const MAX_FRAME_BYTES = 254;
 const NOTHING: Buffer = Buffer.alloc(0);
 
 /**
- * Modbus TCP. Any fault ends the connection: after one, nothing tells where the next frame starts or whether the peer
- * is still there, and a new connection is rid of every late reply.
+ * Modbus TCP. Broken framing ends the connection, since nothing tells where the next frame starts. Plain silence does
+ * not: the transaction id gives a late reply away, and the other units behind a gateway still need the connection.
  */
-export function tcpLink({ host, port }: Endpoint): Link {
-  let socket: Socket | undefined;
+export function tcpLink(wire: Wire, discard: Discard): Link {
   let received = NOTHING;
   let transaction = 0;
   let awaiting: ((answer: Buffer | LinkFault) => void) | undefined;
@@ -24,8 +22,8 @@ export function tcpLink({ host, port }: Endpoint): Link {
   }
 
   function hangUp(fault: LinkFault): void {
-    socket?.destroy();
-    socket = undefined;
+    wire.close();
+    if (received.length > 0) discard(received);
     received = NOTHING;
     settle(fault);
   }
@@ -35,7 +33,7 @@ export function tcpLink({ host, port }: Endpoint): Link {
     while (received.length >= HEADER_BYTES) {
       const length = received.readUInt16BE(4);
       const end = HEADER_BYTES + length;
-      const isOurs = received.readUInt16BE(0) === transaction;
+      const isOurs = awaiting !== undefined && received.readUInt16BE(0) === transaction;
       const isModbus = received.readUInt16BE(2) === 0 && length >= MIN_FRAME_BYTES && length <= MAX_FRAME_BYTES;
       // Bytes after our frame may mean that it was cut short, and that its tail belongs to something else.
       if (!isModbus || (isOurs && received.length > end)) {
@@ -44,35 +42,15 @@ export function tcpLink({ host, port }: Endpoint): Link {
       }
       if (received.length < end) return;
       if (isOurs) settle(received.subarray(HEADER_BYTES));
+      else discard(received.subarray(0, end), received[HEADER_BYTES]);
       received = received.length === end ? NOTHING : received.subarray(end);
     }
   }
 
-  function open(timeoutMs: number): Promise<string | undefined> {
-    return new Promise((resolve) => {
-      const opening = connect({ host, port, noDelay: true });
-      socket = opening;
-      const cancel = deadline(timeoutMs, () => end('no answer'));
-      function end(why: string): void {
-        cancel();
-        if (socket === opening) hangUp('offline');
-        resolve(why);
-      }
-      opening.on('connect', () => {
-        cancel();
-        resolve(undefined);
-      });
-      opening.on('data', receive);
-      opening.on('error', (error: NodeJS.ErrnoException) => end(error.code ?? error.message));
-      opening.on('end', () => end('closed'));
-      opening.on('close', () => end('closed'));
-    });
-  }
-
   function exchange(frame: Buffer, timeoutMs: number): Promise<Buffer | LinkFault> {
     return new Promise((resolve) => {
-      if (socket === undefined) return resolve('offline');
-      const cancel = deadline(timeoutMs, () => hangUp('timeout'));
+      if (!wire.isOpen()) return resolve('offline');
+      const cancel = deadline(timeoutMs, () => (received.length > 0 ? hangUp('timeout') : settle('timeout')));
       awaiting = (answer) => {
         cancel();
         resolve(answer);
@@ -83,27 +61,17 @@ export function tcpLink({ host, port }: Endpoint): Link {
       packet.writeUInt16BE(0, 2);
       packet.writeUInt16BE(frame.length, 4);
       frame.copy(packet, HEADER_BYTES);
-      socket.write(packet);
+      wire.write(packet);
     });
   }
 
+  const close = (): void => hangUp('offline');
   return {
-    name: isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`,
-    isOpen: () => socket?.readyState === 'open',
-    open,
+    name: wire.name,
+    isOpen: wire.isOpen,
+    open: (timeoutMs) => wire.open(timeoutMs, { data: receive, lost: close }),
     exchange,
-    close: () => hangUp('offline'),
-  };
-}
-
-/** Timers run before sockets are read. Waiting out that turn keeps a stall of our own from being blamed on a device. */
-function deadline(ms: number, expire: () => void): () => void {
-  let lastChance: NodeJS.Immediate | undefined;
-  const timer = setTimeout(() => {
-    lastChance = setImmediate(expire);
-  }, ms);
-  return () => {
-    clearTimeout(timer);
-    clearImmediate(lastChance);
+    distrust: close,
+    close,
   };
 }

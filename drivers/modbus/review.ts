@@ -1,0 +1,77 @@
+import { formatDuration, SECOND } from '../../src/core/duration.ts';
+import type { Problem } from '../../src/core/suggest.ts';
+import { listSome } from '../../src/core/text.ts';
+import { holdsBits, widthOf } from './layout.ts';
+import { plannedReads } from './plan.ts';
+import { byPlace, framingOf, lineName, routeName } from './route.ts';
+import { lineTiming, READ_REQUEST_BYTES, readReplyBytes } from './rtu-frame.ts';
+import type { DeviceSettings } from './settings.ts';
+
+type Named = [id: string, settings: DeviceSettings];
+
+/** What a quick device takes to start its reply. */
+const TURNAROUND_MS = 10;
+
+/** What is wrong only between the devices of one bus. */
+export function review(devices: ReadonlyMap<string, DeviceSettings>): { errors: Problem[]; warnings: Problem[] } {
+  const buses = byPlace(devices);
+  return {
+    errors: buses.flatMap((bus) => [...disagreements(bus), ...sharedWrites(bus)]),
+    warnings: buses.flatMap((bus) => [...overload(bus)]),
+  };
+}
+
+function* disagreements([first, ...others]: Named[]): Generator<Problem> {
+  if (first === undefined) return;
+  const [firstId, agreed] = first;
+  for (const [id, settings] of others) {
+    if (framingOf(settings) === framingOf(agreed)) continue;
+    const key = settings.serial ? 'serial' : framingOf(settings);
+    const rule = settings.serial ? 'the units of one line share its settings' : 'one connection has one framing';
+    const clash = `${firstId} uses ${routeName(agreed)} as ${framingOf(agreed)}, and ${id} as ${framingOf(settings)}`;
+    yield { path: [id, key], message: `${clash}; ${rule}` };
+  }
+}
+
+function* sharedWrites(bus: Named[]): Generator<Problem> {
+  const owners = new Map<string, { id: string; name: string }>();
+  for (const [id, { unit_id, points }] of bus) {
+    for (const [name, point] of Object.entries(points)) {
+      if (!point.writable) continue;
+      const start = point.write_address ?? point.address;
+      const table = holdsBits(point.table) ? 'coil' : 'holding register';
+      const places = Array.from({ length: widthOf(point) }, (_, at) => `${table} ${start + at} of unit ${unit_id}`);
+      const taken = places.find((place) => (owners.get(place)?.id ?? id) !== id);
+      const owner = taken === undefined ? undefined : owners.get(taken);
+      if (owner) {
+        const message = `${owner.id}.${owner.name} writes ${taken} too, so a write to one would get round the other's limits`;
+        yield { path: [id, 'points', name], message };
+      } else for (const place of places) owners.set(place, { id, name });
+    }
+  }
+}
+
+function* overload(bus: Named[]): Generator<Problem> {
+  const line = bus[0]?.[1].serial;
+  if (line === undefined) return;
+  const { characterMs, silenceMs } = lineTiming(line);
+  const needs = bus.map(([id, settings]) => {
+    const overheadMs = 2 * silenceMs + TURNAROUND_MS + (settings.pause ?? 0);
+    const share = plannedReads(settings).reduce(
+      (sum, { count, bits, everyMs }) =>
+        sum + ((READ_REQUEST_BYTES + readReplyBytes(count, bits)) * characterMs + overheadMs) / everyMs,
+      0,
+    );
+    return { id, share };
+  });
+  const total = needs.reduce((sum, { share }) => sum + share, 0);
+  const [greediest] = needs.sort((a, b) => b.share - a.share);
+  if (total <= 1 || greediest === undefined) return;
+  const each = listSome(needs.map(({ id, share }) => `${id} ${formatDuration(share * SECOND)}`));
+  const need = `need ${Math.ceil(total * SECOND)}ms of every second (${each})`;
+  const remedy = `make \`every\` at least ${Math.ceil(10 * total) / 10} times as long, read fewer points, or raise the baud rate`;
+  yield {
+    path: [greediest.id, 'serial'],
+    message: `the polls on ${line.path} at ${lineName(line)} ${need}; ${remedy}`,
+  };
+}

@@ -1,0 +1,18 @@
+import { resolve } from 'node:path';
+import type { SiteOptions } from '../output.ts';
+import { probe } from '../probe.ts';
+
+export type BusOptions = SiteOptions & { serial?: string; rtuOverTcp?: string; stopBits?: number };
+
+/** Hands the flags to the driver, which checks them. */
+export function probeModbus<Result>(
+  action: string,
+  device: string | undefined,
+  options: BusOptions,
+): AsyncGenerator<Result> {
+  const { config: _config, json: _json, rtuOverTcp, stopBits, serial, ...flags } = options;
+  // The daemon has another working folder.
+  const path = serial === undefined ? undefined : resolve(serial);
+  const request = { action, device, ...flags, serial: path, rtu_over_tcp: rtuOverTcp, stop_bits: stopBits };
+  return probe<Result>('modbus', request, options);
+}
