@@ -21,6 +21,7 @@ export class Admission {
   readonly #identity: [string, IdentityCheck][];
   readonly #settings: [string, IdentityCheck][];
   readonly #sunspec: SunspecKind | undefined;
+  readonly #hasChecks: boolean;
   readonly #unit: Unit;
   readonly #clock: Clock;
   readonly #pending = new Map<Lane, Promise<Fault | undefined>>();
@@ -30,14 +31,19 @@ export class Admission {
     this.#identity = Object.entries(identity).filter(([, { setting }]) => !setting);
     this.#settings = Object.entries(identity).filter(([, { setting }]) => setting);
     this.#sunspec = sunspec;
+    this.#hasChecks = Object.keys(identity).length > 0 || sunspec !== undefined;
     this.#unit = unit;
     this.#clock = clock;
   }
 
   /** Whether `check` has anything to ask. */
   isDue(): boolean {
-    if (this.#settings.length > 0) return true;
-    return (this.#identity.length > 0 || this.#sunspec !== undefined) && this.#hasLapsed();
+    return this.#settings.length > 0 || (this.#hasChecks && this.#hasLapsed());
+  }
+
+  /** Whether there has been an outage since the last check that passed. */
+  isRevoked(): boolean {
+    return this.#hasChecks && this.#trustedUntil === -Infinity;
   }
 
   /** Resolves to what stands in the way, if anything does. Polls that start together share one check. */

@@ -6,19 +6,17 @@ type Values = Record<string, Value>;
 const PHASES = ['l1', 'l2', 'l3'];
 /** A device takes its readings at slightly different moments, and a wrong map is out by far more than this. */
 const SLACK = { share: 0.25, watts: 50 };
-const LEAST_CODES = 2;
 
 /** The points whose values are evidence. They go by the names that the shipped profiles share. */
 export function isTelling({ name, values }: Point): boolean {
-  const names = /^((voltage|current|power)_l[123]|power|power_factor|frequency|temperature|setpoint)$/;
+  const names = /^((voltage|current|power)_l[123]|power|power_factor|frequency|temperature|(\w+_)?setpoint)$/;
   return names.test(name) || values !== undefined;
 }
 
 /** Whether readings make sense together. A wrong address in a wrong order can give one fine voltage, but no more. */
 export function arePlausible(points: Point[], values: Values): boolean {
   if (!points.every(({ name }) => Object.hasOwn(values, name))) return false;
-  const codes = points.filter((point) => point.values).length;
-  return isMeter(values) || (isThermostat(values) && codes >= LEAST_CODES);
+  return isMeter(values) || (isThermostat(values) && points.some((point) => point.values));
 }
 
 function isMeter(values: Values): boolean {
@@ -42,8 +40,11 @@ function isMeter(values: Values): boolean {
   );
 }
 
-function isThermostat({ temperature, setpoint }: Values): boolean {
-  return within(temperature, 2, 45) && within(setpoint, 5, 35);
+function isThermostat(values: Values): boolean {
+  const setpoints = Object.keys(values).filter((name) => name.endsWith('setpoint'));
+  return (
+    within(values.temperature, 2, 45) && setpoints.length > 0 && setpoints.every((name) => within(values[name], 5, 35))
+  );
 }
 
 function within(value: Value | undefined, least: number, most: number): boolean {

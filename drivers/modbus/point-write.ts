@@ -22,9 +22,9 @@ export async function writePoint(point: Point, permit: Permit, writing: Writing)
   if (data === undefined) return { outcome: 'not_sent', detail: cannotHold(point, permit.value) };
   const obstacle = admission.isDue() ? await admission.check('write') : undefined;
   if (obstacle) return { outcome: 'not_sent', detail: obstacle.cause };
-  const reply = await unit.write(writeFunction(point), point.write_address ?? point.address, data, () =>
-    permit.objection(),
-  );
+  const objection = (): string | undefined =>
+    admission.isRevoked() ? 'the device went away after its identity was checked' : permit.objection();
+  const reply = await unit.write(writeFunction(point), point.write_address ?? point.address, data, objection);
   if (!isFault(reply)) return confirm(point, point.codec.decode(data, 0), writing);
   if (reply.reason !== 'refused') admission.revoke();
   return { outcome: reply.outcome, detail: reply.cause };

@@ -3,6 +3,7 @@ import type { DeviceContext } from '../../src/core/driver.ts';
 import { MINUTE, SECOND } from '../../src/core/duration.ts';
 import type { ReadFault, Reading } from '../../src/core/sample.ts';
 import type { Fault } from './client.ts';
+import { widthOf } from './layout.ts';
 import { type Answer, learn } from './learn.ts';
 import { type Block, planReads, type ReadLimits } from './plan.ts';
 import type { Point } from './points.ts';
@@ -12,6 +13,7 @@ import type { Unit } from './unit-access.ts';
 /** A device that is starting up may refuse what it has, so the first retry comes soon. Each then waits twice as long. */
 const FIRST_RETRY_MS = 30 * SECOND;
 const LONGEST_RETRY_MS = 15 * MINUTE;
+const DEVICE_FAILURE = 4;
 
 /** `outage` is set where the device could not be reached, or made no sense. */
 export type Polled = { reading: Reading; outage?: Fault };
@@ -83,7 +85,7 @@ export class Reader {
     for (const { point, fault: refusal } of missing) {
       for (const block of planReads([point], this.#limits)) {
         this.#missing.push({ block, waitMs: FIRST_RETRY_MS, retryAt });
-        this.#log(block, 'unsupported', `the device has no such register (${refusal.cause})`);
+        this.#log(block, 'unsupported', `the device has no such register (exception ${refusal.exception})`);
       }
     }
     const mended = [
@@ -101,7 +103,8 @@ export class Reader {
   #logRefusals(answers: Answer<Point>[]): void {
     for (const { block, reply } of answers) {
       if (!isFault(reply)) for (const { name } of block.points) this.#logged.delete(name);
-      else if (reply.reason === 'refused' && !refusesRange(reply)) this.#log(block, 'refused', reply.cause);
+      else if (reply.reason === 'refused' && !refusesRange(reply))
+        this.#log(block, 'refused', withAdvice(block, reply));
     }
   }
 
@@ -135,6 +138,12 @@ export function markBad(reading: Reading, points: Point[], reason: ReadFault): R
     reading.bad[name] = reason;
   }
   return reading;
+}
+
+/** Some devices meet a hole with "device failure", which cannot be told from the real thing. */
+function withAdvice({ count, points }: Block<Point>, { cause, exception }: Fault): string {
+  const spansGap = points.length > 1 && count > points.reduce((sum, point) => sum + widthOf(point), 0);
+  return spansGap && exception === DEVICE_FAILURE ? `${cause}; if this lasts, try max_gap: 0` : cause;
 }
 
 function answeredBy(blocks: Block<Point>[], reply: Fault): Answer<Point>[] {

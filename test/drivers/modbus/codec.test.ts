@@ -30,6 +30,7 @@ test.for([
   ['0000 0000', { type: 'float32', invalid: [0x80000000n] }, 0],
   ['0004 0003 0002 0001', { type: 'uint64', order: 'CDAB' }, 0x0001_0002_0003_0004],
   ['ffff ffff ffff fffe', { type: 'int64' }, -2],
+  ['ffff', { type: 'int16', values: { '-1': 'fault', 0: 'off' } }, 'fault'],
   ['4035 4ccc cccc cccd', { type: 'float64' }, 21.3],
   ['0001', { type: 'bool' }, true],
   ['0000', { type: 'bool' }, false],
@@ -45,6 +46,18 @@ test.for([
   ['ffff', { type: 'bool', invalid: [0xffffn] }],
   ['ffff ffff ffff ffff', { type: 'int64', invalid: [0xffff_ffff_ffff_ffffn] }],
   ['0020 0000 0000 0001', { type: 'uint64' }],
+  ['0002', { type: 'uint16', values: { 0: 'off', 1: 'heat' } }],
+  ['ffff', { type: 'bool', bit: 0, invalid: [0xffffn] }],
+  ['0001 2710', { type: 'mod10k' }],
+  ['ffff 0001', { type: 'mod10k' }],
+  ['7fff 0000 0000 0000', { type: 'mod10k', registers: 4 }],
+  ['4020 0000', { type: 'four_quadrant_pf' }],
+  ['ffc0 0000', { type: 'four_quadrant_pf' }],
+  ['0064 8000', { type: 'int16', scale_factor_address: 1 }],
+  ['0000 000b', { type: 'int16', scale_factor_address: 1 }],
+  ['8000 0000', { type: 'int16', scale_factor_address: 1, invalid: [0x8000n] }],
+  ['0064 0000', { type: 'int16', divisor_address: 1 }],
+  ['0064 ffff', { type: 'int16', divisor_address: 1 }],
   ['7fc0 0000', { type: 'float32' }],
   ['ff80 0000', { type: 'float32', scale: 0.1 }],
   ['7fef ffff ffff ffff', { type: 'float64', scale: 10 }],
@@ -53,6 +66,38 @@ test.for([
   ['0000', { type: 'string', registers: 1 }],
 ])('%s as %o is no value', ([words, layout]) => {
   expect(codec(layout).decode(hex(words), 0)).toBeUndefined();
+});
+
+test.for([
+  ['0008', { type: 'bool', bit: 3 }, true],
+  ['fff7', { type: 'bool', bit: 3 }, false],
+  ['0080', { type: 'bool', bit: 15, order: 'BADC' }, true],
+  ['04d2 162e', { type: 'mod10k' }, 12_345_678],
+  ['162e 04d2', { type: 'mod10k', order: 'CDAB' }, 12_345_678],
+  ['fb2e e9d2', { type: 'mod10k' }, -12_345_678],
+  ['0003 0002 0001', { type: 'mod10k', registers: 3, order: 'CDAB', scale: 0.001 }, 100_020.003],
+  ['3f66 6666', { type: 'four_quadrant_pf' }, 0.9],
+  ['3f8c cccd', { type: 'four_quadrant_pf' }, 0.9],
+  ['bf8c cccd', { type: 'four_quadrant_pf' }, -0.9],
+  ['3f80 0000', { type: 'four_quadrant_pf' }, 1],
+  ['7918 fffe', { type: 'int16', scale_factor_address: 1 }, 310],
+  ['0007 0002', { type: 'int16', scale_factor_address: 1, scale: 0.001 }, 0.7],
+  ['41aa 6666 ffff', { type: 'float32', scale_factor_address: 2 }, 2.13],
+  ['00d9 000a', { type: 'int16', divisor_address: 1 }, 21.7],
+])('%s as %o reads as %j, and cannot be written', ([words, layout, value]) => {
+  expect(codec(layout).decode(hex(`1234 ${words}`), 1)).toBe(value);
+  expect(codec(layout).encode(value)).toBeUndefined();
+});
+
+test('a number under a scale factor reads as the decimal that it is on paper', () => {
+  const property = fc.property(fc.integer(), fc.integer({ min: -10, max: 4 }), fc.nat(3), (raw, exponent, n) => {
+    const data = Buffer.alloc(6);
+    data.writeInt16BE(exponent);
+    data.writeInt32BE(raw, 2);
+    const layout = { address: 8, type: 'int32', scale_factor_address: 7, scale: Number(`1e-${n}`) };
+    expect(codec(layout).decode(data, 1)).toBe(Number(`${raw}e${exponent - n}`));
+  });
+  fc.assert(property, SEEDED);
 });
 
 test('a string ends at its first NUL and loses its padding', () => {

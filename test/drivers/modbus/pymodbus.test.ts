@@ -24,7 +24,7 @@ async function start(context, tables, points) {
   return { server, ...openBench(context, modbusDriver, { device: { tcp: server.tcp, timeout: '10s', points } }) };
 }
 
-test('all four tables are read, with one request for each run of adjacent points', async (context) => {
+test('all four tables are read, and a read across a hole is divided and stays so', async (context) => {
   const { server, device } = await start(
     context,
     {
@@ -46,7 +46,9 @@ test('all four tables are read, with one request for each run of adjacent points
   const values = { energy: 100_000, voltage: 230.5, power: -250, model: 'SDM', pump: true, fan: false, door: true };
   expect(await device.poll()).toEqual(values);
   expect(device.readings).toHaveLength(1);
-  expect((await server.reads()).map((read) => [read.function, read.address, read.count])).toEqual([
+  const learning = (await server.reads()).length;
+  expect(await device.poll()).toEqual(values);
+  expect((await server.reads()).slice(learning).map((read) => [read.function, read.address, read.count])).toEqual([
     [1, 7, 2],
     [2, 20, 1],
     [3, 0, 2],
@@ -67,6 +69,9 @@ test('a long run is split between values, never inside one', async (context) => 
 test.for([
   [{ table: 'holding', type: 'int16', scale: 0.1 }, 21.5, 6, [215]],
   [{ table: 'holding', type: 'int16', scale: 0.1, write_function: 16 }, 21.5, 16, [215]],
+  [{ table: 'holding', type: 'int16', scale: 0.1 }, 21.7, 6, [217]],
+  [{ table: 'holding', type: 'uint16', values: { 0: 'off', 4: 'heat' } }, 'heat', 6, [4]],
+  [{ table: 'holding', type: 'int16', device_unit: 'degF', unit: 'degC' }, 21.1, 6, [70]],
   [{ table: 'holding', type: 'int16' }, -250, 6, [0xff06]],
   [{ table: 'holding', type: 'float32', order: 'CDAB' }, 21.3, 16, [0x6666, 0x41aa]],
   [{ table: 'holding', type: 'bool' }, true, 6, [1]],
@@ -90,8 +95,10 @@ test('a register that the device lacks spoils no other, is logged once, and fail
     },
   );
   await device.poll();
-  expect(await device.poll()).toEqual({ absent: { bad: 'refused' }, present: 7 });
+  expect(await device.poll()).toEqual({ absent: { bad: 'unsupported' }, present: 7 });
   expect(device.state).toBe('up');
-  expect(logged).toEqual([expect.stringMatching(/cannot read absent .*exception 2/)]);
+  expect(logged.filter((line) => line.includes('cannot'))).toEqual([
+    expect.stringMatching(/cannot read absent .*exception 2/),
+  ]);
   expect(await device.write('absent', 1)).toEqual({ outcome: 'failed', detail: expect.stringMatching(/exception 2/) });
 });
