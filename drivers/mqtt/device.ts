@@ -1,10 +1,10 @@
-import type { Delivery, DeviceContext, Permit, Writer } from '../../src/core/driver.ts';
-import { formatDuration, SECOND } from '../../src/core/duration.ts';
-import { formatValue, sameValue, type Value } from '../../src/core/point.ts';
-import { commandPayload, type NamedPoint, parsePayload } from './payload.ts';
-import type { DeviceSettings } from './settings.ts';
-
-const DEFAULT_CONFIRM_MS = 10 * SECOND;
+import type { Delivery, DeviceContext, DeviceStats, Permit, Writer } from '../../src/core/driver.ts';
+import { formatValue } from '../../src/core/point.ts';
+import { Confirmations } from './confirmations.ts';
+import { commandPayload } from './payload.ts';
+import { type Message, Reader } from './reader.ts';
+import { type DeviceSettings, topicsOf } from './settings.ts';
+import { MAX_MESSAGES_PER_SECOND, Throttle } from './throttle.ts';
 
 /** One device, as its broker's connection sees it. */
 export type MqttDevice = Writer & {
@@ -15,96 +15,113 @@ export type MqttDevice = Writer & {
   down(cause: string): void;
   /** Ends and refuses writes, and tells the listener nothing. */
   cutOff(cause: string): void;
+  stats(): DeviceStats;
 };
-
-/** A write that has left, and the other value that the device last reported since. */
-type Awaited = { name: string; value: Value; other?: Value; settle(delivery: Delivery): void };
 
 export function mqttDevice(
   settings: DeviceSettings,
   publish: (topic: string, payload: string) => void,
-  context: DeviceContext,
+  { id, clock, log, listener }: DeviceContext,
 ): MqttDevice {
-  const { id, listener } = context;
-  const points = Object.entries(settings.points).map(([name, point]): NamedPoint => ({ ...point, name }));
-  const pointsByTopic = Map.groupBy(points, ({ topic }) => topic);
-  const awaited = new Set<Awaited>();
-  /** Why nothing can be written now. */
-  let obstacle: string | undefined = `not yet connected to the broker ${settings.broker}`;
-  let reportedDown = false;
+  const points = new Map(Object.entries(settings.points));
+  const reader = new Reader(settings);
+  const confirmations = new Confirmations();
+  const throttle = new Throttle(take, (topic) =>
+    complain(`over ${MAX_MESSAGES_PER_SECOND} messages a second on ${topic}; some are dropped`),
+  );
+  const stats: DeviceStats = { errors: 0 };
+  const logged = new Set<string>();
+  /** Why the broker is of no use now. */
+  let linkProblem: string | undefined = `not yet connected to the broker ${settings.broker}`;
+  let areAllOffline = false;
 
-  function receive(topic: string, payload: Buffer, retained: boolean): void {
-    const { values, bad } = parsePayload(payload, pointsByTopic.get(topic) ?? []);
-    const hasBad = Object.keys(bad).length > 0;
-    if (!hasBad && Object.keys(values).length === 0) return;
-    const at = context.clock.now();
-    listener.reading({ at, ...(retained ? { values: {}, stale: values } : { values }), ...(hasBad && { bad }) });
-    if (retained) return;
-    for (const write of awaited) {
-      if (!Object.hasOwn(values, write.name)) continue;
-      if (sameValue(values[write.name], write.value)) write.settle({ outcome: 'confirmed' });
-      else write.other = values[write.name];
+  function complain(problem: string): void {
+    stats.errors++;
+    if (!logged.has(problem)) log.warn(`${id}: ${problem}`, { device: id });
+    logged.add(problem);
+  }
+
+  function take(message: Message): void {
+    const wasOfflineOn = reader.offlineOn;
+    const report = reader.read(message);
+    if (reader.offlineOn !== wasOfflineOn) followAvailability();
+    if (report.problem !== undefined) complain(report.problem);
+    if (!report.reading) return;
+    const reading = confirmations.withoutEchoes(report.reading, report.spoke);
+    if (Object.values(reading.bad ?? {}).includes('garbled')) stats.errors++;
+    if (!reading.bad && !reading.stale && Object.keys(reading.values).length === 0) return;
+    areAllOffline = false;
+    listener.reading(reading);
+    if (!message.retained) confirmations.heard(reading.values);
+  }
+
+  function absence(): string | undefined {
+    return reader.offlineOn && `${reader.offlineOn} says that it is offline`;
+  }
+
+  function followAvailability(): void {
+    const cause = absence();
+    if (cause !== undefined) {
+      reportDown(cause);
+    } else if (linkProblem === undefined) {
+      areAllOffline = false;
+      listener.up();
     }
+  }
+
+  function reportDown(cause: string): void {
+    listener.down(cause);
+    if (!areAllOffline) {
+      stats.errors++;
+      const bad = Object.fromEntries([...points.keys()].map((name) => [name, 'offline'] as const));
+      listener.reading({ at: clock.now(), values: {}, bad });
+    }
+    areAllOffline = true;
+    confirmations.abandon(cause);
   }
 
   async function write(permit: Permit): Promise<Delivery> {
-    const point = points.find(({ name }) => name === permit.name);
-    if (point?.command_topic === undefined) return unsent(`${id} has no writable point ${permit.name}`);
-    const payload = commandPayload(permit.value, point);
-    if (payload === undefined) return unsent(`the ${point.type} cannot hold ${formatValue(permit.value)}`);
-    const objection = obstacle ?? permit.objection();
+    const { name, value } = permit;
+    const point = points.get(name);
+    if (point?.command_topic === undefined) return unsent(`${id} has no writable point ${name}`);
+    const payload = commandPayload(value, point);
+    if (payload === undefined) return unsent(`the ${point.type} cannot hold ${formatValue(value)}`);
+    // What has already arrived must not be taken for the answer.
+    throttle.flush();
+    const objection = linkProblem ?? absence() ?? permit.objection();
     if (objection !== undefined) return unsent(objection);
+    const sent = clock.now();
     publish(point.command_topic, payload);
-    return confirmation(point, permit.value);
-  }
-
-  /** Another value does not end the wait: a report that was already on its way says nothing of the write. */
-  function confirmation(point: NamedPoint, value: Value): Promise<Delivery> {
-    const withinMs = point.confirm_within ?? DEFAULT_CONFIRM_MS;
-    return new Promise((resolve) => {
-      const write: Awaited = {
-        name: point.name,
-        value,
-        settle(delivery) {
-          clearTimeout(deadline);
-          awaited.delete(write);
-          resolve(delivery);
-        },
-      };
-      const deadline = setTimeout(() => write.settle(unconfirmed(point, write.other, withinMs)), withinMs);
-      awaited.add(write);
-    });
-  }
-
-  function up(): void {
-    obstacle = undefined;
-    reportedDown = false;
-    listener.up();
-  }
-
-  function down(cause: string): void {
-    listener.down(cause);
-    if (!reportedDown) {
-      const bad = Object.fromEntries(points.map(({ name }) => [name, 'offline'] as const));
-      listener.reading({ at: context.clock.now(), values: {}, bad });
-    }
-    reportedDown = true;
-    cutOff(cause);
+    const delivery = await confirmations.expect({ ...point, name }, value, sent.wall);
+    if (delivery.outcome === 'confirmed') stats.latencyMs = clock.now().mono - sent.mono;
+    else stats.errors++;
+    return delivery;
   }
 
   function cutOff(cause: string): void {
-    obstacle = cause;
-    for (const write of awaited) write.settle({ outcome: 'unknown', detail: `published, but then ${cause}` });
+    linkProblem = cause;
+    throttle.clear();
+    reader.forgetAvailability();
+    confirmations.abandon(cause);
   }
 
-  return { topics: [...pointsByTopic.keys()], receive, write, up, down, cutOff };
+  return {
+    topics: topicsOf(settings),
+    receive: (topic, payload, retained) => throttle.offer({ topic, payload, retained, arrived: clock.now() }),
+    write,
+    up() {
+      linkProblem = undefined;
+      followAvailability();
+    },
+    down(cause) {
+      reportDown(cause);
+      cutOff(cause);
+    },
+    cutOff,
+    stats: () => ({ ...stats }),
+  };
 }
 
 function unsent(detail: string): Delivery {
   return { outcome: 'not_sent', detail };
-}
-
-function unconfirmed({ topic, unit }: NamedPoint, other: Value | undefined, withinMs: number): Delivery {
-  if (other !== undefined) return { outcome: 'mismatch', detail: `the device reports ${formatValue(other, unit)}` };
-  return { outcome: 'unknown', detail: `no value on ${topic} within ${formatDuration(withinMs)}` };
 }

@@ -18,6 +18,8 @@ export function openSession(broker: Broker, onEnd: () => void): Session {
     },
   });
   client.on('message', (topic, payload, { retain }) => {
+    // What was still being parsed when the connection ended would undo the report of that.
+    if (!client.connected) return;
     for (const device of devicesByTopic.get(topic) ?? []) device.receive(topic, payload, retain);
   });
 
@@ -58,7 +60,7 @@ export function openSession(broker: Broker, onEnd: () => void): Session {
     devices.add(device);
     for (const topic of device.topics) devicesByTopic.set(topic, (devicesByTopic.get(topic) ?? new Set()).add(device));
     if (client.connected) subscribe(device);
-    return { polls: [], writer: { write: device.write }, close: () => remove(device) };
+    return { polls: [], writer: { write: device.write }, stats: device.stats, close: () => remove(device) };
   }
 
   return { add };

@@ -1,30 +1,58 @@
 import { randomBytes } from 'node:crypto';
-import { Socket } from 'node:net';
-import { connect, type IClientOptions, type MqttClient } from 'mqtt';
+import { connect as connectTcp, isIP, Socket } from 'node:net';
+import { unescape as decode } from 'node:querystring';
+import { connect as connectTls } from 'node:tls';
+import { type IClientOptions, MqttClient } from 'mqtt';
 import type { Broker } from '../core/driver.ts';
+import {
+  type BrokerFault,
+  type ConnectionError,
+  certificateFault,
+  connectionFault,
+  isSecure,
+} from './broker-faults.ts';
+import { limitPackets } from './packet-limit.ts';
 
 const RECONNECT_MS = 1000;
 const CONNECT_TIMEOUT_MS = 10_000;
 const KEEPALIVE_S = 15;
 const GOODBYE_MS = 1000;
+const MAX_PACKET_BYTES = 256 * 1024;
 
 export type BrokerOptions = {
   will?: IClientOptions['will'];
   clientId?: string;
+  /** A longer message arrives cut to this, its topic included. The default is 256 KiB. */
+  maxPacketBytes?: number;
   /** Called on every connection. Subscribe here: each session starts clean. */
   onUp(): void;
-  /** Called for every lost connection and failed attempt, but not once `disconnectBroker` has begun. */
-  onDown(cause: string): void;
+  /**
+   * Called for every lost connection and failed attempt, but not once `disconnectBroker` has begun. `cause` is both
+   * parts of `fault` in one line.
+   */
+  onDown(cause: string, fault: BrokerFault): void;
 };
 
 /**
  * A client that reconnects for ever and carries nothing from one connection to the next: a publish that is made
  * offline, or is unacknowledged when its connection ends, fails through its callback and is never sent later.
  */
-export function connectBroker(broker: Broker, { will, clientId, onUp, onDown }: BrokerOptions): MqttClient {
-  const { url, ...credentials } = broker;
-  const client = connect(url, {
-    ...credentials,
+export function connectBroker(broker: Broker, options: BrokerOptions): MqttClient {
+  const { will, clientId, maxPacketBytes = MAX_PACKET_BYTES, onUp, onDown } = options;
+  const url = new URL(broker.url);
+  const username = decode(url.username) || broker.username;
+  const unusable = certificateFault(broker);
+  let firstError: ConnectionError | undefined;
+  let wasUp = false;
+  const noteError = (error: Error): void => {
+    firstError ??= error;
+  };
+
+  const openStream = (): Socket =>
+    limited(unusable ? failedSocket(new Error(unusable.problem)) : dial(broker), maxPacketBytes).on('error', noteError);
+  const client = new MqttClient(openStream, {
+    username,
+    password: decode(url.password) || broker.password,
     will,
     // A broker need not take an id of more than 23 letters and digits.
     clientId: clientId ?? `gridwarden${randomBytes(6).toString('hex')}`,
@@ -36,29 +64,31 @@ export function connectBroker(broker: Broker, { will, clientId, onUp, onDown }: 
     connectTimeout: CONNECT_TIMEOUT_MS,
     keepalive: KEEPALIVE_S,
   });
-  // The URL may hold a password, so it stays out of the log.
-  const where = `${client.options.host}:${client.options.port}`;
-  let lastError: string | undefined;
 
-  client.on('error', (error) => {
-    // Where a name has several addresses and all fail, the error has a code and no message.
-    lastError = error.message || ('code' in error ? String(error.code) : undefined);
-  });
+  client.on('error', noteError);
   client.on('packetreceive', ({ cmd }) => {
     // The last moment before the library replays its store.
     if (cmd === 'connack') dropUnacknowledged(client);
   });
   client.on('connect', () => {
-    lastError = undefined;
-    if (client.stream instanceof Socket) client.stream.setNoDelay(true);
+    firstError = undefined;
+    wasUp = true;
     onUp();
   });
   client.on('close', () => {
     dropUnacknowledged(client);
-    if (!client.disconnecting) onDown(`no connection to the broker at ${where} (${lastError ?? 'it hung up'})`);
-    lastError = undefined;
+    const { problem, fix } = unusable ?? connectionFault({ ...broker, username }, firstError, wasUp);
+    const fault = { problem: `no connection to the broker at ${brokerAddress(broker)} (${problem})`, fix };
+    firstError = undefined;
+    wasUp = false;
+    if (!client.disconnecting) onDown(`${fault.problem}; ${fix}`, fault);
   });
   return client;
+}
+
+/** For messages, since the URL may hold a login. */
+export function brokerAddress(broker: Broker): string {
+  return `${new URL(broker.url).hostname}:${portOf(broker)}`;
 }
 
 /** Gives what is in flight a second to be acknowledged, then cuts the connection, in which case the will is sent. */
@@ -78,4 +108,36 @@ export function disconnectBroker(client: MqttClient): Promise<void> {
 
 function dropUnacknowledged(client: MqttClient): void {
   for (const id of Object.keys(client.outgoing)) client.removeOutgoingMessage(Number(id));
+}
+
+function portOf(broker: Broker): number {
+  return Number(new URL(broker.url).port || (isSecure(broker) ? 8883 : 1883));
+}
+
+/** Never throws, since the library calls it from a timer. */
+function dial(broker: Broker): Socket {
+  const { url, ca, cert, key } = broker;
+  const host = new URL(url).hostname.replace(/^\[|\]$/g, '');
+  const port = portOf(broker);
+  const servername = isIP(host) ? undefined : host;
+  try {
+    const socket = isSecure(broker)
+      ? connectTls({ host, port, servername, ca, cert, key, rejectUnauthorized: true })
+      : connectTcp({ host, port });
+    return socket.setNoDelay(true);
+  } catch (error) {
+    return failedSocket(error as Error);
+  }
+}
+
+function failedSocket(error: Error): Socket {
+  return new Socket().destroy(error);
+}
+
+/** The library reads a socket only by piping it into its parser, so that is where the limit goes. */
+function limited(socket: Socket, maxPacketBytes: number): Socket {
+  const packets = socket.pipe(limitPackets(maxPacketBytes)).on('error', (error) => socket.destroy(error));
+  socket.pipe = (parser) => packets.pipe(parser);
+  // After a TLS alert, a socket stays open until it is told otherwise.
+  return socket.on('error', () => socket.destroy());
 }

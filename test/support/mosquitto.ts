@@ -1,14 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { connectAsync } from 'mqtt';
 import { needProgram } from './needs.ts';
 import { freePort } from './ports.ts';
 
-/** A mosquitto on a free loopback port, which ends with the test. A restart forgets retained messages. */
-export async function startMosquitto(context, { anonymous = true } = {}) {
+/**
+ * A mosquitto on a free loopback port, which ends with the test. A restart forgets retained messages. `settings` are
+ * further lines for its listener.
+ */
+export async function startMosquitto(context, { anonymous = true, settings = [] } = {}) {
   const program = needProgram(context, 'mosquitto');
   const port = await freePort();
   const url = `mqtt://127.0.0.1:${port}`;
@@ -18,7 +21,9 @@ export async function startMosquitto(context, { anonymous = true } = {}) {
 
   async function start({ anonymous = true } = {}) {
     const config = join(folder, 'mosquitto.conf');
-    writeFileSync(config, `listener ${port} 127.0.0.1\nallow_anonymous ${anonymous}\nset_tcp_nodelay true\n`);
+    // Started by root, it would otherwise become a user who cannot read the test's files.
+    const general = [`user ${userInfo().username}`, `allow_anonymous ${anonymous}`, 'set_tcp_nodelay true'];
+    writeFileSync(config, [...general, `listener ${port} 127.0.0.1`, ...settings, ''].join('\n'));
     child = spawn(program, ['-c', config], { stdio: ['ignore', 'ignore', 'pipe'] });
     let log = '';
     await new Promise((resolve, reject) => {
@@ -43,7 +48,7 @@ export async function startMosquitto(context, { anonymous = true } = {}) {
     client.on('message', (topic, payload, { retain }) => messages.push({ topic, payload: String(payload), retain }));
     if (topics.length > 0) await client.subscribeAsync(topics, { qos: 1 });
     const publish = (topic, payload, { retain = false } = {}) =>
-      client.publishAsync(topic, typeof payload === 'string' ? payload : JSON.stringify(payload), { qos: 1, retain });
+      client.publishAsync(topic, bytesOf(payload), { qos: 1, retain });
     return { client, messages, publish };
   }
 
@@ -54,4 +59,9 @@ export async function startMosquitto(context, { anonymous = true } = {}) {
   });
   await start({ anonymous });
   return { port, url, connect, stop, start };
+}
+
+/** Text and bytes are sent as they are, and anything else as JSON. */
+export function bytesOf(payload) {
+  return Buffer.from(typeof payload === 'string' || Buffer.isBuffer(payload) ? payload : JSON.stringify(payload));
 }
