@@ -105,6 +105,7 @@ export function readColumns(header: Row, rows: Row[], dialect: Dialect): Column[
 function roleByValues(heading: string, values: string[], dialect: Dialect): Role | undefined {
   if (dialect === 'volttron' && plainHeading(heading) === 'modbusregister') return 'type';
   const role = roleOf(heading);
+  if ((role === 'scale' || role === 'multiplier') && /\^|exp|power|div|[/÷]/i.test(heading)) return undefined;
   const numeric = values.some((value) => /^(fc ?|[$#])?\d/i.test(value));
   if (role === 'type' && values.every(tableNamed)) return 'table';
   if (role === 'function' && !numeric && !values.some(tableNamed)) return 'description';

@@ -47,7 +47,7 @@ export async function readEntries(file: string, reading: Reading): Promise<Regis
     const { name, point } = entry.cells;
     const isTitle = texts.length === 1 && !/^(0x)?\d[\da-f]*h?$/i.test(first);
     if (index < above.length || isTitle) {
-      section = (isTitle ? tableOfSection(first) : undefined) ?? section;
+      if (isTitle) section = tableOfSection(first, section);
       reading.notes.add(`${row.at}: not a register: "${texts.join(' ').slice(0, 80)}"`);
     } else if (isHeader(row.cells)) {
       if (row.cells.map(plainHeading).join() === header.cells.map(plainHeading).join()) continue;

@@ -1,6 +1,6 @@
 import { BadRow, type Reading } from './reading.ts';
 
-const WITH_POINT = /^[+-]?(?:(?:[1-9]\d{0,2}(?:[, '’]\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const WITH_POINT = /^[+-]?(?:[1-9]\d{0,2}(?:[, '’]\d{3})+(?:\.\d*)?|(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)$/i;
 
 function withPoint(text: string): number | undefined {
   return WITH_POINT.test(text) ? Number(text.replace(/[, '’]/g, '')) : undefined;

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { widthOf } from '../../drivers/modbus/layout.ts';
+import { isInteger, widthOf } from '../../drivers/modbus/layout.ts';
 import { InvalidInput } from '../core/errors.ts';
-import { plural, printable } from '../core/text.ts';
+import { listSome, plural, printable } from '../core/text.ts';
 import { addressing } from './addresses.ts';
-import { isRegistry } from './columns.ts';
+import { isRegistry, plainHeading } from './columns.ts';
 import { type Entry, type RegisterList, readEntries } from './entries.ts';
 import { pointName, uniqueNames } from './names.ts';
 import { type ImportedPoint, readPoint, type Source } from './point.ts';
@@ -30,7 +30,7 @@ export async function importProfile(file: string, options: ImportOptions = {}): 
   const { registry, skipBadRows, ...answers } = options;
   const reading = new Reading(answers);
   const list = await readEntries(file, reading);
-  requireAddresses(list);
+  requireColumns(list);
   const entries = registry === undefined ? list.entries : await selectByRegistry(list, registry, reading);
   const registers = Map.groupBy(list.entries, ({ cells }) => cells.name?.text);
   const locate = addressing(list, reading);
@@ -44,6 +44,7 @@ export async function importProfile(file: string, options: ImportOptions = {}): 
         : `${plural(leftOut.length, 'row')} cannot be imported exactly; mend the file, or give --skip-bad-rows`;
     throw new InvalidInput([...leftOut.slice(0, MAX_ROWS_SHOWN), `${file}: ${advice}`].join('\n'));
   }
+  noteMissingScales(found, reading);
   for (const flag of reading.unusedFlags())
     reading.notes.add(`${flag} changed nothing: the file does not leave it open`);
 
@@ -66,7 +67,9 @@ export async function importProfile(file: string, options: ImportOptions = {}): 
   };
 }
 
-function requireAddresses({ header, entries }: RegisterList): void {
+function requireColumns({ header, entries, dialect }: RegisterList): void {
+  if (dialect === 'volttron' && !header.cells.map(plainHeading).includes('writable'))
+    throw new InvalidInput(`${header.at}: the column "Writable" is missing, and in VOLTTRON it chooses the table`);
   if (entries.length === 0) throw new InvalidInput(`${header.at}: no registers follow this header`);
   if (entries.some(({ addresses }) => addresses.length > 0)) return;
   const cause = isRegistry(header.cells)
@@ -92,6 +95,22 @@ function readPoints(entries: Entry[], source: Source): { found: Found[]; leftOut
     }
   }
   return { found, leftOut };
+}
+
+/** A manual may give a scale only in its prose, and a spreadsheet saves a merged cell in its first row alone. */
+function noteMissingScales(found: Found[], { notes }: Reading): void {
+  const scaleOf = ({ entry: { cells } }: Found): unknown => cells.scale ?? cells.multiplier ?? cells.divisor;
+  const bare = found.filter(
+    (row) => isInteger(row.point.type) && !row.point.scale && !scaleOf(row) && !row.entry.cells.transform,
+  );
+  for (const { entry, title } of bare) {
+    const text = `${title} ${entry.cells.description?.text ?? ''}`;
+    const [hint] = /(?:\bx|[×*/÷]) ?10+\b|\b0[.,]0*1\b|tenths|hundredths/i.exec(text) ?? [];
+    if (hint) notes.add(`${entry.at}: "${title}" has no scale, but its text says "${hint}"`);
+  }
+  const titles = bare.map(({ title }) => title);
+  if (titles.length > 0 && found.some(scaleOf))
+    notes.add(`an empty scale left these unscaled: ${listSome(titles, 20)}`);
 }
 
 /** Rows that share a register often have a wrong type or address, and two writable ones are never allowed. */

@@ -12,6 +12,7 @@ export async function selectByRegistry(map: RegisterList, file: string, reading:
       `${registry.header.at}: a registry file has the columns "Volttron Point Name" and "Register Name", and no address`,
     );
   }
+  if (registry.entries.length === 0) throw new InvalidInput(`${registry.header.at}: this registry selects no points`);
   const byName = Map.groupBy(map.entries, ({ cells }) => cells.name?.text);
   const wanted = new Set(registry.entries.map(({ cells }) => cells.name?.text));
   const rest = map.entries.filter(({ cells }) => !wanted.has(cells.name?.text));

@@ -45,7 +45,7 @@ function readUnit(text: string, at: string, reading: Reading): { step: number; u
 }
 
 function spelling(text: string): string {
-  const bare = text.replace(/^\[(.+)\]$/, '$1');
+  const bare = text.replace(/^\[(.+)\]$|^(.+)\.$/, '$1$2');
   return SPELLED_OUT.find(([pattern]) => pattern.test(bare))?.[1] ?? standardUnit(bare);
 }
 

@@ -65,9 +65,11 @@ function splitRows(file: string, text: string, delimiter: string): Row[] {
   return rows;
 }
 
-/** One line, with plain spaces and dashes. The ellipsis keeps a cell that was cut short from passing for a value. */
+/** One line, with plain spaces, dashes and digits. The ellipsis keeps a cell that was cut short from passing for a value. */
 function tidy(cell: string): string {
   const text = cell
+    .normalize()
+    .replace(/[！-～]/g, (wide) => wide.normalize('NFKC'))
     .replace(/\p{Cf}/gu, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/[\p{Pd}−]/gu, '-')

@@ -16,10 +16,14 @@ export function tableNamed(text: string): Table | undefined {
   return NAMES.find(([, pattern]) => pattern.test(plain))?.[0];
 }
 
-/** "Inputs" alone may be a device's terminals, whose states lie in any table. */
-export function tableOfSection(title: string): Table | undefined {
-  const [, name] = /^[\W\d]*((?:input|holding) registers?|coils|discrete inputs) ?(?:[(:,-].*)?$/i.exec(title) ?? [];
-  return name === undefined ? undefined : tableNamed(name);
+/** The table of the rows under a title. `current` is that of the rows above it. */
+export function tableOfSection(title: string, current: Table | undefined): Table | undefined {
+  const hints = title.match(/input|holding|coil|discrete/gi) ?? [];
+  // "Inputs" may be a device's terminals and a coil its heat exchanger, so a mere hint only ends the section above.
+  if (hints.length === 0) return /\bf(c|unction)\D{0,9}\d/i.test(title) ? undefined : current;
+  const [name] = /\b(?:(?:input|holding) registers?|discrete inputs)\b|^[\W\d]*coils(?= ?\(|$)/i.exec(title) ?? [];
+  const alone = hints.length === (/discrete/i.test(name ?? '') ? 2 : 1);
+  return name && alone ? tableNamed(name.replace(/^[\W\d]*/, '')) : undefined;
 }
 
 /** A bare 3 under "Table" is refused: function 3 reads the holding table, and 3x is the input table. */

@@ -38,8 +38,8 @@ export function showProfile(name: string, { json }: { json?: boolean }): void {
     const section = (title: string, text: string): string[] => (text ? ['', title, ...indented(text)] : []);
     print(
       description ? `${name}: ${description.trim()}` : name,
-      ...section('Source', source),
-      ...section('Notes', notes ?? ''),
+      ...section('Source', wrapped(source)),
+      ...section('Notes', wrapped(notes ?? '')),
       ...section('Settings', Object.keys(settings).length > 0 ? stringify(settings) : ''),
       '',
       ...pointTable(points),
@@ -70,7 +70,7 @@ function checkedPoints(profile: ProfileFile, connection: Keys): ShownPoint[] {
   const typed = new Map<string, Keys>(Object.entries(profile.settings.points ?? {}));
   return Object.entries(specs).map(([name, { type, unit, writable }]) => {
     const { unit: _unit, writable: _writable, ...keys } = withPlainKeys(typed.get(name) ?? {});
-    return { name, type, unit, writable, keys };
+    return { name, type, unit, writable, keys: { type, ...keys } };
   });
 }
 
@@ -83,6 +83,10 @@ function pointTable(points: ShownPoint[]): string[] {
     return [name, unit, writable ? 'read, write' : 'read', ...columns.map((column) => text(keys[column])), rest];
   });
   return table([['point', 'unit', 'access', ...columns, 'more'].map((title) => title.toUpperCase()), ...rows]);
+}
+
+function wrapped(prose: string): string {
+  return prose.replace(/(?=.{101})(.{1,100}) /g, '$1\n');
 }
 
 function indented(text: string): string[] {
