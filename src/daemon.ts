@@ -1,31 +1,25 @@
-// All wiring, and the order of start and stop.
+// The order of start, reload and stop. `Gateway` wires the parts that follow the site file.
 import { randomUUID as newId } from 'node:crypto';
-import { EventEmitter } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { AgentRunner, type Plant } from './agents/runtime/runner.ts';
 import { createMetrics } from './api/metrics.ts';
 import { Operations } from './api/operations.ts';
 import { apiRoutes, monitoringRoutes } from './api/routes.ts';
 import { listenOnPort, listenOnSocket } from './api/server.ts';
+import type { Reloaded } from './api/views.ts';
 import { socketPath } from './config/location.ts';
-import type { Site } from './config/site.ts';
-import { Cycle } from './control/cycle.ts';
-import { Work } from './control/work.ts';
+import type { LoadedSite, Site } from './config/site.ts';
+import { newRecord } from './control/records.ts';
 import type { Clock } from './core/clock.ts';
+import { Failure } from './core/errors.ts';
 import type { Events } from './core/events.ts';
 import type { Log } from './core/log.ts';
-import type { PointId } from './core/point.ts';
+import type { Caller } from './core/proposal.ts';
 import { listSome } from './core/text.ts';
-import { Fieldbus } from './fieldbus.ts';
 import { systemClock } from './host/clock.ts';
-import { openModel } from './inference/client.ts';
-import type { SavedPoint } from './safety/saved.ts';
-import { JsonPublisher } from './scada/json.ts';
+import { Gateway } from './lifecycle/gateway.ts';
+import { changeOver } from './lifecycle/reload.ts';
 import { Store } from './store/store.ts';
 
 const TICK_MS = 50;
-/** How long a stop waits for its fallbacks. Those that are not confirmed by then stay owed for the next start. */
-const STOP_WAIT_MS = 15_000;
 
 export type DaemonOptions = {
   log: Log;
@@ -34,6 +28,9 @@ export type DaemonOptions = {
   simulation?: boolean;
   /** The devices are not real, and everything that shows their data says so. */
   simulated?: boolean;
+  /** Reads the site file again. */
+  reread?(): LoadedSite;
+  onReloaded?(site: Site): void;
 };
 
 export type Daemon = {
@@ -66,115 +63,76 @@ export async function startDaemon(site: Site, options: DaemonOptions): Promise<D
 /** Each part pushes how to close it, so the stop is this order reversed. */
 async function start(site: Site, options: DaemonOptions, closers: Closers): Promise<Omit<Daemon, 'stop'>> {
   const { log, clock = systemClock, simulation = false, simulated = simulation } = options;
-  const { policy } = site;
-  const events: Events = new EventEmitter();
-
   const store = await Store.open(site.dataDir, log, !simulation);
   closers.push(() => store.close());
-  const saved = (await store.readPointStates(policy.mode)) as Map<PointId, SavedPoint>;
-  const stranded = await strandedFallbacks(site, store);
-  if (stranded) log.warn(stranded);
-
   const socket = simulation ? undefined : await listenOnSocket(socketPath(site.dataDir));
   closers.push(() => socket?.close());
   const port = simulation || !site.http ? undefined : await listenOnPort(site.http.listen);
   closers.push(() => port?.close());
 
-  const models = new Map(
-    Object.entries(site.models).map(([name, { file, timeout: timeoutMs, threads }]) => [
-      name,
-      { ...openModel({ file, timeoutMs, threads }, log), timeoutMs },
-    ]),
-  );
-  closers.push(() => Promise.all([...models.values()].map((model) => model.close())));
+  const gateway = new Gateway(site, { store, counters: await store.readCounters(), clock, log, simulated });
+  const { cycle, events, fieldbus, plant } = gateway;
+  closers.push(() => gateway.close());
+  await gateway.adopt(site);
 
-  const plant: Plant = {
-    freeze: (now, points) => cycle.latest.freeze(now, points),
-    isBusy: (point) => cycle.isBusy(point),
-    latitude: (point) => cycle.latitude(point),
-    dryRun: (submission) => cycle.arbiter.dryRun(submission),
-    submit: (submission) => cycle.arbiter.submit(submission),
-  };
-  const agents = site.agents.map((entry) => {
-    const model = models.get(entry.agent.model ?? '');
-    model?.warm();
-    return new AgentRunner(entry, { plant, store, clock, log, events, newId, model });
-  });
-  for (const { memory } of agents) await memory.load(log);
-
-  const broker = site.scada && site.brokers[site.scada.broker];
-  const scada =
-    site.scada && broker && new JsonPublisher({ ...site.scada.json, broker, siteId: site.id, simulated, log });
-  closers.push(() => scada?.close());
-  events.on('reading', (device, reading) => {
-    store.addReading(device, reading);
-    if (!reading.readBack) scada?.publish(device, reading);
-  });
-
-  const fieldbus = new Fieldbus(() => site);
-  closers.push(() => fieldbus.close());
-  const cycle: Cycle = new Cycle({
-    policy,
-    clock,
-    hostClock: systemClock,
-    log,
-    events,
-    saved,
-    newId,
-    commit: (record, states) => store.saveRecord(record, states),
-    openDevices: (listener) => fieldbus.open((id) => ({ clock, log, listener: listener(id) })),
-  });
-  const thinking = new Work();
   let moved = false;
   function step(): void {
-    cycle.step();
-    for (const agent of agents) {
-      const run = agent.step(clock.now());
-      if (run) thinking.track(run);
-    }
+    gateway.step();
     moved = true;
   }
-  const tick = (): void => {
+  function tick(): void {
     cycle.poll();
     step();
-  };
+  }
   const timer = simulation ? undefined : setInterval(tick, TICK_MS);
-  closers.push(async () => {
-    clearInterval(timer);
-    await applyFallbacks(cycle, log);
-  });
+  closers.push(() => clearInterval(timer));
+  closers.push(() => gateway.applyFallbacks());
+
+  // One reload at a time, none after the stop has begun, and the stop waits for the last.
+  let lastReload: Promise<unknown> = Promise.resolve();
+  closers.push(() => lastReload);
+  function queueReload(caller: Caller): Promise<Reloaded> {
+    if (closers.length === 0) return Promise.reject(new Failure('the daemon is stopping'));
+    const result = lastReload.then(() => reload(gateway, options, caller));
+    lastReload = result.catch((error: Error) =>
+      log.error(`reload refused, so the old site file stays in force: ${error.message.replaceAll('\n', '; ')}`),
+    );
+    return result;
+  }
 
   const operations = new Operations({
-    siteId: site.id,
+    site: () => gateway.site,
     simulated,
     startedAt: clock.now().mono,
     situation: () => cycle.ledger.situation(),
-    devices: [...cycle.devices].map(([id, connectivity]) => ({
-      driver: site.devices.get(id)?.driverName ?? '',
-      connectivity,
-    })),
-    agents,
+    devices: () => [...cycle.devices.values()],
+    agents: () => gateway.agents,
     failures: () => [
       ...(store.problem ? [`store: cannot write: ${store.problem}`] : []),
       ...(cycle.poller.isStuck() ? ['a poll has hung'] : []),
     ],
-    troubles: () => [
-      ...(stranded ? [stranded] : []),
-      ...(scada?.problem ? [`scada: ${scada.problem}`] : []),
-      ...[...models].flatMap(([name, model]) => (model.problem() ? `model ${name}: ${model.problem()}` : [])),
-    ],
+    troubles: () => gateway.troubles(),
+    fieldbus,
     store,
-    probes: fieldbus,
     newId,
     submit: plant.submit,
     dryRun: plant.dryRun,
     release: (point, caller) => cycle.arbiter.release(point, caller),
+    reload: queueReload,
   });
   const metrics = createMetrics(events, () => operations.status(), [
     { name: 'polls_missed', help: 'Polls skipped because the one before still ran.', read: () => cycle.poller.missed },
     { name: 'history_dropped', help: 'Readings that could not be stored.', read: () => store.droppedReadings },
-    { name: 'telemetry_published', help: 'Messages that the broker acknowledged.', read: () => scada?.published ?? 0 },
-    { name: 'telemetry_dropped', help: 'Messages that could not be published.', read: () => scada?.dropped ?? 0 },
+    {
+      name: 'telemetry_published',
+      help: 'Messages that the broker acknowledged.',
+      read: () => gateway.scada?.published ?? 0,
+    },
+    {
+      name: 'telemetry_dropped',
+      help: 'Messages that could not be published.',
+      read: () => gateway.scada?.dropped ?? 0,
+    },
   ]);
   port?.serve(monitoringRoutes(operations, metrics, log));
   socket?.serve(monitoringRoutes(operations, metrics, log).route('/api/v1', apiRoutes(operations)));
@@ -191,31 +149,33 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     },
     async settle() {
       cycle.poll();
-      const work = [cycle.polling, cycle.writing, thinking];
-      do {
-        for (const kind of work) await kind.finished();
-        step();
-      } while (work.some(({ isIdle }) => !isIdle));
+      await cycle.polling.finished();
+      for (step(); !cycle.writing.isIdle || !gateway.thinking.isIdle; step()) {
+        await Promise.all([cycle.writing.finished(), gateway.thinking.finished()]);
+      }
     },
   };
 }
 
-async function applyFallbacks({ arbiter, writing, ledger }: Cycle, log: Log): Promise<void> {
-  arbiter.stop();
-  const deadline = sleep(STOP_WAIT_MS, 'late', { ref: false });
-  while (!writing.isIdle && (await Promise.race([writing.finished(), deadline])) !== 'late');
-  const owed = [...ledger.situation().states].filter(([, state]) => state.owed || state.flight).map(([point]) => point);
-  if (owed.length > 0)
-    log.error(`the fallbacks of ${listSome(owed)} are not confirmed, and stay owed until the next start`);
-}
+async function reload(gateway: Gateway, { log, reread, onReloaded }: DaemonOptions, caller: Caller): Promise<Reloaded> {
+  if (!reread) throw new Failure('this daemon has no site file to read again');
+  const { site: to, warnings } = reread();
+  const { site: from, cycle, fieldbus } = gateway;
+  const outdated = fieldbus.outdatedBy(to.devices);
+  await changeOver({ from, to, cycle, outdated, adopt: () => gateway.adopt(to) });
+  onReloaded?.(to);
 
-/** Fallbacks that a live run left owed, and that this site file gives no leave to write. */
-async function strandedFallbacks({ policy }: Site, store: Store): Promise<string | undefined> {
-  const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
-  const points = [...live].filter(
-    ([point, { owed }]) => owed && (policy.mode === 'shadow' || !policy.limits.has(point)),
+  const devices = {
+    added: [...to.devices.keys()].filter((id) => !from.devices.has(id)),
+    changed: outdated.filter((id) => to.devices.has(id)),
+    removed: outdated.filter((id) => !to.devices.has(id)),
+  };
+  const changes = Object.entries(devices).flatMap(([how, ids]) => (ids.length > 0 ? `${how} ${listSome(ids)}` : []));
+  const summary = `${to.policy.mode} mode; ${changes.join('; ') || 'no device changed'}`;
+  for (const warning of warnings) log.warn(warning);
+  log.info(`reloaded the site file: ${summary}`);
+  await cycle.trail.close(
+    newRecord(cycle.ledger.situation(), { ...caller, id: newId(), cause: 'reload', reason: summary }, []),
   );
-  if (points.length === 0) return undefined;
-  const names = listSome(points.map(([point]) => point));
-  return `an earlier run left the fallbacks of ${names} owed; they are applied only in live mode, with their limits in the site file`;
+  return { mode: to.policy.mode, devices, summary, warnings };
 }

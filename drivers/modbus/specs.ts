@@ -14,7 +14,8 @@ function specOf(point: Point): PointSpec {
   const { unit, writable = false, counter, codec, scale = 1 } = point;
   const spec = { unit, writable, maxAgeMs: point.max_age ?? PERIODS_UNTIL_STALE * point.every };
   if (point.type === 'bool') return { ...spec, type: 'boolean' };
-  if (point.type === 'string' || point.values) return { ...spec, type: 'string' };
+  if (point.values) return { ...spec, type: 'string', values: Object.values(point.values) };
+  if (point.type === 'string') return { ...spec, type: 'string' };
   if (counter === true) return { ...spec, type: 'number', counter: {} };
   if (counter) return { ...spec, type: 'number', counter: { modulus: withoutNoise(counter * scale) } };
   return { ...spec, type: 'number', nearest: (value) => nearest(codec, value) };

@@ -8,17 +8,25 @@ import { type Point, type PointId, parseBoolean, parseNumber } from '../core/poi
 import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { duration, durationWithin } from '../core/schema.ts';
 import { suggestion } from '../core/suggest.ts';
-import type { Probes } from '../fieldbus.ts';
+import type { Probes } from '../lifecycle/fieldbus.ts';
 import type { HistorySample } from '../store/history.ts';
 import type { Page, Range } from '../store/page.ts';
 import type { Store } from '../store/store.ts';
 import { agentView, health, type Observables, pointView, status } from './status.ts';
-import type { AgentDetail, AgentView, Health, PointView, Status } from './views.ts';
+import type { AgentDetail, AgentView, Health, PointView, Reloaded, Status } from './views.ts';
 
 export const commandSchema = z.strictObject({
   id: z.string().min(1).max(100).optional(),
   writes: z
-    .array(z.strictObject({ point: z.string().max(200), value: z.unknown() }))
+    .array(
+      z.strictObject({
+        point: z.string().max(200),
+        value: z.union(
+          [z.number(), z.boolean(), z.string().max(1000), z.null()],
+          'expected a number, true, false or text',
+        ),
+      }),
+    )
     .min(1)
     .max(100),
   for: durationWithin('1s', '366d').optional(),
@@ -39,7 +47,7 @@ export class NotFound extends Failure {}
 
 export type OperationParts = Observables & {
   store: Pick<Store, 'readHistory' | 'readAudit' | 'readRecord'>;
-  probes: Probes;
+  reload(caller: Caller): Promise<Reloaded>;
   newId(): string;
   submit(submission: Submission): Promise<AuditRecord>;
   dryRun(submission: Submission): AuditRecord;
@@ -54,7 +62,7 @@ export class Operations {
 
   constructor(daemon: OperationParts) {
     this.#daemon = daemon;
-    this.probes = daemon.probes;
+    this.probes = daemon.fieldbus;
   }
 
   health(): Health {
@@ -75,15 +83,13 @@ export class Operations {
     return points.map((point) => pointView(point, snapshot));
   }
 
-  /** A point that has left the site file still has its history. */
   async history(point: PointId, query: RangeQuery): Promise<Page<HistorySample>> {
-    const page = await this.#daemon.store.readHistory(point, this.#range(query));
-    if (page.items.length === 0 && page.next === null && query.after === undefined) this.#point(point);
-    return page;
+    return this.#about(point, query, await this.#daemon.store.readHistory(point, this.#range(query)));
   }
 
-  audit(point: PointId | undefined, query: RangeQuery): Promise<Page<AuditRecord>> {
-    return this.#daemon.store.readAudit(point, this.#range(query));
+  async audit(point: PointId | undefined, query: RangeQuery): Promise<Page<AuditRecord>> {
+    const page = await this.#daemon.store.readAudit(point, this.#range(query));
+    return point === undefined ? page : this.#about(point, query, page);
   }
 
   /** A repeated id gets the first result, and writes nothing. */
@@ -104,8 +110,12 @@ export class Operations {
     return this.#daemon.release(this.#point(point).id, caller);
   }
 
+  reload(caller: Caller): Promise<Reloaded> {
+    return this.#daemon.reload(caller);
+  }
+
   agents(): AgentView[] {
-    return this.#daemon.agents.map(agentView);
+    return this.#daemon.agents().map(agentView);
   }
 
   async agent(id: string): Promise<AgentDetail> {
@@ -127,6 +137,12 @@ export class Operations {
     return this.agent(id);
   }
 
+  /** A point that has left the site file still has its past, so its name is checked only where nothing was found. */
+  #about<Item>(point: PointId, { after }: RangeQuery, page: Page<Item>): Page<Item> {
+    if (page.items.length === 0 && page.next === null && after === undefined) this.#point(point);
+    return page;
+  }
+
   #range({ since, after }: RangeQuery): Range {
     return { from: this.#daemon.situation().snapshot.now.wall - since, after };
   }
@@ -139,7 +155,7 @@ export class Operations {
   }
 
   #agent(id: string): AgentRunner {
-    const { agents } = this.#daemon;
+    const agents = this.#daemon.agents();
     const runner = agents.find(({ entry }) => entry.id === id);
     if (runner) return runner;
     throw new NotFound(

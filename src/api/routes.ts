@@ -46,7 +46,10 @@ export function apiRoutes(operations: Operations): Hono {
       const caller = await body(c, z.strictObject({ user }));
       return c.json(await operations.release(c.req.param('id'), { writer: 'operator', ...caller }));
     })
-    .get('/diagnoses', async (c) => c.json(await operations.probes.examine(c.req.raw.signal)))
+    .post('/reload', async (c) =>
+      c.json(await operations.reload({ writer: 'operator', ...(await body(c, z.strictObject({ user }))) })),
+    )
+    .post('/diagnoses', async (c) => c.json(await operations.probes.examine(c.req.raw.signal)))
     .post('/drivers/:driver/probe', async (c) => {
       const request = await body(c, z.unknown());
       return lines(c, (signal) => operations.probes.probe(c.req.param('driver'), request, signal));

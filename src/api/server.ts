@@ -44,7 +44,7 @@ function listening(server: Server, address: string): Listening {
   server.on('request', async (request, response) => (await app.promise)(request, response));
   return {
     address,
-    serve: ({ fetch }) => app.resolve(getRequestListener(fetch, { overrideGlobalObjects: false })),
+    serve: ({ fetch }) => app.resolve(getRequestListener(fetch)),
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -1,20 +1,23 @@
 import type { AgentRunner } from '../agents/runtime/runner.ts';
+import type { Site } from '../config/site.ts';
 import type { Connectivity } from '../control/connectivity.ts';
 import { isoTime, wallTime } from '../core/clock.ts';
 import type { Point } from '../core/point.ts';
 import type { Snapshot } from '../core/sample.ts';
+import type { Fieldbus, Probes } from '../lifecycle/fieldbus.ts';
 import { target } from '../safety/leases.ts';
 import type { Situation } from '../safety/situation.ts';
 import type { AgentView, DeviceView, Health, LeaseView, OwedView, PointView, Status } from './views.ts';
 
 /** What the daemon lets be seen of itself. */
 export type Observables = {
-  siteId: string;
+  site(): Pick<Site, 'id' | 'devices'>;
   simulated: boolean;
   startedAt: number;
   situation(): Situation;
-  devices: { driver: string; connectivity: Connectivity }[];
-  agents: AgentRunner[];
+  devices(): Connectivity[];
+  agents(): AgentRunner[];
+  fieldbus: Probes & Pick<Fieldbus, 'stats' | 'buses'>;
   /** What keeps the daemon from controlling at all. */
   failures(): string[];
   /** Trouble with a model or a broker. */
@@ -48,8 +51,8 @@ export function health(daemon: Observables): Health {
     ...owedViews(daemon.situation()).flatMap(({ point, obstacle }) =>
       obstacle ? `${point}: its fallback is owed: ${obstacle}` : [],
     ),
-    ...daemon.devices.flatMap(({ connectivity: { id, problem } }) => (problem ? `${id}: ${problem}` : [])),
-    ...daemon.agents.flatMap(({ entry, problem }) => (problem ? `agent:${entry.id}: ${problem}` : [])),
+    ...daemon.devices().flatMap(({ id, problem }) => (problem ? `${id}: ${problem}` : [])),
+    ...daemon.agents().flatMap(({ entry, problem }) => (problem ? `agent:${entry.id}: ${problem}` : [])),
     ...daemon.troubles(),
   ];
   return problems.length === 0 ? { status: 'ok' } : { status: failures.length > 0 ? 'failing' : 'degraded', problems };
@@ -59,33 +62,37 @@ export function status(daemon: Observables): Status {
   const situation = daemon.situation();
   const { snapshot, policy } = situation;
   return {
-    site: daemon.siteId,
+    site: daemon.site().id,
     mode: policy.mode,
     simulated: daemon.simulated,
     time: isoTime(snapshot.now.wall),
     uptime_s: Math.round((snapshot.now.mono - daemon.startedAt) / 1000),
     pid: process.pid,
     health: health(daemon),
-    devices: daemon.devices.map(({ driver, connectivity }) => deviceView(driver, connectivity, snapshot)),
+    devices: daemon.devices().map((device) => deviceView(daemon, device, snapshot)),
+    buses: daemon.fieldbus.buses().map(({ name, load }) => ({ name, load_percent: Math.round(load * 1000) / 10 })),
     leases: leaseViews(situation),
     owed: owedViews(situation),
-    agents: daemon.agents.map(agentView),
+    agents: daemon.agents().map(agentView),
   };
 }
 
 function deviceView(
-  driver: string,
+  daemon: Observables,
   { id, state, problem, points, lastGoodWall }: Connectivity,
   snapshot: Snapshot,
 ): DeviceView {
+  const { errors = null, latencyMs } = daemon.fieldbus.stats(id) ?? {};
   return {
     id,
-    driver,
+    driver: daemon.site().devices.get(id)?.driverName ?? '',
     state,
     problem: problem ?? null,
     points: points.length,
     good_points: points.filter((point) => snapshot.sample(point.id).quality === 'good').length,
     last_good: lastGoodWall === undefined ? null : isoTime(lastGoodWall),
+    errors,
+    latency_ms: latencyMs === undefined ? null : Math.round(latencyMs * 10) / 10,
   };
 }
 

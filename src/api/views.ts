@@ -24,6 +24,9 @@ export type DeviceView = {
   points: number;
   good_points: number;
   last_good: string | null;
+  /** Failed requests or unreadable messages since it was opened. */
+  errors: number | null;
+  latency_ms: number | null;
 };
 
 export type LeaseView = {
@@ -59,7 +62,15 @@ export type Status = {
   pid: number;
   health: Health;
   devices: DeviceView[];
+  buses: { name: string; load_percent: number }[];
   leases: LeaseView[];
   owed: OwedView[];
   agents: AgentView[];
+};
+
+export type Reloaded = {
+  mode: Mode;
+  devices: Record<'added' | 'changed' | 'removed', string[]>;
+  summary: string;
+  warnings: string[];
 };

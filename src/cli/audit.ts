@@ -17,9 +17,7 @@ export async function audit(options: SiteOptions & { since: string; point?: stri
   let isEmpty = true;
   for await (const items of records) {
     const lines = items.flatMap((record) =>
-      record.writes
-        .filter((entry) => point === undefined || entry.point === point)
-        .map((entry) => `${daemon.time(record.time)}  ${printable(describe(record, entry))}\n`),
+      linesOf(record, point).map((line) => `${daemon.time(record.time)}  ${printable(line)}\n`),
     );
     await write(lines.join(''));
     isEmpty = false;
@@ -27,15 +25,26 @@ export async function audit(options: SiteOptions & { since: string; point?: stri
   if (isEmpty) console.error(printable(`No records${point ? ` for ${point}` : ''} in the last ${since}.`));
 }
 
+function linesOf(record: AuditRecord, point: string | undefined): string[] {
+  if (record.writes.length === 0) return [`${origin(record)}  ${record.reason}`];
+  return record.writes
+    .filter((entry) => point === undefined || entry.point === point)
+    .map((entry) => describe(record, entry));
+}
+
+function origin({ cause, writer, user }: AuditRecord): string {
+  return `${cause.replace('_', ' ')} by ${writer}${user ? ` (${user})` : ''}`;
+}
+
 function describe(record: AuditRecord, { point, requested, applied, outcome, detail }: WriteResult): string {
-  const { cause, writer, user, reason, verdict, findings } = record;
+  const { cause, reason, verdict, findings } = record;
   const value = applied ?? requested;
   const rules = findings.filter((finding) => finding.point === point).map(({ rule, message }) => `${rule}: ${message}`);
   const notes = [...rules, ...(detail ? [detail] : [])].join('; ');
   const isWrite = cause !== 'release' && cause !== 'manual_change';
   return [
     `${point}${value === null ? '' : ` = ${formatValue(value)}`}`,
-    `${cause.replace('_', ' ')} by ${writer}${user ? ` (${user})` : ''}`,
+    origin(record),
     verdict === 'rejected' ? 'REFUSED' : isWrite && outcome.replace('_', ' '),
     notes && `(${notes})`,
     reason && JSON.stringify(reason),

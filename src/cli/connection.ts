@@ -1,4 +1,5 @@
 import { type IncomingMessage, request } from 'node:http';
+import { userInfo } from 'node:os';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { locateSite, socketPath } from '../config/location.ts';
@@ -112,4 +113,13 @@ function unreachable(socket: string, { code, message }: NodeJS.ErrnoException, w
     return new Failure(`the daemon at ${socket} has not answered for ${LOOK_TIMEOUT_MS / 1000}s`);
   const advice = wasRequest ? '; "gridwarden audit" shows whether anything was written' : '';
   return new Failure(`lost the daemon at ${socket} (${message})${advice}`);
+}
+
+/** For the audit trail. It gives no authority: the socket's permissions do. */
+export function loginName(): string {
+  try {
+    return process.env.SUDO_USER || userInfo().username;
+  } catch {
+    return `uid ${process.getuid?.()}`;
+  }
 }

@@ -18,7 +18,8 @@ export function makeDemoFolder({ modbusPort, mqttPort }: SimulatedBuilding, mode
   const template = readFileSync(join(packageRoot(), 'config/demo.yaml'), 'utf8');
   const site = parseDocument(template.replaceAll(':5020', `:${modbusPort}`).replaceAll(':1883"', `:${mqttPort}"`));
   if (model) site.setIn(['models', 'small', 'file'], model);
-  else site.delete('models');
+  else site.setIn(['agents', 'comfort', 'config', 'controller'], 'rule');
+  if (!model) site.delete('models');
   writeFileSync(siteFile, site.toString({ lineWidth: 0 }));
 
   const self = [process.execPath, realpathSync(process.argv[1] ?? '')].map(shellWord).join(' ');

@@ -40,7 +40,12 @@ export async function demo(options: DemoOptions): Promise<void> {
     const intro = `gridwarden demo: a SIMULATED building at ${SPEED} times real speed, behind real Modbus TCP and MQTT.`;
     tell('start', { config: folder.siteFile, command: folder.command, model: model ?? null }, intro, '');
     const log = createLog({ level, format: options.json ? 'json' : 'text', timezone: 'UTC', clock });
-    const daemon = await startDaemon(loadSite(folder.siteFile).site, { log, clock, simulated: true });
+    const daemon = await startDaemon(loadSite(folder.siteFile).site, {
+      log,
+      clock,
+      simulated: true,
+      reread: () => loadSite(folder.siteFile),
+    });
     try {
       await tour(daemon, folder, tell, stopped);
       await stopped;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { siteFilePath } from '../config/location.ts';
 import { DAY } from '../core/duration.ts';
-import type { Probes } from '../fieldbus.ts';
 import { stopSignal } from '../host/signals.ts';
+import type { Probes } from '../lifecycle/fieldbus.ts';
 import { connect, NotRunning } from './connection.ts';
 import { endWithReader, type SiteOptions } from './output.ts';
 
@@ -39,7 +39,10 @@ export function hasSiteFile({ config }: SiteOptions): boolean {
 
 /** With no daemon, the command has the drivers to itself. It opens no device, so it cannot write. */
 export async function directProbes(options: SiteOptions): Promise<Probes> {
-  const [{ Fieldbus }, { loadSite }] = await Promise.all([import('../fieldbus.ts'), import('../config/site.ts')]);
+  const [{ Fieldbus }, { loadSite }] = await Promise.all([
+    import('../lifecycle/fieldbus.ts'),
+    import('../config/site.ts'),
+  ]);
   const site = hasSiteFile(options) ? loadSite(siteFilePath(options.config)).site : { devices: new Map(), brokers: {} };
   return new Fieldbus(() => site);
 }

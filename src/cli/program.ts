@@ -4,6 +4,9 @@ import { Failure } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
 import { packageVersion } from '../host/folders.ts';
 import { CONFIG_HELP, command, duration, group, siteCommand } from './declare.ts';
+import { addModbusCommands } from './modbus/commands.ts';
+import { addMqttCommands } from './mqtt/commands.ts';
+import { addProfileCommands } from './profile/commands.ts';
 
 function addStart(program: Command): void {
   program.commandsGroup('Start:');
@@ -19,6 +22,12 @@ function addStart(program: Command): void {
   siteCommand(program, 'check', 'check a site file, and touch no device', 'check --config site.yaml').action(
     async (options) => (await import('./check.ts')).check(options),
   );
+  siteCommand(
+    program,
+    'doctor',
+    'check this machine, its ports and its brokers, and say how to mend them',
+    'doctor',
+  ).action(async (options) => (await import('./doctor/doctor.ts')).doctor(options));
   siteCommand(program, 'run', 'run the daemon until SIGTERM or Ctrl-C', 'run --config site.yaml').action(
     async (options) => (await import('./run.ts')).run(options),
   );
@@ -62,10 +71,16 @@ function addAct(program: Command): void {
   siteCommand(program, 'release <point>', 'end your lease on a point', 'release lobby.setpoint').action(
     async (point, options) => (await import('./set.ts')).release(point, options),
   );
+  siteCommand(program, 'reload', 'apply a changed site file, without a restart', 'reload').action(async (options) =>
+    (await import('./reload.ts')).reload(options),
+  );
 }
 
 function addCommission(program: Command): void {
   program.commandsGroup('Commission:');
+  addModbusCommands(program);
+  addMqttCommands(program);
+  addProfileCommands(program);
 }
 
 function addAgents(program: Command): void {

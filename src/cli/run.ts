@@ -1,6 +1,7 @@
 import type { Status } from '../api/views.ts';
 import { existingSiteFile } from '../config/location.ts';
-import { loadSite } from '../config/site.ts';
+import { loadSite, type Site } from '../config/site.ts';
+import type { Log } from '../core/log.ts';
 import { plural } from '../core/text.ts';
 import { startDaemon } from '../daemon.ts';
 import { packageVersion } from '../host/folders.ts';
@@ -10,22 +11,29 @@ import { reportToSystemd } from '../host/systemd.ts';
 import type { SiteOptions } from './output.ts';
 
 export async function run({ config, json }: SiteOptions): Promise<void> {
-  const { site, warnings } = loadSite(existingSiteFile(config));
-  const log = createLog({
-    level: logLevel(site.log.level),
-    format: json ? 'json' : site.log.format,
-    timezone: site.timezone,
-  });
+  const file = existingSiteFile(config);
+  const { site, warnings } = loadSite(file);
+  const logFor = ({ log: { level, format }, timezone }: Site): Log =>
+    createLog({ level: logLevel(level), format: json ? 'json' : format, timezone });
+  const log = logFor(site);
   for (const warning of warnings) log.warn(warning);
-  const stopped = stopSignal();
   // History and the audit trail are for the daemon's user and group alone.
   process.umask(0o027);
 
-  const daemon = await startDaemon(site, { log });
+  const starting = startDaemon(site, {
+    log,
+    reread: () => loadSite(file),
+    onReloaded: (next) => Object.assign(log, logFor(next)),
+  });
+  // The daemon logs a reload that it refuses.
+  const stopped = stopSignal(() =>
+    starting.then(({ operations }) => operations.reload({ writer: 'signal' })).catch(() => undefined),
+  );
+  const daemon = await starting;
   const mode = site.policy.mode === 'live' ? 'live mode' : 'shadow mode, so nothing is written';
   const size = `${plural(site.devices.size, 'device')}, ${plural(site.policy.points.size, 'point')}`;
   const http = daemon.httpAddress ? `; ${daemon.httpAddress}/health` : '';
-  log.info(`gridwarden ${packageVersion()} runs ${site.id} in ${mode}: ${size}${http}`);
+  log.info(`gridwarden ${packageVersion()} runs ${site.id} in ${mode}: ${size}; process ${process.pid}${http}`);
   const systemd = await reportToSystemd(
     { summary: () => summary(daemon.operations.status()), hasMoved: daemon.hasMoved },
     log,

@@ -1,7 +1,6 @@
-import { userInfo } from 'node:os';
 import { formatValue } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
-import { type Connection, connect } from './connection.ts';
+import { type Connection, connect, loginName } from './connection.ts';
 import { print, printJson, type SiteOptions } from './output.ts';
 
 type SetOptions = SiteOptions & { for?: string; reason?: string; dryRun?: boolean };
@@ -43,13 +42,4 @@ function describe(record: AuditRecord, { time }: Connection, isDryRun = false): 
     return `${what} NOT CONFIRMED (${outcome}): ${detail}`;
   });
   return [...rules.map((rule) => `Clamped ${rule}`), ...results];
-}
-
-/** For the audit trail. It gives no authority: the socket's permissions do. */
-function loginName(): string {
-  try {
-    return process.env.SUDO_USER || userInfo().username;
-  } catch {
-    return `uid ${process.getuid?.()}`;
-  }
 }

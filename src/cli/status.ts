@@ -23,15 +23,24 @@ export async function status(options: SiteOptions): Promise<void> {
 
   const troubleFirst = devices.toSorted((a, b) => Number(isWell(a)) - Number(isWell(b)));
   section(
-    ['DEVICE', 'DRIVER', 'STATE', 'GOOD POINTS', 'LAST GOOD'],
+    ['DEVICE', 'DRIVER', 'STATE', 'GOOD POINTS', 'LAST GOOD', 'ERRORS', 'LATENCY'],
     troubleFirst.map((d) => [
       d.id,
       d.driver,
       d.state,
       `${d.good_points}/${d.points}`,
       d.last_good ? `${since(d.last_good)} ago` : 'never',
+      String(d.errors ?? '-'),
+      d.latency_ms === null ? '-' : `${d.latency_ms}ms`,
     ]),
   );
+  if (now.buses.length > 0) {
+    const busiestFirst = now.buses.toSorted((a, b) => b.load_percent - a.load_percent);
+    section(
+      ['BUS', 'LOAD'],
+      busiestFirst.map(({ name, load_percent }) => [name, `${load_percent} %`]),
+    );
+  }
   section(
     ['LEASE', 'VALUE', 'HOLDER', 'ENDS IN', 'REASON'],
     leases.map((l) => [

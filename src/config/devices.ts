@@ -5,10 +5,23 @@ import type { Point, PointId } from '../core/point.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
 import { applyProfile, loadProfile, type ProfileFile, withPlainKeys } from './profiles.ts';
 import type { SiteDocument } from './schema.ts';
-import { validate } from './validate.ts';
+import { mendAndParse, validate } from './validate.ts';
 
 const MAX_DEVICES = 5000;
 const MAX_POINTS = 250_000;
+
+/** Keys that say when or how carefully a point is read, and not what it is. */
+const PACE_KEYS = new Set([
+  'every',
+  'timeout',
+  'max_age',
+  'confirm_within',
+  'pause',
+  'quiet_period',
+  'max_registers',
+  'max_gap',
+  'identity',
+]);
 
 export type DeviceEntry = { driverName: string; driver: Driver; settings: unknown; broker?: Broker };
 
@@ -34,9 +47,11 @@ export function readDevices(
 
     const { broker } = found.settings as { broker?: string };
     if (broker !== undefined) checkBroker(document, broker, [...path, 'broker'], problems);
-    devices.set(device, { ...found, broker: broker === undefined ? undefined : document.brokers[broker] });
+    const { typed, ...entryKeys } = found;
+    devices.set(device, { ...entryKeys, broker: broker === undefined ? undefined : document.brokers[broker] });
     for (const [name, spec] of Object.entries(found.driver.points(found.settings))) {
-      points.set(`${device}.${name}`, { ...spec, id: `${device}.${name}`, device, name });
+      const source = spec.writable || spec.counter ? sourceOf(typed, name) : undefined;
+      points.set(`${device}.${name}`, { ...spec, id: `${device}.${name}`, device, name, source });
     }
   }
   if (Object.keys(document.devices).length > MAX_DEVICES || points.size > MAX_POINTS) {
@@ -62,7 +77,7 @@ function readDevice(
   typed: Typed,
   profiles: Map<string, ProfileFile>,
   { dir, drivers, problems }: Loading,
-): DeviceEntry | undefined {
+): (DeviceEntry & { typed: Record<string, unknown> }) | undefined {
   const { driver: driverName, own, path } = typed;
   const driver = drivers[driverName] as Driver;
   let profile: ProfileFile | undefined;
@@ -79,7 +94,8 @@ function readDevice(
   }
 
   const faults: Problem[] = [];
-  const settings = validate(driver.schema, profile ? applyProfile(profile, own) : own, [], faults);
+  const keys = profile ? applyProfile(profile, own) : own;
+  const parsed = mendAndParse(driver.schema, keys, [], faults);
   for (const fault of faults) {
     // A fault in a key that only the profile gives is shown at the profile's own line.
     const depth = fault.path[0] === 'points' ? 2 : 1;
@@ -92,7 +108,16 @@ function readDevice(
       problems.push({ ...fault, path: [...path, ...fault.path] });
     }
   }
-  return faults.length > 0 ? undefined : { driverName, driver, settings };
+  return parsed && { driverName, driver, settings: parsed.data, typed: Object(parsed.mended) };
+}
+
+/** It is made from the keys as typed, so that a new default in a later release changes no point's source. */
+function sourceOf({ points, ...device }: Record<string, unknown>, name: string): string {
+  const meaningful = (table: unknown): unknown[] =>
+    Object.entries(Object(table))
+      .filter(([key]) => !PACE_KEYS.has(key))
+      .sort(([a], [b]) => (a < b ? -1 : 1));
+  return JSON.stringify([meaningful(device), meaningful(Object(points)[name])]);
 }
 
 export function checkBroker({ brokers }: SiteDocument, name: string, path: Problem['path'], problems: Problem[]): void {

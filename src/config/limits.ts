@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { formatValue, type Point, type PointId, parseBoolean, parseNumber, sameValue } from '../core/point.ts';
+import { type Point, type PointId, parseBoolean, parseNumber, sameValue } from '../core/point.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
 import { isValueFor } from '../safety/envelope.ts';
 import type { Limit } from '../safety/limits.ts';
@@ -76,10 +76,17 @@ function* contradictions(point: Point, limit: Limit): Generator<[at: string[], m
     yield [[], 'a setpoint needs a "fallback" for when its lease ends: a value, "restore" or "hold"'];
   } else if (fallback !== 'restore' && fallback !== 'hold') {
     if (!isValueFor(point, fallback)) yield [['fallback'], `expected a ${point.type}, "restore" or "hold"`];
+    else if (point.values && !point.values.includes(String(fallback))) {
+      yield [['fallback'], `unknown value "${fallback}"; ${suggestion(String(fallback), point.values)}`];
+    }
     const outside = range({ point, limit, value: fallback });
     if (outside) yield [['fallback'], outside.message];
     else if (typeof fallback === 'number' && point.nearest && !sameValue(point.nearest(fallback), fallback)) {
-      yield [['fallback'], `${point.id} cannot hold exactly ${formatValue(fallback)}`];
+      const near = point.nearest(fallback);
+      yield [
+        ['fallback'],
+        `${point.id} cannot hold exactly ${fallback}${near === undefined ? '' : `; the nearest is ${near}`}`,
+      ];
     }
   }
 }

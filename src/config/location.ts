@@ -24,10 +24,12 @@ export function socketPath(dataDir: string): string {
 /** All that a command needs to find the daemon. The rest of the file may be in the middle of an edit. */
 export function locateSite(flag: string | undefined): { dataDir: string; timezone: string | undefined } {
   const file = existingSiteFile(flag);
-  const { content } = openYaml(file);
-  const [dataDir, timezone] = [lookUp(content, 'data_dir'), lookUp(lookUp(content, 'site'), 'timezone')];
+  const dataDirIn = (content: unknown): string =>
+    resolve(dirname(file), String(lookUp(content, 'data_dir') ?? DEFAULT_DATA_DIR));
+  const { content } = openYaml(file, (partial) => existsSync(socketPath(dataDirIn(partial))));
+  const timezone = lookUp(lookUp(content, 'site'), 'timezone');
   return {
-    dataDir: resolve(dirname(file), String(dataDir ?? DEFAULT_DATA_DIR)),
+    dataDir: dataDirIn(content),
     timezone: typeof timezone === 'string' && isTimezone(timezone) ? timezone : undefined,
   };
 }

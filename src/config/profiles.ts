@@ -10,11 +10,16 @@ import { openYaml, type YamlFile } from './yaml-file.ts';
 
 type Table = Record<string, unknown>;
 
+const text = z
+  .string()
+  .nullish()
+  .transform((typed) => typed ?? '');
+
 const headingSchema = z.looseObject({
   driver: z.string().toLowerCase(),
-  description: z.string().default(''),
-  source: z.string().default(''),
-  notes: z.string().optional(),
+  description: text,
+  source: text,
+  notes: text,
 });
 
 export type ProfileFile = Profile & { file: string; yaml: YamlFile };

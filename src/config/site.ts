@@ -30,6 +30,8 @@ export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 's
   warnings: Problem[];
 };
 
+export type LoadedSite = { site: Site; warnings: string[] };
+
 /** Throws `Problems`. Each stage needs those before it, so a fault in one hides the false alarms of the next. */
 export function parseSite(content: unknown, options: { dir: string; drivers: Record<string, Driver> }): Site {
   const problems: Problem[] = [];
@@ -59,7 +61,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
 }
 
 /** Throws `InvalidInput`, with file and line. The warnings have them too. */
-export function loadSite(file: string): { site: Site; warnings: string[] } {
+export function loadSite(file: string): LoadedSite {
   const yaml = openYaml(file);
   const site = yaml.interpret((content) => {
     const parsed = parseSite(content, { dir: dirname(resolve(file)), drivers: shippedDrivers });

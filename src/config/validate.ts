@@ -49,11 +49,21 @@ export function validate<T>(
   at: Problem['path'],
   problems: Problem[],
 ): T | undefined {
+  return mendAndParse(schema, input, at, problems)?.data;
+}
+
+/** As `validate`. `mended` is the input as it would have been typed cleanly. */
+export function mendAndParse<T>(
+  schema: z.ZodType<T>,
+  input: unknown,
+  at: Problem['path'],
+  problems: Problem[],
+): { data: T; mended: unknown } | undefined {
   const root: Table = { value: structuredClone(input) };
   for (let pass = 1; ; pass++) {
     const raw: Issue[] = [];
     const result = schema.safeParse(root.value, { error: (issue) => explain(issue, raw) });
-    if (result.success) return result.data;
+    if (result.success) return { data: result.data, mended: root.value };
     // zod calls `explain` only once its error is asked for.
     const { issues } = result.error;
     const known = new Map(raw.flatMap((issue) => unknownKeys(issue)));

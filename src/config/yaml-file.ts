@@ -17,20 +17,22 @@ export type YamlFile = {
   interpret<T>(read: (content: unknown) => T): T;
 };
 
-export function openYaml(file: string): YamlFile {
+/** `isEnough` may accept what could be read of a file with a slip in its syntax. */
+export function openYaml(file: string, isEnough?: (partial: unknown) => boolean): YamlFile {
   const lineCounter = new LineCounter();
   const document = parseDocument(readText(file), { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const where = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
-  // One slip of syntax sets off many errors, and only the first is worth reading.
-  const [error] = document.errors;
-  if (error) throw new InvalidInput(`${where(error.pos[0])}: not valid YAML: ${error.message}`);
-
   let content: unknown;
+  let unreadable: string | undefined;
   try {
     content = document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (cause) {
-    throw new InvalidInput(`${file}: not valid YAML: ${messageOf(cause)}`);
+    unreadable = messageOf(cause);
   }
+  // One slip of syntax sets off many errors, and only the first is worth reading.
+  const [error] = document.errors;
+  if (error && !isEnough?.(content)) throw new InvalidInput(`${where(error.pos[0])}: not valid YAML: ${error.message}`);
+  if (unreadable) throw new InvalidInput(`${file}: not valid YAML: ${unreadable}`);
   const locate = ({ path, message }: Problem): string =>
     `${where(offsetOf(document, path))}: ${path.length > 0 ? `${formatPath(path)}: ` : ''}${message}`;
 

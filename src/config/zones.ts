@@ -12,6 +12,7 @@ const DEFAULT_GAP_K = 2;
 type Known = { points: ReadonlyMap<PointId, Point>; limits: ReadonlyMap<PointId, Limit> };
 
 export function checkZones({ zones, schedules }: SiteDocument, { points }: Known, problems: Problem[]): void {
+  const owners = new Map<PointId, string>();
   for (const [id, zone] of Object.entries(zones)) {
     const fault = (key: string, message: string): unknown => problems.push({ path: ['zones', id, key], message });
     for (const key of [...SENSORS, ...SIDES]) {
@@ -24,7 +25,12 @@ export function checkZones({ zones, schedules }: SiteDocument, { points }: Known
       else if (key !== 'occupancy' && standardUnit(point.unit ?? 'degC') !== 'degC')
         fault(key, `${name} is in ${point.unit}, not degC; give it "unit: degC" and "device_unit: ${point.unit}"`);
     }
-    if (zone.heating === zone.cooling) fault('cooling', 'it is the same point as "heating"');
+    for (const side of SIDES) {
+      const point = zone[side];
+      if (point === undefined) continue;
+      if (owners.has(point)) fault(side, `${point} is already ${owners.get(point)}, and the two would fight over it`);
+      owners.set(point, `the ${side} setpoint of ${id}`);
+    }
     if (zone.occupied !== undefined && !Object.hasOwn(schedules, zone.occupied)) {
       fault('occupied', `unknown schedule "${zone.occupied}"; ${suggestion(zone.occupied, Object.keys(schedules))}`);
     }

@@ -1,14 +1,15 @@
 import type { Clock } from '../core/clock.ts';
-import type { Device, Listener } from '../core/driver.ts';
+import type { Device, Listener, Writer } from '../core/driver.ts';
 import type { Events } from '../core/events.ts';
 import type { Log } from '../core/log.ts';
-import type { PointId } from '../core/point.ts';
+import type { Point, PointId } from '../core/point.ts';
 import type { Latitude } from '../core/proposal.ts';
 import type { Policy } from '../safety/limits.ts';
 import type { SavedPoint } from '../safety/saved.ts';
 import { busyWith, currentValue } from '../safety/situation.ts';
 import { Arbiter } from './arbiter.ts';
 import { Connectivity } from './connectivity.ts';
+import { type CounterStore, withTotals } from './counters.ts';
 import { Gate } from './gate.ts';
 import { type Commit, Ledger } from './ledger.ts';
 import { Poller } from './poller.ts';
@@ -17,43 +18,64 @@ import { Trail } from './trail.ts';
 import { Work } from './work.ts';
 
 export type CycleParts = {
-  policy: Policy;
   clock: Clock;
   /** Tells a hung poll from a slow one, whatever the speed of `clock`. */
   hostClock: Clock;
   log: Log;
   events: Events;
-  saved: ReadonlyMap<PointId, SavedPoint>;
+  counters: CounterStore;
   commit: Commit;
   newId(): string;
+};
+
+export type Adoption = {
+  policy: Policy;
+  saved: ReadonlyMap<PointId, SavedPoint>;
+  /** Devices that were closed, because their entries changed. */
+  closed: readonly string[];
+  /** Opens the devices that are not open, and gives them all. */
   openDevices(listener: (device: string) => Listener): ReadonlyMap<string, Device>;
 };
 
-/** Reading and writing, moved by `step` alone. A step awaits nothing. */
+/** Reading and writing, moved by `poll` and `step` alone. Neither awaits anything. */
 export class Cycle {
-  readonly latest: LatestReadings;
+  readonly latest = new LatestReadings();
   readonly ledger: Ledger;
+  readonly trail: Trail;
   readonly arbiter: Arbiter;
   readonly poller: Poller;
-  readonly devices = new Map<string, Connectivity>();
   readonly polling = new Work();
   readonly writing = new Work();
+  devices = new Map<string, Connectivity>();
+  readonly #writers = new Map<string, Writer>();
   readonly #parts: CycleParts;
 
   constructor(parts: CycleParts) {
-    const { policy, clock, hostClock, log, events, newId } = parts;
+    const { hostClock, log, events, newId } = parts;
     this.#parts = parts;
-    this.latest = new LatestReadings(policy.points.values());
     this.ledger = new Ledger({ ...parts, latest: this.latest });
+    this.trail = new Trail(this.ledger, events, log);
+    const gate = new Gate(this.ledger, this.#writers);
+    this.arbiter = new Arbiter({ ledger: this.ledger, gate, trail: this.trail, work: this.writing, newId });
+    this.poller = new Poller(this.polling, hostClock);
+  }
+
+  /** Takes up a site file, at the start or on a reload. */
+  adopt({ policy, saved, closed, openDevices }: Adoption): void {
+    const { clock, log } = this.#parts;
+    const isClosed = new Set(closed);
+    const before = { devices: this.devices, points: this.ledger.policy.points };
+    const isSame = ({ id, source }: Point): boolean => source !== undefined && source === before.points.get(id)?.source;
+    this.latest.adopt(policy.points.values(), (point) => !isClosed.has(point.device) || isSame(point));
+    this.ledger.adopt(policy, saved);
+    this.devices = new Map();
     for (const [id, points] of Map.groupBy(policy.points.values(), ({ device }) => device)) {
-      this.devices.set(id, new Connectivity(id, points, clock, log));
+      this.devices.set(id, (!isClosed.has(id) && before.devices.get(id)) || new Connectivity(id, points, clock, log));
     }
-    const devices = [...parts.openDevices((id) => this.#listener(id))];
-    const gate = new Gate(this.ledger, new Map(devices.map(([id, { writer }]) => [id, writer])));
-    const trail = new Trail(this.ledger, events, log);
-    this.arbiter = new Arbiter({ ledger: this.ledger, gate, trail, work: this.writing, newId });
-    const polls = devices.flatMap(([, device]) => device.polls);
-    this.poller = new Poller(polls, this.polling, hostClock);
+    const devices = openDevices((id) => this.#listener(id));
+    this.#writers.clear();
+    for (const [id, { writer }] of devices) this.#writers.set(id, writer);
+    this.poller.adopt([...devices.values()].flatMap(({ polls }) => polls));
   }
 
   poll(): void {
@@ -71,25 +93,22 @@ export class Cycle {
   }
 
   latitude(point: PointId): Latitude | undefined {
-    const { min, max, max_step, max_hold } = this.#parts.policy.limits.get(point) ?? {};
+    const { min, max, max_step: maxStep, max_hold: maxHoldMs } = this.ledger.policy.limits.get(point) ?? {};
     if (min === undefined || max === undefined) return undefined;
     const current = currentValue(this.ledger.situation(), point);
-    return {
-      current: typeof current === 'number' ? current : undefined,
-      min,
-      max,
-      maxStep: max_step,
-      maxHoldMs: max_hold,
-    };
+    return { current: typeof current === 'number' ? current : undefined, min, max, maxStep, maxHoldMs };
   }
 
   #listener(id: string): Listener {
+    const { counters: store, log, events } = this.#parts;
     const device = this.devices.get(id);
+    const counters = device?.points.filter(({ counter }) => counter) ?? [];
     return {
-      reading: (reading) => {
+      reading: (raw) => {
+        const reading = withTotals(raw, counters, store, log);
         this.latest.update(id, reading);
         device?.heard(reading);
-        this.#parts.events.emit('reading', id, reading);
+        events.emit('reading', id, reading);
       },
       up: () => device?.link(undefined),
       down: (cause) => device?.link(cause),

@@ -2,7 +2,7 @@ import type { Delivery, Permit, Writer } from '../core/driver.ts';
 import { messageOf } from '../core/errors.ts';
 import type { AuditRecord, JudgedWrite, Write, WriteResult } from '../core/proposal.ts';
 import type { Flight } from '../safety/leases.ts';
-import { currentValue, type Situation } from '../safety/situation.ts';
+import { currentValue, type Situation, stateOf } from '../safety/situation.ts';
 import type { Ledger } from './ledger.ts';
 import { overall, rejected } from './records.ts';
 
@@ -59,7 +59,7 @@ export class Gate {
       this.#settle(write, isShadow ? { outcome: 'confirmed' } : delivery);
       results.push({ ...(record.writes[index] as WriteResult), ...delivery });
     }
-    const isHeld = isShadow || results[0]?.outcome === 'confirmed';
+    const isHeld = writes.some(({ point, lease }) => lease && stateOf(situation, point).leases.includes(lease));
     return { ...record, outcome: overall(results), expires: isHeld ? record.expires : null, writes: results };
   }
 

@@ -1,7 +1,7 @@
 import type { Clock } from '../core/clock.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
-import { type Notice, type PointEvent, type PointState, step, UNTOUCHED } from '../safety/leases.ts';
+import { isTaken, type Notice, type PointEvent, type PointState, step, UNTOUCHED } from '../safety/leases.ts';
 import type { Policy } from '../safety/limits.ts';
 import { revive, type SavedPoint, save } from '../safety/saved.ts';
 import type { Situation } from '../safety/situation.ts';
@@ -10,36 +10,40 @@ import type { LatestReadings } from './snapshot.ts';
 /** Puts a record and its points' states on disk as one. It rejects, within a bounded time, where it cannot. */
 export type Commit = (record: AuditRecord, states: [PointId, SavedPoint][]) => Promise<void>;
 
-type Parts = {
-  policy: Policy;
-  latest: LatestReadings;
-  clock: Clock;
-  saved: ReadonlyMap<PointId, SavedPoint>;
-  commit: Commit;
-};
+type Parts = { latest: LatestReadings; clock: Clock; commit: Commit };
 
-/** The state of every writable point. Only the reducer changes it. */
+/** The policy in force, and the state of every writable point. Only the reducer changes a state. */
 export class Ledger {
+  policy: Policy = { mode: 'shadow', points: new Map(), limits: new Map(), interlocks: [] };
   readonly #parts: Parts;
   readonly #states = new Map<PointId, PointState>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    const { policy, saved, clock } = parts;
+  }
+
+  /** `saved` is what the disk holds for the new mode. It counts for the points that have no state here yet. */
+  adopt(policy: Policy, saved: ReadonlyMap<PointId, SavedPoint>): void {
+    const now = this.#parts.clock.now();
+    for (const point of this.#states.keys()) {
+      if (policy.mode !== this.policy.mode || !policy.limits.has(point)) this.#states.delete(point);
+    }
+    this.policy = policy;
     for (const [point, limit] of policy.limits) {
       const found = saved.get(point);
-      this.#states.set(point, found ? revive(limit, found, clock.now()) : UNTOUCHED);
+      if (this.#states.has(point)) this.apply(point, { type: 'limited', now: now.mono });
+      else this.#states.set(point, found ? revive(limit, found, now) : UNTOUCHED);
     }
   }
 
-  /** For use at once: it sees later changes. */
+  /** For use at once: it sees later changes of state. */
   situation(): Situation {
-    const { policy, latest, clock } = this.#parts;
-    return { policy, states: this.#states, snapshot: latest.view(clock.now()) };
+    const { latest, clock } = this.#parts;
+    return { policy: this.policy, states: this.#states, snapshot: latest.view(clock.now()) };
   }
 
   apply(point: PointId, event: PointEvent): Notice | undefined {
-    const [limit, before] = [this.#parts.policy.limits.get(point), this.#states.get(point)];
+    const [limit, before] = [this.policy.limits.get(point), this.#states.get(point)];
     if (!limit || !before) return undefined;
     const { state, notice } = step(limit, before, event);
     this.#states.set(point, state);
@@ -47,12 +51,18 @@ export class Ledger {
   }
 
   commit(record: AuditRecord): Promise<void> {
-    const { policy, clock, commit } = this.#parts;
-    const states = record.writes.flatMap(({ point }): [PointId, SavedPoint][] => {
-      const [limit, state] = [policy.limits.get(point), this.#states.get(point)];
-      if (!limit || !state) return [];
+    const { clock, commit } = this.#parts;
+    const { mode, limits } = this.policy;
+    // A new limit may owe a fallback where the old one held its value.
+    const points =
+      record.cause === 'reload'
+        ? [...this.#states].filter(([, state]) => isTaken(state)).map(([point]) => point)
+        : record.writes.map(({ point }) => point);
+    const states = points.flatMap((point): [PointId, SavedPoint][] => {
+      const [limit, state] = [limits.get(point), this.#states.get(point)];
+      if (!limit || !state || record.mode !== mode) return [];
       const saved = save(limit, state, clock.now());
-      return [[point, { ...saved, owed: saved.owed && policy.mode === 'live' }]];
+      return [[point, { ...saved, owed: saved.owed && mode === 'live' }]];
     });
     return commit(record, states);
   }

@@ -12,14 +12,19 @@ type Entry = { poll: Poll; due?: number; startedAt?: number };
 export class Poller {
   /** Polls that were due while the one before still ran. */
   missed = 0;
-  readonly #entries: Entry[];
+  #entries: Entry[] = [];
   readonly #work: Work;
   readonly #hostClock: Clock;
 
-  constructor(polls: Poll[], work: Work, hostClock: Clock) {
-    this.#entries = polls.map((poll) => ({ poll }));
+  constructor(work: Work, hostClock: Clock) {
     this.#work = work;
     this.#hostClock = hostClock;
+  }
+
+  /** Polls that it had before keep their rhythm. */
+  adopt(polls: Poll[]): void {
+    const before = new Map(this.#entries.map((entry) => [entry.poll, entry]));
+    this.#entries = polls.map((poll) => before.get(poll) ?? { poll });
   }
 
   step(now: number): void {

@@ -1,17 +1,22 @@
 import type { Instant } from '../core/clock.ts';
-import type { Point, PointId } from '../core/point.ts';
+import type { Point, PointId, Value } from '../core/point.ts';
 import type { Reading, Sample, Snapshot } from '../core/sample.ts';
+import type { Situation } from '../safety/situation.ts';
 
-type Slot = { point: Point; reading?: Reading };
+type Slot = { point: Point; reading?: Reading; lastKnown?: Value };
 
 /** The newest reading of every point. */
 export class LatestReadings {
-  readonly #byId = new Map<PointId, Slot>();
+  #byId = new Map<PointId, Slot>();
   readonly #byDevice = new Map<string, Map<string, Slot>>();
 
-  constructor(points: Iterable<Point>) {
+  /** A point keeps its reading only where `keeps` says that it still means the same. */
+  adopt(points: Iterable<Point>, keeps: (point: Point) => boolean): void {
+    const before = this.#byId;
+    this.#byId = new Map();
+    this.#byDevice.clear();
     for (const point of points) {
-      const slot = { point };
+      const slot = { ...(keeps(point) && before.get(point.id)), point };
       this.#byId.set(point.id, slot);
       this.#byDevice.set(point.device, (this.#byDevice.get(point.device) ?? new Map()).set(point.name, slot));
     }
@@ -22,14 +27,16 @@ export class LatestReadings {
     for (const part of [reading.values, reading.bad, reading.stale]) {
       for (const name in part) {
         const slot = slots?.get(name);
-        if (slot && supersedes(reading, slot.reading, name, part === reading.stale)) slot.reading = reading;
+        if (!slot || !supersedes(reading, slot.reading, name, part === reading.stale)) continue;
+        slot.reading = reading;
+        if (part !== reading.bad) slot.lastKnown = part[name];
       }
     }
   }
 
   /** A view for use at once: it sees later updates. */
-  view(now: Instant): Snapshot {
-    return { now, sample: (id) => sampleOf(this.#byId.get(id), now) };
+  view(now: Instant): Situation['snapshot'] {
+    return { now, sample: (id) => sampleOf(this.#byId.get(id), now), lastKnown: (id) => this.#byId.get(id)?.lastKnown };
   }
 
   /** A copy of some points for work that takes time. Any other point reads as never heard from. */
@@ -44,7 +51,9 @@ export class LatestReadings {
  * reconnection, is no news beside a live one that said the same.
  */
 function supersedes(reading: Reading, old: Reading | undefined, name: string, isStale: boolean): boolean {
-  if (!old) return true;
+  // A fault is no reading, so a value that the device stamped before it is still news.
+  if (!old || (own(old.bad, name) === 'offline' && !reading.readBack && own(reading.bad, name) === undefined))
+    return true;
   return reading.at.mono >= old.at.mono && !(isStale && reading.stale?.[name] === own(old.values, name));
 }
 

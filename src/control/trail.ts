@@ -39,7 +39,10 @@ export class Trail {
     this.#unknown.delete(point);
     this.#trouble.delete(point);
     const writes = record.writes.map(
-      (write): WriteResult => (write.point === point ? { ...write, outcome: 'confirmed', detail: 'late' } : write),
+      (write): WriteResult =>
+        write.point === point
+          ? { ...write, outcome: 'confirmed', detail: `late, after it had ended as ${write.outcome}` }
+          : write,
     );
     this.#log.info(`${point}: the write by ${record.writer} was confirmed late`, { id, point });
     await this.#ledger.commit({ ...record, writes, outcome: overall(writes) }).catch(() => undefined);
@@ -73,7 +76,7 @@ function describe(
     .filter((finding) => finding.point === point)
     .map(({ rule, message }) => `${rule}: ${message}`);
 
-  if (cause === 'manual_change') return ['warn', `${point} ${reason}`];
+  if (cause === 'manual_change') return ['info', `${point} ${reason}`];
   if (cause === 'release') return ['info', `${point} ${broken[0] ?? `released by ${who}`}`];
   if (applied === null) {
     const asked = requested === null ? '' : ` ${formatValue(requested, unit)}`;

@@ -15,11 +15,19 @@ export type PointSpec = {
    * it. Absent where the device takes any number as it is.
    */
   nearest?: (value: number) => number | undefined;
+  /** The only texts that it holds, where it is an enumeration. */
+  values?: readonly string[];
   /** Set for a total that only rises. The driver reports it as the device has it; `modulus` is where that wraps. */
   counter?: { modulus?: number };
 };
 
-export type Point = PointSpec & { id: PointId; device: string; name: string };
+export type Point = PointSpec & {
+  id: PointId;
+  device: string;
+  name: string;
+  /** Where and how it is read, for a counter or a writable point. When this changes, it is another point. */
+  source?: string;
+};
 
 /** Numbers that differ by less than this differ only by floating-point noise. */
 export const EPSILON = 1e-9;

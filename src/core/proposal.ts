@@ -42,7 +42,7 @@ export type WriteResult = {
 export type AuditRecord = {
   id: string;
   time: string;
-  cause: 'request' | 'release' | 'fallback' | 'hand_back' | 'manual_change';
+  cause: 'request' | 'release' | 'fallback' | 'hand_back' | 'manual_change' | 'reload';
   writer: string;
   user: string | null;
   reason: string;

@@ -1,7 +1,11 @@
+import { isatty } from 'node:tty';
+
 /** Resolves on the first request to stop. Later ones are ignored, so that a second Ctrl-C cuts no fallback short. */
-export function stopSignal(): Promise<NodeJS.Signals> {
+export function stopSignal(onHangUp?: () => void): Promise<NodeJS.Signals> {
   return new Promise((resolve) => {
-    // SIGHUP is what a dropped SSH connection sends, and it too must end in the fallbacks.
-    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, resolve);
+    for (const signal of ['SIGTERM', 'SIGINT'] as const) process.on(signal, resolve);
+    // A dropped SSH connection sends SIGHUP too. A daemon that has lost its terminal stops, with its fallbacks.
+    const hadTerminal = isatty(2);
+    process.on('SIGHUP', (signal) => (onHangUp && isatty(2) === hadTerminal ? onHangUp() : resolve(signal)));
   });
 }

@@ -3,8 +3,8 @@ import { formatValue, type Point, type PointId, type Value } from '../core/point
 import type { Finding, JudgedWrite, Submission, Verdict, Write } from '../core/proposal.ts';
 import { suggestion } from '../core/suggest.ts';
 import { orderWrites, possibleNow, stepBreach } from './interlocks.ts';
-import type { Policy } from './limits.ts';
-import { type Case, freshInputs, intoRange, LEASE_RULES, maxStep, range, SENDING_RULES } from './rules.ts';
+import { intoRange, type Policy } from './limits.ts';
+import { type Case, freshInputs, LEASE_RULES, maxStep, range, SENDING_RULES } from './rules.ts';
 import { alreadyHolds, currentValue, type Situation, stateOf } from './situation.ts';
 
 /** With no `write` the findings refuse it; with one they say how it was clamped. */
@@ -31,7 +31,9 @@ export function recheck(situation: Situation, write: Write): string | undefined 
   if (limit.kind === 'setpoint' && !stateOf(situation, point.id).flight?.lease)
     return 'its lease ended while it waited';
   const finding =
-    freshInputs({ situation, point, limit }) ?? stepBreach(policy.interlocks, write, possibleNow(situation));
+    range({ point, limit, value: write.value }) ??
+    freshInputs({ situation, point, limit }) ??
+    stepBreach(policy.interlocks, write, possibleNow(situation));
   return finding?.message;
 }
 
@@ -55,9 +57,21 @@ function judge(situation: Situation, submission: Submission, id: PointId, reques
     );
   }
   if (!isValueFor(point, requested)) {
-    const shown = typeof requested === 'number' ? requested : JSON.stringify(requested);
+    const isNested = typeof requested === 'object' && requested !== null;
+    const shown = isNested
+      ? 'a list or a table'
+      : typeof requested === 'string'
+        ? formatValue(requested)
+        : String(requested);
     if (point.type === 'number') return refuse('finite', `${shown} is not a finite number, such as 21.5`);
     return refuse('type', `${shown} is not ${point.type === 'boolean' ? 'true or false' : 'text'}`);
+  }
+
+  if (point.values && !point.values.includes(String(requested))) {
+    return refuse(
+      'register',
+      `the device cannot hold ${formatValue(requested)}; ${suggestion(String(requested), point.values)}`,
+    );
   }
 
   const state = stateOf(situation, id);

@@ -3,7 +3,7 @@ import type { Finding, JudgedWrite, Write } from '../core/proposal.ts';
 import { isValueFor } from './envelope.ts';
 import { type Ordering, orderWrites, possibleForFallback, stepBreach } from './interlocks.ts';
 import { target } from './leases.ts';
-import { range } from './rules.ts';
+import { freshInputs, range } from './rules.ts';
 import { alreadyHolds, busyWith, partners, type Situation, stateOf } from './situation.ts';
 
 export type OwedPlan = { writes: JudgedWrite[] } | { blocked: JudgedWrite; finding: Finding };
@@ -29,6 +29,12 @@ export function planOwed(situation: Situation, point: PointId): OwedPlan | undef
   const together = judgeOwed(situation, [...set.values()]);
   const plan = 'writes' in together ? together : judgeOwed(situation, [own]);
   return 'writes' in plan ? plan : { blocked: own, finding: plan.finding };
+}
+
+/** Stale data never drives control, so a lease is handed back only while the inputs that it requires are fresh. */
+export function handBackObstacle(situation: Situation, id: PointId): string | undefined {
+  const [point, limit] = [situation.policy.points.get(id), situation.policy.limits.get(id)];
+  return point && limit && stateOf(situation, id).leases[0] && freshInputs({ situation, point, limit })?.message;
 }
 
 /** What may have changed while an owed write waited for its bus. */

@@ -14,12 +14,11 @@ export function possibleNow(situation: Situation): Possible {
   };
 }
 
-/** A fallback needs no fresh sensor, so for it the last value that the device confirmed stands in for a reading. */
+/** A fallback needs no fresh sensor, so for it a point's last known value will do. */
 export function possibleForFallback(situation: Situation): Possible {
   return (point) => {
-    const { confirmed, unconfirmed } = stateOf(situation, point);
-    const value = currentValue(situation, point) ?? confirmed?.value;
-    return value === undefined ? [] : [value, ...unconfirmed];
+    const value = situation.snapshot.lastKnown(point);
+    return value === undefined ? [] : [value, ...stateOf(situation, point).unconfirmed];
   };
 }
 
@@ -40,8 +39,12 @@ function breach(interlock: Interlock, point: PointId, possible: Possible): Findi
   const { low, high, min } = interlock;
   const gap = gapOf(interlock, possible);
   if (gap !== undefined && gap >= min - EPSILON) return undefined;
+  const doubtful = [low, high].find((id) => new Set(possible(id)).size > 1);
+  const caveat = doubtful ? `, should an unconfirmed write to ${doubtful} take effect` : '';
   const found =
-    gap === undefined ? `${point === low ? high : low} has no fresh reading` : `the gap would be ${formatValue(gap)}`;
+    gap === undefined
+      ? `${point === low ? high : low} has no fresh reading`
+      : `the gap would be ${formatValue(gap)}${caveat}`;
   return { rule: 'gap', point, message: `${high} must stay at least ${min} above ${low}, and ${found}` };
 }
 

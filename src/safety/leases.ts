@@ -1,23 +1,28 @@
 /**
  * The one reducer over a writable point. It decides; the gate only performs.
  *
- * | Event                      | Leases                       | Owed                                      |
- * |----------------------------|------------------------------|-------------------------------------------|
- * | sending                    | unchanged                    | unchanged                                 |
- * | settled: confirmed         | the writer's is granted      | cleared, unless the target has moved      |
- * | settled: failed, not_sent  | unchanged                    | unchanged; an owed write is tried later   |
- * | settled: mismatch, unknown | the writer's ends            | owed                                      |
- * | observed: that write, late | as for confirmed             | as for confirmed                          |
- * | observed: another value    | all end; agents keep off     | nothing: the person at the device is right|
- * | tick, released, voided     | the expired, one, or all end | owed, if the top lease ended              |
- * | blocked                    | unchanged                    | stays owed                                |
+ * | Event                       | Leases                         | Owed                                       |
+ * |-----------------------------|--------------------------------|--------------------------------------------|
+ * | sending                     | unchanged                      | unchanged                                  |
+ * | settled: confirmed          | the writer's is granted        | cleared, unless the target has moved       |
+ * | settled: failed, not_sent   | unchanged                      | unchanged; an owed write is tried later    |
+ * | settled: mismatch, unknown  | the writer's ends              | owed                                       |
+ * | observed: that write, late  | as for confirmed               | as for confirmed                           |
+ * | observed: another value     | all end; agents keep off       | nothing: the person at the device is right |
+ * | observed: our value again   | all are back                   | nothing                                    |
+ * | tick, released, voided      | the expired, one, or all end   | owed, if the top lease ended               |
+ * | limited                     | those now forbidden end        | owed, if the top lease changed             |
+ * | blocked                     | unchanged                      | stays owed                                 |
  *
  * What is owed is the target: the top lease's value, or with none left the fallback.
  */
 import type { Outcome } from '../core/driver.ts';
-import { DAY, MINUTE, SECOND } from '../core/duration.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../core/duration.ts';
 import { sameValue, type Value } from '../core/point.ts';
-import { type Limit, rank } from './limits.ts';
+import { intoRange, type Limit, rank } from './limits.ts';
+
+/** How long an unconfirmed write may yet take effect, and a change at the device may yet prove a glitch. */
+const DOUBT_MS = HOUR;
 
 /** All times here are monotonic. */
 export type Lease = { writer: string; value: Value; expires: number; reason: string };
@@ -35,7 +40,7 @@ export type Flight = {
   paying?: boolean;
 };
 
-export type Owed = { why: string; tries: number; notBefore: number; obstacle?: string };
+export type Owed = { why: string; tries: number; notBefore: number; obstacle?: string; isBlocked?: boolean };
 
 export type PointState = {
   /** Strongest first, one for each writer. */
@@ -48,6 +53,9 @@ export type PointState = {
   late?: Flight;
   /** Values that were sent, never confirmed, and may yet take effect. */
   unconfirmed: readonly Value[];
+  unconfirmedAt?: number;
+  /** The leases that a change at the device has ended. */
+  displaced?: { leases: readonly Lease[]; value: Value; at: number };
   confirmed?: { value: Value; at: number };
   manualUntil?: number;
   spent: readonly { writer: string; at: number }[];
@@ -61,11 +69,14 @@ export type PointEvent =
   | { type: 'observed'; value: Value; at: number }
   | { type: 'blocked'; obstacle: string }
   | { type: 'tick'; now: number }
-  | { type: 'released'; writer: string }
+  | { type: 'released'; writer: string; why: string }
+  | { type: 'limited'; now: number }
   | { type: 'voided'; why: string };
 
 export type Notice =
-  { type: 'confirmed_late'; id: string } | { type: 'changed_at_device'; from: Value; to: Value; holder: string };
+  | { type: 'confirmed_late'; id: string }
+  | { type: 'changed_at_device'; from: Value; to: Value; holder: string }
+  | { type: 'changed_back'; to: Value };
 
 export type Step = { state: PointState; notice?: Notice };
 
@@ -78,13 +89,15 @@ export function step(limit: Limit, state: PointState, event: PointEvent): Step {
     case 'observed':
       return observed(limit, state, event.value, event.at);
     case 'blocked':
-      return { state: { ...state, owed: state.owed && { ...state.owed, obstacle: event.obstacle } } };
+      return { state: { ...state, owed: state.owed && { ...state.owed, obstacle: event.obstacle, isBlocked: true } } };
     case 'tick': {
       const why = `the lease of ${state.leases[0]?.writer} expired`;
       return { state: end(limit, state, (lease) => lease.expires <= event.now, why) };
     }
     case 'released':
-      return { state: end(limit, state, (lease) => lease.writer === event.writer, `released by ${event.writer}`) };
+      return { state: end(limit, state, (lease) => lease.writer === event.writer, event.why) };
+    case 'limited':
+      return { state: limited(limit, state, event.now) };
     case 'voided': {
       const ended = end(limit, state, () => true, event.why);
       return { state: { ...ended, owed: ended.owed && { ...ended.owed, notBefore: 0 } } };
@@ -99,12 +112,18 @@ export function target(limit: Limit, state: PointState): Value | undefined {
   return limit.fallback === 'restore' ? state.restore : limit.fallback;
 }
 
+/** Whether a reading could change anything. */
+export function isWatched({ leases, unconfirmed, displaced }: PointState): boolean {
+  return leases.length > 0 || unconfirmed.length > 0 || displaced !== undefined;
+}
+
 /** Whether the device may hold a value of ours that a fallback has to undo. */
 export function isTaken(state: PointState): boolean {
   return state.leases.length > 0 || state.owed !== undefined || state.flight !== undefined;
 }
 
-function sending(limit: Limit, state: PointState, flight: Flight, before: Value | undefined): PointState {
+function sending(limit: Limit, earlier: PointState, flight: Flight, before: Value | undefined): PointState {
+  const state = { ...earlier, displaced: undefined };
   const restore = isTaken(state) ? (state.restore ?? before) : before;
   if (flight.spender === undefined) return { ...state, flight, restore };
   // Without a budget, only each writer's last write matters.
@@ -130,7 +149,8 @@ function settled(limit: Limit, before: PointState, flight: Flight, { outcome, de
 
   // A device that reports another value may only be slow, so after a mismatch too the write may yet take effect.
   const leases = state.leases.filter(({ writer }) => writer !== flight.lease?.writer);
-  return owe(limit, { ...state, leases, late: flight, unconfirmed: doubt(state.unconfirmed, flight.value) }, owed);
+  const unconfirmed = doubt(state.unconfirmed, flight.value);
+  return owe(limit, { ...state, leases, late: flight, unconfirmed, unconfirmedAt: now }, owed);
 }
 
 /** A device that answers and will not hold the value is asked seldom, to spare its EEPROM. */
@@ -148,24 +168,58 @@ export function doubt(values: readonly Value[], value: Value): Value[] {
 
 function confirm(limit: Limit, before: PointState, { lease, value }: Flight, at: number): PointState {
   const others = before.leases.filter(({ writer }) => writer !== lease?.writer);
-  const leases = [...others, ...(lease ? [lease] : [])].sort((a, b) => rank(limit, a.writer) - rank(limit, b.writer));
+  const leases = strongestFirst(limit, lease ? [...others, lease] : others);
   const state = { ...before, leases, late: undefined, unconfirmed: [], confirmed: { value, at } };
   if (sameValue(target(limit, state), value)) return { ...state, owed: undefined };
   return owe(limit, state, { why: before.owed?.why ?? 'the lease ended during its write', tries: 0, notBefore: 0 });
 }
 
+function strongestFirst(limit: Limit, leases: readonly Lease[]): Lease[] {
+  return leases.toSorted((a, b) => rank(limit, a.writer) - rank(limit, b.writer));
+}
+
 function observed(limit: Limit, state: PointState, value: Value, at: number): Step {
-  const { flight, late, owed, confirmed, leases } = state;
+  const { flight, late, owed, confirmed, leases, displaced, unconfirmed, unconfirmedAt = at } = state;
   if (flight) return { state };
+  if (unconfirmed.length > 0 && at - unconfirmedAt > DOUBT_MS) {
+    return { state: { ...state, late: undefined, unconfirmed: [] } };
+  }
   if (late && at > late.at && sameValue(value, late.value)) {
     return { state: confirm(limit, state, late, at), notice: { type: 'confirmed_late', id: late.id } };
+  }
+  if (displaced && at - displaced.at > DOUBT_MS) return { state: { ...state, displaced: undefined } };
+  // A rebooting device may show one odd value, and must not be left with ours and no fallback.
+  if (displaced && sameValue(value, displaced.value)) {
+    const back = { ...state, leases: displaced.leases, displaced: undefined, manualUntil: undefined };
+    return { state: { ...back, confirmed: { value, at } }, notice: { type: 'changed_back', to: value } };
   }
   // A reading from before the confirmation says nothing of what came after it.
   if (owed || !leases[0] || !confirmed || at <= confirmed.at || sameValue(value, confirmed.value)) return { state };
   return {
-    state: { ...state, leases: [], confirmed: { value, at }, manualUntil: at + limit.manual_hold },
+    state: {
+      ...state,
+      leases: [],
+      displaced: { leases, value: confirmed.value, at },
+      manualUntil: at + limit.manual_hold,
+    },
     notice: { type: 'changed_at_device', from: confirmed.value, to: value, holder: leases[0].writer },
   };
+}
+
+/** The limit has changed under the leases in force. */
+function limited(limit: Limit, before: PointState, now: number): PointState {
+  const why = 'the site file changed';
+  const isForbidden = ({ writer, value }: Lease): boolean =>
+    !limit.writers.includes(writer) || (typeof value === 'number' && value !== intoRange(limit, value));
+  const kept = end(limit, { ...before, displaced: undefined }, isForbidden, why);
+  const latest = now + (limit.max_hold ?? Number.POSITIVE_INFINITY);
+  const leases = strongestFirst(limit, kept.leases).map((lease) => ({
+    ...lease,
+    expires: Math.min(lease.expires, latest),
+  }));
+  const isSettled = !kept.owed && leases[0]?.writer === kept.leases[0]?.writer;
+  const state = { ...kept, leases };
+  return isSettled ? state : owe(limit, state, { why: kept.owed?.why ?? why, tries: 0, notBefore: 0 });
 }
 
 /** A lease that is still on its way ends too, so that its confirmation grants nothing. */

@@ -54,3 +54,7 @@ export function rank(limit: Limit, writer: string): number {
   const index = limit.writers.indexOf(writer);
   return index < 0 ? limit.writers.length : index;
 }
+
+export function intoRange({ min = -Infinity, max = Infinity }: Limit, value: number): number {
+  return Math.min(max, Math.max(min, value));
+}

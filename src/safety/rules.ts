@@ -2,7 +2,7 @@ import { DAY, formatDuration } from '../core/duration.ts';
 import { EPSILON, formatValue, type Point, sameValue, type Value } from '../core/point.ts';
 import type { Finding, Submission } from '../core/proposal.ts';
 import { isTaken, type PointState } from './leases.ts';
-import { type Limit, rank } from './limits.ts';
+import { intoRange, type Limit, rank } from './limits.ts';
 import { busyWith, type Situation } from './situation.ts';
 
 /** One write of a submission, with all that the rules ask about it. */
@@ -36,12 +36,8 @@ export function range({ point, limit, value }: Pick<Case, 'point' | 'limit' | 'v
   return undefined;
 }
 
-export function intoRange({ min = -Infinity, max = Infinity }: Limit, value: number): number {
-  return Math.min(max, Math.max(min, value));
-}
-
 /** A big jump stresses the plant, and is more often a typo than a wish. */
-export function maxStep({ point, limit, value, current }: Case): Finding | undefined {
+export function maxStep({ point, limit, state, value, current }: Case): Finding | undefined {
   if (limit.max_step === undefined || typeof value !== 'number') return undefined;
   if (typeof current !== 'number') {
     return finding(
@@ -50,10 +46,14 @@ export function maxStep({ point, limit, value, current }: Case): Finding | undef
       `it has no fresh reading, so the step limit of ${limit.max_step} can't be checked`,
     );
   }
-  const step = Math.abs(value - current);
-  // From outside the range, the nearest bound must be reachable however far away it is.
-  if (step <= limit.max_step + EPSILON || sameValue(value, intoRange(limit, current))) return undefined;
-  const move = `${formatValue(step)} (${formatValue(current)} → ${formatValue(value, point.unit)})`;
+  // A write that was never confirmed may still take effect, and this one would then step from there.
+  const from = [current, ...state.unconfirmed.map(Number)].find(
+    // From outside the range, the nearest bound must be reachable however far away it is.
+    (start) => Math.abs(value - start) > (limit.max_step ?? 0) + EPSILON && !sameValue(value, intoRange(limit, start)),
+  );
+  if (from === undefined) return undefined;
+  const start = `${from === current ? '' : 'the unconfirmed '}${formatValue(from)}`;
+  const move = `${formatValue(Math.abs(value - from))} (${start} → ${formatValue(value, point.unit)})`;
   return finding('max_step', point, `a step of ${move} is over the limit of ${limit.max_step}`);
 }
 

@@ -8,7 +8,6 @@ export type SavedPoint = {
   owed: boolean;
   restore?: Value;
   unconfirmed: readonly Value[];
-  confirmed?: Value;
   manual_until?: number;
   spent: { writer: string; at: number }[];
 };
@@ -21,7 +20,6 @@ export function save(limit: Limit, state: PointState, now: Instant): SavedPoint 
     owed: isTaken(state) && target(limit, { ...state, leases: [] }) !== undefined,
     restore: state.restore,
     unconfirmed: isSending ? doubt(unconfirmed, flight.value) : unconfirmed,
-    confirmed: state.confirmed?.value,
     manual_until: manualUntil === undefined ? undefined : wallTime(manualUntil, now),
     spent: state.spent.map(({ writer, at }) => ({ writer, at: wallTime(at, now) })),
   };
@@ -34,7 +32,7 @@ export function revive(limit: Limit, saved: SavedPoint, now: Instant): PointStat
     leases: [],
     restore: saved.restore,
     unconfirmed: saved.unconfirmed,
-    confirmed: saved.confirmed === undefined ? undefined : { value: saved.confirmed, at: now.mono },
+    unconfirmedAt: now.mono,
     manualUntil: saved.manual_until === undefined ? undefined : mono(saved.manual_until, limit.manual_hold),
     spent: saved.spent.map(({ writer, at }) => ({ writer, at: mono(at, 0) })),
   };

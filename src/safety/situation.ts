@@ -4,7 +4,11 @@ import { type PointState, UNTOUCHED } from './leases.ts';
 import type { Policy } from './limits.ts';
 
 /** Everything that a verdict may depend on. */
-export type Situation = { policy: Policy; states: ReadonlyMap<PointId, PointState>; snapshot: Snapshot };
+export type Situation = {
+  policy: Policy;
+  states: ReadonlyMap<PointId, PointState>;
+  snapshot: Snapshot & { lastKnown(point: PointId): Value | undefined };
+};
 
 export function stateOf({ states }: Situation, point: PointId): PointState {
   return states.get(point) ?? UNTOUCHED;

@@ -10,7 +10,14 @@ const MAX_UNACKNOWLEDGED = 5000;
 /** What the first polls give while the first connection is still being made. */
 const MAX_EARLY = 5000;
 
-type Options = { broker: Broker; prefix: string; siteId: string; simulated: boolean; log: Log };
+type Options = {
+  broker: Broker;
+  prefix: string;
+  siteId: string;
+  simulated: boolean;
+  log: Log;
+  seq: Map<string, number>;
+};
 type Message = [topic: string, payload: string];
 
 /** Publishes plain JSON under `<prefix>/<site id>/`, on a connection of its own that knows no device's topic. */
@@ -22,11 +29,12 @@ export class JsonPublisher {
   readonly #client: MqttClient;
   readonly #base: string;
   readonly #label: { simulated?: true };
-  readonly #seq = new Map<string, number>();
+  readonly #seq: Map<string, number>;
   #early: Message[] | undefined = [];
   #unacknowledged = 0;
 
-  constructor({ broker, prefix, siteId, simulated, log }: Options) {
+  constructor({ broker, prefix, siteId, simulated, log, seq }: Options) {
+    this.#seq = seq;
     this.#base = `${prefix}/${siteId}`;
     this.#label = simulated ? { simulated } : {};
     const [topic, payload] = this.#status('offline');

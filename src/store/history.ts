@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
 import { isoTime } from '../core/clock.ts';
+import type { CounterState } from '../core/counter.ts';
 import type { PointId, Value } from '../core/point.ts';
 import type { ReadFault, Reading, Sample } from '../core/sample.ts';
 import { nextOf, type Page, type Position, type Range, startOf } from './page.ts';
@@ -19,8 +20,15 @@ export function historyTable(db: Database) {
     `SELECT last_at AS at, rowid AS row, readings FROM history WHERE device = ? AND (last_at, rowid) > (?, ?)
      ORDER BY last_at, rowid LIMIT ${ROWS_PER_PAGE}`,
   );
+  const saveCounter = db.prepare('REPLACE INTO counters VALUES (?, ?)');
+  const counters = db.prepare<[], { point: PointId; state: string }>('SELECT * FROM counters');
   return {
-    appendHistory(batch: Map<string, StoredReading[]>): void {
+    readCounters: (): Map<PointId, CounterState> =>
+      new Map(counters.all().map(({ point, state }) => [point, JSON.parse(state)])),
+
+    /** Counters go with the readings that moved them, so that a crash leaves the two in step. */
+    appendHistory(batch: Map<string, StoredReading[]>, moved: Map<PointId, CounterState> = new Map()): void {
+      for (const [point, state] of moved) saveCounter.run(point, JSON.stringify(state));
       for (const [device, readings] of batch) {
         const first = readings.reduce((least, { at }) => Math.min(least, at), Number.POSITIVE_INFINITY);
         const last = readings.reduce((most, { at }) => Math.max(most, at), first);
@@ -29,7 +37,7 @@ export function historyTable(db: Database) {
     },
 
     readHistory(point: PointId, range: Range): Page<HistorySample> {
-      const [device = '', name = ''] = point.split('.');
+      const [device = '', name = ''] = point.split(/\.(.*)/s);
       const { at, row } = startOf(range);
       const rows = select.all(device, at, row);
       const items = rows.flatMap(({ readings }) =>

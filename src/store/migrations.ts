@@ -20,6 +20,7 @@ const MIGRATIONS: readonly string[] = [
    CREATE TABLE point_state (
      mode TEXT NOT NULL, point TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (mode, point)
    ) STRICT, WITHOUT ROWID;
+   CREATE TABLE counters (point TEXT PRIMARY KEY, state TEXT NOT NULL) STRICT, WITHOUT ROWID;
    CREATE TABLE agent_state (agent TEXT PRIMARY KEY, saved_at INTEGER NOT NULL, state TEXT NOT NULL) STRICT;
    CREATE TABLE checkpoints (
      agent TEXT NOT NULL, name TEXT NOT NULL, automatic INTEGER NOT NULL, saved_at INTEGER NOT NULL,

@@ -1,4 +1,5 @@
 import type { AgentStore, Checkpoint, SavedState } from '../core/agent-store.ts';
+import type { CounterState } from '../core/counter.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
@@ -22,6 +23,7 @@ export class Store implements AgentStore {
   readonly #timer: NodeJS.Timeout;
   readonly #durable: boolean;
   #batch = new Map<string, StoredReading[]>();
+  #counters = new Map<PointId, CounterState>();
   #buffered = 0;
 
   /** A store that is not `durable` never waits for the disk, which suits a simulation. */
@@ -40,6 +42,14 @@ export class Store implements AgentStore {
     const readings = this.#batch.get(device) ?? [];
     if (readings.push({ at: Math.round(at.wall), values, bad, stale }) === 1) this.#batch.set(device, readings);
     if (++this.#buffered >= MAX_BUFFERED_READINGS) this.#flush();
+  }
+
+  keepCounter(point: PointId, state: CounterState): void {
+    this.#counters.set(point, state);
+  }
+
+  readCounters(): Promise<Map<PointId, CounterState>> {
+    return this.#client.call('readCounters');
   }
 
   saveRecord(record: AuditRecord, states: [PointId, object][]): Promise<void> {
@@ -88,11 +98,12 @@ export class Store implements AgentStore {
   }
 
   #flush(): void {
-    const [batch, count] = [this.#batch, this.#buffered];
+    const [batch, counters, count] = [this.#batch, this.#counters, this.#buffered];
     if (count === 0) return;
     this.#batch = new Map();
+    this.#counters = new Map();
     this.#buffered = 0;
-    this.#watch(this.#client.call('appendHistory', batch)).catch(() => {
+    this.#watch(this.#client.call('appendHistory', batch, counters)).catch(() => {
       this.droppedReadings += count;
     });
   }

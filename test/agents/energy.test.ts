@@ -151,3 +151,26 @@ test.for([
   const candidates = ['eco', 'comfort'].map((option, score) => ({ name: option, score }));
   expect(await choose({ answer: async () => answer }, 'Cold', candidates)).toMatchObject({ chosen: { name }, by });
 });
+
+test('a write that waits long for one device does not stop the agent in another zone', async (context) => {
+  const limit = { min: 16, max: 23, fallback: 17, writers };
+  const site = await startSite(
+    context,
+    { '*.heat': limit },
+    {
+      values: { 'a.air': 19, 'a.heat': 19, 'b.air': 19, 'b.heat': 19 },
+      zones: { a: { temperature: 'a.air', heating: 'a.heat' }, b: { temperature: 'b.air', heating: 'b.heat' } },
+      agents: { comfort: { type: 'energy', every: '5m' } },
+    },
+  );
+  const slow = Promise.withResolvers();
+  site.plant.onWrite = (point) => (point === 'b.heat' ? slow.promise : undefined);
+  const waiting = site.set('b.heat', 22);
+  await expect.poll(() => site.plant.writesTo('b.heat')).toContain(22);
+  const settled = [site.advance('5m')];
+  await new Promise(setImmediate);
+  settled.push(site.advance('5s'));
+  await expect.poll(() => site.operations.agents()[0].runs).toBe(2);
+  slow.resolve();
+  await Promise.all([waiting, ...settled]);
+});

@@ -21,14 +21,17 @@ async function bareCycle() {
   const { log } = keptLog();
   const document = { site: { id: 'test' }, mode: 'live', devices: plant.devices, limits: LIMITS };
   const cycle = new Cycle({
-    policy: parseSite(document, { dir: '/', drivers: { fake: plant.driver } }).policy,
     clock,
     hostClock: clock,
     log,
     events: new EventEmitter(),
-    saved: new Map(),
     newId: () => crypto.randomUUID(),
     commit: () => (disk.isFull ? Promise.reject(new Error('disk full')) : Promise.resolve()),
+  });
+  cycle.adopt({
+    policy: parseSite(document, { dir: '/', drivers: { fake: plant.driver } }).policy,
+    saved: new Map(),
+    closed: [],
     openDevices: (listener) =>
       new Map([['lobby', plant.driver.connections().open({}, { id: 'lobby', clock, listener: listener('lobby') })]]),
   });
@@ -85,7 +88,8 @@ test('a driver that throws gives an unknown outcome, and a fallback', async () =
 });
 
 test('a point is bad until heard, then good, then stale, and never zero', () => {
-  const latest = new LatestReadings([{ id: 'a.constructor', device: 'a', name: 'constructor', maxAgeMs: 10 }]);
+  const latest = new LatestReadings();
+  latest.adopt([{ id: 'a.constructor', device: 'a', name: 'constructor', maxAgeMs: 10 }], () => false);
   const at = (mono) => ({ wall: mono, mono });
   const sample = (mono) => latest.view(at(mono)).sample('a.constructor');
   expect(sample(0)).toMatchObject({ quality: 'bad', reason: 'no_data' });
@@ -100,7 +104,8 @@ test('a point is bad until heard, then good, then stale, and never zero', () => 
 test('a poll never overlaps itself, and one that hangs is noticed', () => {
   const clock = virtualClock(0);
   let started = 0;
-  const poller = new Poller([{ everyMs: 1000, run: () => new Promise(() => started++) }], new Work(), clock);
+  const poller = new Poller(new Work(), clock);
+  poller.adopt([{ everyMs: 1000, run: () => new Promise(() => started++) }]);
   for (const mono of [0, 500, 1000, 2000]) poller.step(mono);
   expect([started, poller.missed, poller.isStuck()]).toEqual([1, 2, false]);
   clock.advance(301_000);

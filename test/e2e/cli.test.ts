@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { request } from 'node:http';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -152,4 +153,58 @@ test('run --json logs JSON, and $GRIDWARDEN_LOG sets how much', async (context) 
       .map((line) => JSON.parse(line))
       .at(-1),
   ).toEqual({ level: 'info', time: expect.any(String), msg: 'stopped' });
+});
+
+test('reload and SIGHUP apply a changed file, and a broken one leaves the daemon running and reachable', async (context) => {
+  const { thermostat, site, daemon } = await running(context);
+  const limits = (max) => ({ ...thermostat.document, limits: { [SETPOINT]: { min: 16, max, fallback: 18 } } });
+  site.save(limits(20));
+  expect(await site.cli('reload')).toMatchObject({ code: 0, stdout: 'Reloaded: live mode; no device changed.\n' });
+  expect((await site.cli('set', SETPOINT, '22')).code).toBe(1);
+  site.save(limits(25));
+  process.kill(daemon.pid, 'SIGHUP');
+  await eventually(() => expect(daemon.stderr.match(/reloaded the site file/g)).toHaveLength(2));
+
+  appendFileSync(site.file, 'x: [\n');
+  expect(await site.cli('reload')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/site.yaml:\d+: not valid YAML[\s\S]*old site file/),
+  });
+  expect((await site.cli('set', SETPOINT, '22')).code).toBe(0);
+  expect(daemon.stderr.match(/lobby: up/g)).toHaveLength(1);
+});
+
+test('the socket takes a chunked request, and refuses one that is too large or deeply nested', async (context) => {
+  const { site } = await running(context);
+  const post = (value) =>
+    new Promise((resolve, reject) => {
+      const options = {
+        socketPath: join(site.folder, 'data/control.sock'),
+        path: '/api/v1/commands',
+        method: 'POST',
+        agent: false,
+      };
+      const call = request(options, (response) => resolve(response.resume().statusCode)).on('error', reject);
+      call.write(`{"writes":[{"point":"${SETPOINT}","value":${value}}]}`);
+      call.end();
+    });
+  expect(await post(`${'['.repeat(20_000)}${']'.repeat(20_000)}`)).toBe(400);
+  expect(await post(`"${'x'.repeat(70_000)}"`)).toBe(413);
+  expect(await post(21)).toBe(200);
+});
+
+test('doctor names what is wrong and how to mend it, with and without a daemon', async (context) => {
+  const thermostat = await startThermostat(context);
+  const document = { ...thermostat.document, models: { small: { file: 'site.yaml' } } };
+  const site = siteOnDisk(context, { ...document, http: { listen: thermostat.server.tcp } });
+  const about = (found, subject) => found.find((diagnosis) => diagnosis.subject === subject);
+  const cold = await site.json('doctor');
+  expect(about(cold, 'http')).toMatchObject({ status: 'fail', fix: expect.stringContaining('http.listen') });
+  expect(about(cold, 'model small')).toMatchObject({ status: 'warn', message: expect.stringContaining('not a GGUF') });
+  expect(cold.map(({ subject }) => subject)).toEqual(expect.arrayContaining(['Node', 'disk', 'clock', 'EnergyPlus']));
+  expect((await site.cli('doctor')).code).toBe(1);
+
+  site.save(document);
+  const daemon = await site.run();
+  expect(await site.cli('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining(`process ${daemon.pid}`) });
 });

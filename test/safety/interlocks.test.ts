@@ -102,3 +102,21 @@ test('a pair falls back with no fresh reading of either', async (context) => {
   await site.advance('1m');
   expect(site.plant.writes.map(([, value]) => value)).toEqual([31, 28, 20, 26]);
 });
+
+test("a fallback goes by its partner's last reading, and a flapping partner gives one record", async (context) => {
+  const site = await start(context);
+  await site.set(COOL, 26, { for: '1s' });
+  await site.set(HEAT, 15, { for: '1m' });
+  await site.advance('5s');
+  site.plant.values[COOL] = 19;
+  await site.advance();
+  site.plant.silent.add(COOL);
+  await site.advance('1m');
+  site.plant.silent.clear();
+  for (const cooling of [20, 19, 21]) {
+    site.plant.values[COOL] = cooling;
+    await site.advance();
+  }
+  expect(site.plant.writesTo(HEAT)).toEqual([15]);
+  expect((await site.audit(HEAT)).map(({ verdict }) => verdict)).toEqual(['accepted', 'rejected']);
+});

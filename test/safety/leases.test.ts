@@ -153,7 +153,9 @@ test('a later match confirms an unknown write, and gives it its lease', async (c
   await site.advance();
   await site.advance('5m');
   expect(site.operations.status().leases).toMatchObject([{ value: 24 }]);
-  expect(await site.audit()).toMatchObject([{ outcome: 'confirmed', writes: [{ detail: 'late' }] }]);
+  expect(await site.audit()).toMatchObject([
+    { outcome: 'confirmed', writes: [{ detail: 'late, after it had ended as unknown' }] },
+  ]);
   expect(site.plant.writesTo(POINT)).toEqual([24]);
 });
 
@@ -227,4 +229,73 @@ test('a fallback that a live run left owed is reported in shadow mode, and paid 
   expect(site.plant.writesTo(POINT)).toEqual([24]);
   await site.restart({ mode: 'live' });
   expect(site.plant.writesTo(POINT)).toEqual([24, 21]);
+});
+
+test.for(['unknown', 'failed'])('a stop tries again after a write that ends as %s', async (outcome, context) => {
+  const site = await start(context);
+  await site.set(POINT, 24);
+  const outcomes = [outcome];
+  site.plant.onWrite = () => outcomes.pop();
+  await site.daemon.stop();
+  expect([site.plant.writesTo(POINT), site.plant.values[POINT]]).toEqual([[24, 21, 21], 21]);
+});
+
+test('one odd reading does not cancel the fallback', async (context) => {
+  const site = await start(context);
+  await site.set(POINT, 26, { for: '5m' });
+  for (const value of [0, 26]) {
+    site.plant.values[POINT] = value;
+    await site.advance();
+  }
+  await site.advance('5m');
+  expect(site.plant.writesTo(POINT)).toEqual([26, 21]);
+});
+
+test('a step counts from an unconfirmed write too, until an hour of readings has shown that it never took effect', async (context) => {
+  const site = await start(context, { max_step: 2, fallback: 'hold' });
+  site.plant.onWrite = (_, value) => (value === 22 ? 'unknown' : undefined);
+  await site.set(POINT, 22);
+  expect((await site.set(POINT, 18)).findings[0].message).toContain('the unconfirmed 22 → 18');
+  await site.advance('61m');
+  site.plant.values[POINT] = 22;
+  await site.advance();
+  expect((await site.audit())[0].outcome).toBe('unknown');
+  site.plant.values[POINT] = 20;
+  await site.advance();
+  expect((await site.set(POINT, 18)).outcome).toBe('confirmed');
+});
+
+test('the record of a fallback that never left is not reused for a later one', async (context) => {
+  const site = await start(context);
+  await site.set(POINT, 24);
+  site.plant.silent.add('lobby');
+  await site.release(POINT);
+  site.plant.silent.clear();
+  await site.set(POINT, 23);
+  await site.release(POINT);
+  expect((await site.audit()).filter(({ cause }) => cause === 'fallback')).toMatchObject([
+    { outcome: 'not_sent' },
+    { outcome: 'confirmed' },
+  ]);
+});
+
+test('a release during its own write gives the outcome of the fallback', async (context) => {
+  const site = await start(context);
+  let released;
+  site.plant.onWrite = (_, value) => {
+    released ??= site.release(POINT);
+    return value === 21 ? 'failed' : undefined;
+  };
+  expect(await site.set(POINT, 25)).toMatchObject({ outcome: 'confirmed', expires: null });
+  expect(await released).toMatchObject({ cause: 'fallback', outcome: 'failed' });
+});
+
+test('a lease is not handed back while an input that it requires is bad', async (context) => {
+  const site = await start(context, { requires: ['lobby.temperature'] });
+  await site.set(POINT, 18, { writer: 'scada' });
+  await site.set(POINT, 24);
+  site.plant.silent.add('lobby.temperature');
+  await site.advance();
+  await site.release(POINT);
+  expect(site.plant.writesTo(POINT)).toEqual([18, 24, 21]);
 });

@@ -2,7 +2,7 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { MAIN } from '../../scripts/build.ts';
 import { tempFolder } from './folder.ts';
@@ -51,9 +51,9 @@ export function siteOnDisk(context, document) {
     json: async (...args) => JSON.parse((await cli(...args, '--json')).stdout),
     async run(args = [], env = {}) {
       const daemon = launch(context, ['run', '--config', file, ...args], env);
-      await eventually(() => {
-        if (!daemon.stderr.includes(' runs plant in ')) throw new Error(`not started: ${daemon.stderr}`);
-      });
+      const started = eventually(() => expect(daemon.stderr).toContain(' runs plant in '));
+      await Promise.race([started, daemon.exited]);
+      expect(daemon.stderr).toContain(' runs plant in ');
       return daemon;
     },
   };

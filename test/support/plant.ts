@@ -48,12 +48,12 @@ export function fakePlant(values) {
   // Like a register with a scale of 0.1.
   const nearest = (value) => (Math.abs(value) > 3000 ? undefined : Math.round(value * 10) / 10);
   plant.driver = {
-    schema: z.object({ id: z.string() }),
-    points: ({ id }) =>
+    schema: z.looseObject({ id: z.string() }),
+    points: ({ id, counter }) =>
       Object.fromEntries(
         namesOf(id).map((name) => [
           name,
-          { type: typeof values[`${id}.${name}`], writable: true, maxAgeMs: 3000, nearest },
+          { type: typeof values[`${id}.${name}`], writable: true, maxAgeMs: 3000, nearest, counter },
         ]),
       ),
     connections: () => ({ open }),

@@ -26,7 +26,8 @@ export async function startSite(context, limits, { values = VALUES, start = STAR
   let clock = virtualClock(start);
   let daemon;
 
-  async function boot(changes = {}) {
+  let edits = {};
+  function read() {
     const document = {
       site: { id: 'test' },
       mode: 'live',
@@ -34,13 +35,14 @@ export async function startSite(context, limits, { values = VALUES, start = STAR
       devices: plant.devices,
       limits,
       ...more,
-      ...changes,
+      ...edits,
     };
-    daemon = await startDaemon(parseSite(document, { dir: '/', drivers: { fake: plant.driver } }), {
-      log,
-      clock,
-      simulation: true,
-    });
+    return { site: parseSite(document, { dir: '/', drivers: { fake: plant.driver } }), warnings: [] };
+  }
+
+  async function boot(changes = {}) {
+    edits = changes;
+    daemon = await startDaemon(read().site, { log, clock, simulation: true, reread: read });
     Object.assign(site, { daemon, operations: daemon.operations, clock });
     await daemon.settle();
   }
@@ -67,6 +69,12 @@ export async function startSite(context, limits, { values = VALUES, start = STAR
     async advance(time = '1s') {
       clock.advance(parseDuration(time));
       await daemon.settle();
+    },
+    async reload(changes = {}) {
+      edits = changes;
+      const result = await daemon.operations.reload({ writer: 'operator' });
+      await daemon.settle();
+      return result;
     },
     /** A clean stop, and a start with a new monotonic clock. */
     async restart(changes) {

@@ -13,7 +13,7 @@ import type { Finding, Write } from '../../core/proposal.ts';
 
 export type SeenZone = { id: string; zone: Zone; condition: ZoneCondition };
 
-/** `refusal` is set where the envelope lets the agent do nothing at all in the zone. */
+/** `refusal` is the first thing that kept the agent from doing as it wished. */
 export type ZonePlan = SeenZone & { writes: Write[]; setpoints: Setpoints; refusal?: Finding };
 
 export type Candidate = { name: Strategy; score: number; zones: ZonePlan[] };
@@ -46,7 +46,7 @@ function legalPlan(seen: SeenZone, wished: Setpoints, objections: Objections): Z
     const [finding] = writes.length > 0 ? objections(writes) : [];
     if (!finding) {
       const setpoints = { heating: asked.heating ?? currents.heating, cooling: asked.cooling ?? currents.cooling };
-      return { ...seen, writes, setpoints, refusal: writes.length > 0 ? undefined : refusal };
+      return { ...seen, writes, setpoints, refusal };
     }
     refusal ??= finding;
     const side = finding.point === seen.zone.heating ? 'heating' : 'cooling';
@@ -70,12 +70,12 @@ export function describeComfort(zones: readonly SeenZone[]): string {
   return zones.some(({ condition }) => condition.inUse) ? 'People are comfortable' : 'The building is empty';
 }
 
-export function describeZone({ id, condition, setpoints, refusal }: ZonePlan): string {
+export function describeZone({ id, condition, setpoints, writes, refusal }: ZonePlan): string {
   const state = `${id} is ${condition.inUse ? 'in use' : 'empty'} at ${felt(condition, condition.air).toFixed(1)} °C`;
-  if (refusal) return `${state}, left alone (${refusal.rule})`;
+  if (writes.length === 0) return `${state}, left alone (${refusal?.rule})`;
   const aims = SIDES.flatMap((side) => {
     const value = setpoints[side];
     return value === undefined ? [] : `${side === 'heating' ? 'heat' : 'cool'} to ${formatValue(value)}`;
   });
-  return `${state}, ${aims.join(' and ')}`;
+  return `${state}, ${aims.join(' and ')}${refusal ? ` (held back by ${refusal.rule})` : ''}`;
 }

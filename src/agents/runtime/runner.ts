@@ -14,6 +14,9 @@ import { AgentMemory } from './memory.ts';
 /** After a start, an agent waits this long for all of its inputs, and then works with those that it has. */
 const INPUT_WAIT_MS = 30 * SECOND;
 
+/** A run that is due waits this long for writes to its points, and then goes on without those points. */
+const WRITE_WAIT_MS = 5 * SECOND;
+
 /** The narrow view of control that agents get. */
 export type Plant = {
   freeze(now: Instant, points: readonly PointId[]): Snapshot;
@@ -32,26 +35,33 @@ export type RunnerParts = {
   log: Log;
   events: Events;
   newId(): string;
-  model?: Model & { timeoutMs: number };
+  model(name: string | undefined): (Model & { timeoutMs: number }) | undefined;
 };
 
 /** Runs one agent on its period, one run at a time. Its state and proposals count only where the run succeeds. */
 export class AgentRunner {
-  readonly entry: AgentEntry;
+  entry: AgentEntry;
   readonly memory: AgentMemory;
   status: 'initializing' | 'ready' | 'running' | 'error' = 'initializing';
   problem: string | undefined;
   readonly #parts: RunnerParts;
-  #due: number;
+  #due = 0;
   /** Inputs that the last periodic run lacked. It runs again, early, once they are all good. */
-  #awaited: PointId[];
+  #awaited: PointId[] = [];
+  #waitingSince: number | undefined;
   #lastLogged = '';
 
   constructor(entry: AgentEntry, parts: RunnerParts) {
     this.entry = entry;
     this.#parts = parts;
     this.memory = new AgentMemory(entry.id, entry.agent.stateSchema, parts.store);
-    this.#due = parts.clock.now().mono + Math.min(entry.everyMs, INPUT_WAIT_MS);
+    this.adopt(entry);
+  }
+
+  /** Takes new settings, and runs with them as soon as its inputs are good. */
+  adopt(entry: AgentEntry): void {
+    this.entry = entry;
+    this.#due = this.#parts.clock.now().mono + Math.min(entry.everyMs, INPUT_WAIT_MS);
     this.#awaited = entry.agent.inputs;
   }
 
@@ -63,8 +73,11 @@ export class AgentRunner {
     if (this.status === 'running' || (!isDue && this.#awaited.length === 0)) return undefined;
     const snapshot = plant.freeze(now, agent.inputs);
     const isMissing = (point: PointId): boolean => snapshot.sample(point).quality !== 'good';
+    if (!isDue && this.#awaited.some(isMissing)) return undefined;
     // A decision made during a write, such as the fallback after a restart, would start from the wrong value.
-    if ((!isDue && this.#awaited.some(isMissing)) || agent.outputs.some(plant.isBusy)) return undefined;
+    this.#waitingSince ??= now.mono;
+    if (now.mono - this.#waitingSince < WRITE_WAIT_MS && agent.outputs.some(plant.isBusy)) return undefined;
+    this.#waitingSince = undefined;
 
     this.#awaited = isDue ? agent.inputs.filter(isMissing) : [];
     this.#due = (isDue && now.mono - this.#due < everyMs ? this.#due : now.mono) + everyMs;
@@ -88,7 +101,8 @@ export class AgentRunner {
   }
 
   async #run(snapshot: Snapshot): Promise<string | undefined> {
-    const { plant, model, clock } = this.#parts;
+    const { plant, clock } = this.#parts;
+    const model = this.#parts.model(this.entry.agent.model);
     const { saved } = this.memory;
     const staged: Submission[] = [];
     const result = await this.entry.agent.run({
@@ -114,9 +128,9 @@ export class AgentRunner {
 
   #submission({ now }: Snapshot, writes: Write[], reason: string): Submission {
     const { plant, model, newId } = this.#parts;
-    const { id, everyMs } = this.entry;
+    const { id, everyMs, agent } = this.entry;
     // A hold is two periods, and longer only where a slow model could otherwise let it lapse between two runs.
-    const thinkingMs = Math.max(everyMs, 2 * (model?.timeoutMs ?? 0));
+    const thinkingMs = Math.max(everyMs, 2 * (model(agent.model)?.timeoutMs ?? 0));
     const maxHolds = writes.map(({ point }) => plant.latitude(point)?.maxHoldMs ?? Infinity);
     const holdMs = Math.min(everyMs + thinkingMs, ...maxHolds);
     return { id: newId(), writer: `agent:${id}`, writes, reason, holdMs, staleAt: now.mono + thinkingMs };

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { drivers } from '../drivers/index.ts';
-import { type DeviceEntry, settingsFor } from './config/devices.ts';
-import { shippedProfiles } from './config/profiles.ts';
-import type { Site } from './config/site.ts';
-import type { BusLoad, Connections, Device, DeviceContext, Diagnosis, Driver, ProbeContext } from './core/driver.ts';
-import { InvalidInput } from './core/errors.ts';
+import { drivers } from '../../drivers/index.ts';
+import { type DeviceEntry, settingsFor } from '../config/devices.ts';
+import { shippedProfiles } from '../config/profiles.ts';
+import type { Site } from '../config/site.ts';
+import type { BusLoad, Connections, Device, DeviceContext, Diagnosis, Driver, ProbeContext } from '../core/driver.ts';
+import { InvalidInput } from '../core/errors.ts';
 
 /** What commissioning may ask. None of it writes. */
 export type Probes = Pick<Fieldbus, 'probe' | 'examine'>;

@@ -1,0 +1,145 @@
+import { randomUUID as newId } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import { runnersFor } from '../agents/runtime/roster.ts';
+import type { AgentRunner, Plant } from '../agents/runtime/runner.ts';
+import type { Site } from '../config/site.ts';
+import { Cycle } from '../control/cycle.ts';
+import { Work } from '../control/work.ts';
+import type { Clock } from '../core/clock.ts';
+import type { CounterState } from '../core/counter.ts';
+import type { Events } from '../core/events.ts';
+import type { Log } from '../core/log.ts';
+import type { PointId } from '../core/point.ts';
+import { listSome } from '../core/text.ts';
+import { systemClock } from '../host/clock.ts';
+import { Models } from '../inference/models.ts';
+import type { SavedPoint } from '../safety/saved.ts';
+import { JsonPublisher } from '../scada/json.ts';
+import type { Store } from '../store/store.ts';
+import { Fieldbus } from './fieldbus.ts';
+import { vacate } from './vacate.ts';
+
+type Parts = { store: Store; counters: Map<PointId, CounterState>; clock: Clock; log: Log; simulated: boolean };
+
+/** The parts of the daemon that follow the site file, wired together. */
+export class Gateway {
+  site: Site;
+  agents: AgentRunner[] = [];
+  scada: JsonPublisher | undefined;
+  readonly events: Events = new EventEmitter();
+  readonly fieldbus = new Fieldbus(() => this.site);
+  readonly thinking = new Work();
+  readonly cycle: Cycle;
+  readonly plant: Plant;
+  readonly #models: Models;
+  readonly #parts: Parts;
+  readonly #seq = new Map<string, number>();
+  #stranded: string | undefined;
+
+  constructor(site: Site, parts: Parts) {
+    const { store, clock, log } = parts;
+    this.site = site;
+    this.#parts = parts;
+    this.#models = new Models(log);
+    const cycle = new Cycle({
+      clock,
+      hostClock: systemClock,
+      log,
+      events: this.events,
+      newId,
+      counters: { saved: parts.counters, keep: (point, state) => store.keepCounter(point, state) },
+      commit: (record, states) => store.saveRecord(record, states),
+    });
+    this.cycle = cycle;
+    this.plant = {
+      freeze: (now, points) => cycle.latest.freeze(now, points),
+      isBusy: (point) => cycle.isBusy(point),
+      latitude: (point) => cycle.latitude(point),
+      dryRun: (submission) => cycle.arbiter.dryRun(submission),
+      submit: (submission) => cycle.arbiter.submit(submission),
+    };
+    this.events.on('reading', (device, reading) => {
+      store.addReading(device, reading);
+      if (!reading.readBack) this.scada?.publish(device, reading);
+    });
+  }
+
+  /** Takes up a site file, and leaves running whatever it does not change. All that can fail comes first. */
+  async adopt(site: Site): Promise<void> {
+    const { store, clock, log, simulated } = this.#parts;
+    const { events, fieldbus, plant } = this;
+    const { policy } = site;
+    const saved = (await store.readPointStates(policy.mode)) as Map<PointId, SavedPoint>;
+    const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
+    const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
+    const agents = await runnersFor(site.agents, this.agents, { plant, store, clock, log, events, newId, model });
+
+    await this.#models.adopt(site.models);
+    const scada = scadaOf(site);
+    if (!this.scada || !isDeepStrictEqual(scada, scadaOf(this.site))) {
+      await this.scada?.close();
+      this.scada = scada && new JsonPublisher({ ...scada, simulated, log, seq: this.#seq });
+    }
+    const closed = fieldbus.outdatedBy(site.devices);
+    await fieldbus.close(closed);
+
+    this.site = site;
+    this.cycle.adopt({
+      policy,
+      saved,
+      closed,
+      openDevices: (listener) => fieldbus.open((id) => ({ clock, log, listener: listener(id) })),
+    });
+    this.agents = agents;
+    for (const [index, entry] of site.agents.entries()) {
+      agents[index]?.adopt(entry);
+      model(entry.agent.model)?.warm();
+    }
+    this.#stranded = strandedFallbacks(site, live);
+    if (this.#stranded) log.warn(this.#stranded);
+  }
+
+  step(): void {
+    this.cycle.step();
+    for (const agent of this.agents) {
+      const run = agent.step(this.#parts.clock.now());
+      if (run) this.thinking.track(run);
+    }
+  }
+
+  troubles(): string[] {
+    const scada = this.scada?.problem && `scada: ${this.scada.problem}`;
+    return [this.#stranded, scada, ...this.#models.problems()].filter((trouble) => typeof trouble === 'string');
+  }
+
+  /** Polls go on meanwhile, since an interlock may need them. */
+  async applyFallbacks(): Promise<void> {
+    this.agents = [];
+    this.cycle.arbiter.closures.add({ rule: 'stopping', message: 'the daemon is stopping', covers: () => true });
+    const owed = await vacate(this.cycle, [...this.cycle.ledger.policy.limits.keys()], 'the daemon stopped');
+    if (owed.length === 0) return;
+    this.#parts.log.error(`the fallbacks of ${listSome(owed)} are not confirmed, and stay owed until the next start`);
+  }
+
+  async close(): Promise<void> {
+    await this.fieldbus.close();
+    // Closing has settled the writes that were left, and their records must reach the store.
+    await this.cycle.writing.finished();
+    await Promise.all([this.scada?.close(), this.#models.adopt({})]);
+  }
+}
+
+function scadaOf({ id: siteId, scada, brokers }: Site) {
+  const broker = scada && brokers[scada.broker];
+  return broker && { ...scada.json, broker, siteId };
+}
+
+/** Fallbacks that a live run left owed, and that this site file gives no leave to write. */
+function strandedFallbacks({ policy }: Site, live: Map<PointId, SavedPoint>): string | undefined {
+  const points = [...live.keys()].filter(
+    (id) => live.get(id)?.owed && (policy.mode === 'shadow' || !policy.limits.has(id)),
+  );
+  if (points.length === 0) return undefined;
+  return `an earlier run left the fallbacks of ${listSome(points)} owed; they are applied only in live mode, with their limits in the site file`;
+}
