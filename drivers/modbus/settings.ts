@@ -80,16 +80,15 @@ function* sizeProblems({ points, identity, max_registers: most }: MapSettings): 
 }
 
 function* overlaps({ points }: MapSettings): Generator<Problem> {
-  const writable = Object.entries(points).filter(([, { writable }]) => writable);
-  for (const [index, [name, later]] of writable.entries()) {
-    const [other] = writable.slice(0, index).find(([, earlier]) => writeSameAddress(earlier, later)) ?? [];
+  const writers = new Map<string, string>();
+  for (const [name, point] of Object.entries(points)) {
+    if (!point.writable) continue;
+    const start = point.write_address ?? point.address;
+    const cells = Array.from({ length: widthOf(point) }, (_, index) => `${holdsBits(point.table)} ${start + index}`);
+    const other = cells.map((cell) => writers.get(cell)).find((writer) => writer !== undefined);
+    for (const cell of cells) writers.set(cell, name);
     if (other === undefined) continue;
     const message = `overlaps the writable point ${other}, so a write to one would get round the other's limits`;
-    yield { path: ['points', name, later.write_address === undefined ? 'address' : 'write_address'], message };
+    yield { path: ['points', name, point.write_address === undefined ? 'address' : 'write_address'], message };
   }
-}
-
-function writeSameAddress(a: PointSettings, b: PointSettings): boolean {
-  const [atA, atB] = [a.write_address ?? a.address, b.write_address ?? b.address];
-  return holdsBits(a.table) === holdsBits(b.table) && atA < atB + widthOf(b) && atB < atA + widthOf(a);
 }
