@@ -29,6 +29,9 @@ export type Verdict =
 
 export type Mode = 'live' | 'shadow';
 
+/** The `detail` of a write that only renewed a lease. The store knows a renewal by it. */
+export const ALREADY_HELD = 'it already held this value, so nothing was sent';
+
 export type WriteResult = {
   point: PointId;
   requested: Value | null;

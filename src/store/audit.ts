@@ -1,10 +1,14 @@
 import type { Database } from 'better-sqlite3';
 import { isoTime } from '../core/clock.ts';
 import type { PointId } from '../core/point.ts';
-import type { AuditRecord, Mode } from '../core/proposal.ts';
+import { ALREADY_HELD, type AuditRecord, type Mode, type WriteResult } from '../core/proposal.ts';
 import { nextOf, type Page, type Position, type Range, startOf } from './page.ts';
 
 const ROWS_PER_PAGE = 1000;
+
+export type LastRecords = { write?: AuditRecord; refusal?: AuditRecord };
+
+type Kind = keyof LastRecords;
 
 type Row = Position &
   Omit<AuditRecord, 'time' | 'expires' | 'findings' | 'writes'> & {
@@ -27,8 +31,31 @@ export function auditTable(db: Database) {
   const page = db.prepare<[number, number], Row>(
     `SELECT rowid AS row, * FROM audit WHERE (at, rowid) > (?, ?) ORDER BY at, rowid LIMIT ${ROWS_PER_PAGE}`,
   );
+  const unmark = db.prepare('DELETE FROM audit_points WHERE id = ? AND point = ? AND kind IS NOT ?');
+  const mark = db.prepare('INSERT OR IGNORE INTO audit_points (id, point, kind) VALUES (?, ?, ?)');
+  const newest = db.prepare<[PointId, Kind], Row>(
+    `SELECT rowid AS row, * FROM audit
+     WHERE id = (SELECT id FROM audit_points WHERE point = ? AND kind = ? ORDER BY seq DESC LIMIT 1)`,
+  );
+
+  function last(point: PointId, kind: Kind): AuditRecord | undefined {
+    const row = newest.get(point, kind);
+    return row && recordOf(row);
+  }
+
+  function kindOf({ id, mode, verdict }: AuditRecord, { point, applied, outcome, detail }: WriteResult): Kind | null {
+    if (verdict === 'rejected') return 'refusal';
+    if (applied === null || detail === ALREADY_HELD || !['accepted', 'clamped'].includes(verdict)) return null;
+    if (mode === 'live') return outcome === 'not_sent' ? null : 'write';
+    // In shadow mode a renewal shows only by repeating the value that would have been written.
+    const before = last(point, 'write');
+    const isRepeat = before?.writes.some((write) => write.point === point && write.applied === applied);
+    return isRepeat && before?.mode === mode && before.id !== id ? null : 'write';
+  }
+
   return {
-    saveRecord({ time, expires, findings, writes, ...record }: AuditRecord, pointStates: [PointId, object][]): void {
+    saveRecord(whole: AuditRecord, pointStates: [PointId, object][]): void {
+      const { time, expires, findings, writes, ...record } = whole;
       upsert.run({
         ...record,
         at: Date.parse(time),
@@ -36,6 +63,11 @@ export function auditTable(db: Database) {
         findings: JSON.stringify(findings),
         writes: JSON.stringify(writes),
       });
+      for (const write of writes) {
+        const kind = kindOf(whole, write);
+        unmark.run(record.id, write.point, kind);
+        if (kind) mark.run(record.id, write.point, kind);
+      }
       for (const [point, state] of pointStates) saveState.run(record.mode, point, JSON.stringify(state));
     },
 
@@ -47,6 +79,11 @@ export function auditTable(db: Database) {
       const row = byId.get(id);
       return row && recordOf(row);
     },
+
+    readLastRecords: (point: PointId): LastRecords => ({
+      write: last(point, 'write'),
+      refusal: last(point, 'refusal'),
+    }),
 
     readAudit(point: PointId | undefined, range: Range): Page<AuditRecord> {
       const { at, row } = startOf(range);

@@ -6,10 +6,14 @@ import { agentTables } from './agents.ts';
 import { auditTable } from './audit.ts';
 import { historyTable } from './history.ts';
 import { FORMAT_VERSION, formatOf, migrate } from './migrations.ts';
+import { settingsTable } from './settings.ts';
 
 const FILE = 'gridwarden.db';
 
-export type Tables = ReturnType<typeof historyTable> & ReturnType<typeof auditTable> & ReturnType<typeof agentTables>;
+export type Tables = ReturnType<typeof historyTable> &
+  ReturnType<typeof auditTable> &
+  ReturnType<typeof agentTables> &
+  ReturnType<typeof settingsTable>;
 
 export type OpenDatabase = { db: Database; tables: Tables; close(): void };
 
@@ -46,7 +50,7 @@ export function openForReading(dataDir: string): Tables {
 }
 
 function tablesOf(db: Database): Tables {
-  return { ...historyTable(db), ...auditTable(db), ...agentTables(db) };
+  return { ...historyTable(db), ...auditTable(db), ...agentTables(db), ...settingsTable(db) };
 }
 
 /** SQLite's file lock is one that the kernel gives back however the process ends. */

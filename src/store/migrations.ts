@@ -17,6 +17,13 @@ const MIGRATIONS: readonly string[] = [
      findings TEXT NOT NULL, writes TEXT NOT NULL
    ) STRICT;
    CREATE INDEX audit_by_time ON audit (at);
+   CREATE TABLE audit_points (
+     id TEXT NOT NULL REFERENCES audit (id) ON DELETE CASCADE, point TEXT NOT NULL,
+     kind TEXT NOT NULL, -- write or refusal
+     seq INTEGER PRIMARY KEY, UNIQUE (id, point)
+   ) STRICT;
+   CREATE INDEX audit_by_point ON audit_points (point, kind);
+   CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;
    CREATE TABLE point_state (
      mode TEXT NOT NULL, point TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (mode, point)
    ) STRICT, WITHOUT ROWID;

@@ -5,6 +5,7 @@ import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
 import type { Reading } from '../core/sample.ts';
+import type { LastRecords } from './audit.ts';
 import { StoreClient } from './client.ts';
 import type { HistorySample, StoredReading } from './history.ts';
 import type { Page, Range } from './page.ts';
@@ -77,6 +78,19 @@ export class Store implements AgentStore {
 
   readRecord(id: string): Promise<AuditRecord | undefined> {
     return this.#client.call('readRecord', id);
+  }
+
+  /** The newest record that sent a write to the point, or would have in shadow mode, and the newest refusal. */
+  readLastRecords(point: PointId): Promise<LastRecords> {
+    return this.#client.call('readLastRecords', point);
+  }
+
+  readSetting(key: string): Promise<unknown> {
+    return this.#client.call('readSetting', key);
+  }
+
+  saveSetting(key: string, value: unknown): Promise<void> {
+    return this.#watch(this.#client.call('saveSetting', key, value));
   }
 
   readPointStates(mode: Mode): Promise<Map<PointId, unknown>> {
