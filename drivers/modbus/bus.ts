@@ -77,7 +77,8 @@ export class SharedBus {
       close: () => {
         user.isClosed = true;
         const cutOff = this.#onTheWire;
-        if (cutOff?.user === user) this.#pacing.abandoned(user, cutOff.unit, performance.now());
+        if (cutOff?.user === user)
+          this.#pacing.abandoned(user, cutOff.unit, performance.now() + this.#timeoutOf(cutOff));
         for (const job of this.#lanes.all()) if (job.user === user) this.#end(job, job === cutOff ? CUT_OFF : CLOSED);
         this.#pacing.remove(user);
         this.#wake?.();
@@ -144,12 +145,10 @@ export class SharedBus {
     const objection = job.replies.length === 0 && !job.wasRepeated ? job.starting() : undefined;
     if (objection !== undefined) return this.#end(job, unsent(objection));
 
-    const isProbe = job.rank === 'probe';
-    const timeoutMs = isProbe ? this.#pacing.longest('timeoutMs', job.user, job.unit) : job.timeoutMs;
     const sentAt = performance.now();
     this.#onTheWire = job;
     this.#tap.tell?.({ bus: link.name, request });
-    const reply = await this.#send(request, timeoutMs);
+    const reply = await this.#send(request, this.#timeoutOf(job));
     const now = performance.now();
     this.#onTheWire = undefined;
     this.#tap.tell?.({ bus: link.name, request, reply, latencyMs: now - sentAt });
@@ -160,6 +159,11 @@ export class SharedBus {
     if (job.user.isClosed) return;
     if (crossed && 'count' in request && !job.wasRepeated) job.wasRepeated = true;
     else this.#record(job, reply, now - sentAt);
+  }
+
+  /** A probe in a hurry would leave its reply to be taken by the unit's next poll. */
+  #timeoutOf({ rank, user, unit, timeoutMs }: Queued): number {
+    return rank === 'probe' ? Math.max(timeoutMs, this.#pacing.longest('timeoutMs', user, unit)) : timeoutMs;
   }
 
   #notConnected(job: Queued, request: Request, why: string): void {

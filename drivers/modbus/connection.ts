@@ -3,14 +3,10 @@ import { isAbsolute, normalize } from 'node:path';
 import { z } from 'zod';
 import { SECOND } from '../../src/core/duration.ts';
 import { durationWithin, type Endpoint, endpoint } from '../../src/core/schema.ts';
+import { wholeNumber } from './point-settings.ts';
 
 export const PARITIES = ['none', 'even', 'odd'] as const;
 export type Parity = (typeof PARITIES)[number];
-
-function wholeNumber(min: number, max: number): z.ZodNumber {
-  const error = `expected a whole number from ${min} to ${max}`;
-  return z.number({ error }).refine((value) => Number.isInteger(value) && value >= min && value <= max, error);
-}
 
 export const baudRate = wholeNumber(300, 1_000_000);
 export const serialPath = z

@@ -91,9 +91,9 @@ export class Pacing {
   }
 
   /** The asker has left in the middle of an exchange, which the bus may not be there to finish. */
-  abandoned(asker: Terms, id: number, now: number): void {
+  abandoned(asker: Terms, id: number, timeoutAt: number): void {
     const quietMs = this.longest('quietMs', asker, id);
-    if (quietMs > 0) this.#unit(id).quietUntil = now + this.longest('timeoutMs', asker, id) + quietMs;
+    if (quietMs > 0) this.#unit(id).quietUntil = timeoutAt + quietMs;
   }
 
   missed(asker: Terms, id: number, fault: Fault, now: number): void {

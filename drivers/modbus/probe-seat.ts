@@ -5,7 +5,7 @@ import type { Table } from './layout.ts';
 import type { BusPool } from './pool.ts';
 import type { Route } from './route.ts';
 
-export const READ_FUNCTIONS = { coil: 1, discrete: 2, holding: 3, input: 4 } as const;
+const READ_FUNCTIONS = { coil: 1, discrete: 2, holding: 3, input: 4 } as const;
 
 /** Enough for the thermostats that ignore a request which follows another within 50 ms. */
 const CAUTIOUS_PAUSE_MS = 60;

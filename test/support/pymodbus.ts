@@ -5,19 +5,27 @@ import { createInterface } from 'node:readline';
 import { PYTHON_PEERS } from '../../scripts/python-peers.ts';
 import { needProgram } from './needs.ts';
 import { freePort } from './ports.ts';
+import { startSerialLine } from './serial-line.ts';
 
 /**
- * A pymodbus TCP server on a free loopback port, which ends with the test. `units` gives runs of 16-bit words or bits
- * by their first address: `{ 3: { input: { 2: 204 }, holding: { 33: [210, 0] }, coil: { 0: [true] } } }`.
+ * A pymodbus server on a free loopback port or a socat pair, which ends with the test. `units` gives runs of 16-bit
+ * words or bits by their first address:
+ * `{ 3: { input: { 2: 204 }, holding: { 33: [210, 0] }, coil: { 0: [true] } } }`.
  * Any other register raises exception 2, and any other unit stays silent. Registers and requests outlast a restart.
+ * `way` is `tcp`, `rtu_over_tcp` or `serial`, and `connection` in the result holds that key of a device's entry.
  */
-export async function startPymodbus(context, units) {
+export async function startPymodbus(context, units, way = 'tcp', portName = undefined) {
   const python = needProgram(context, 'python3');
   if (!existsSync(PYTHON_PEERS)) context.skip('pymodbus is not installed; `npm test` needs pip or venv to install it');
   const port = await freePort();
-  const child = spawn(python, [join(import.meta.dirname, 'pymodbus_server.py'), port, JSON.stringify(units)], {
-    env: { ...process.env, PYTHONPATH: PYTHON_PEERS },
-  });
+  const line = way === 'serial' ? await startSerialLine(context, { name: portName }) : undefined;
+  const child = spawn(
+    python,
+    [join(import.meta.dirname, 'pymodbus_server.py'), way, line?.farEnd ?? port, JSON.stringify(units)],
+    {
+      env: { ...process.env, PYTHONPATH: PYTHON_PEERS },
+    },
+  );
   context.onTestFinished(() => void child.kill('SIGKILL'));
   let log = '';
   const keep = (text) => {
@@ -38,6 +46,7 @@ export async function startPymodbus(context, units) {
   await call('start');
   return {
     port,
+    connection: { [way]: line ? { path: line.path } : `127.0.0.1:${port}` },
     tcp: `127.0.0.1:${port}`,
     get: (unit, table, address, count = 1) => call('get', unit, table, address, count),
     set: (unit, table, address, values) => call('set', unit, table, address, [values].flat()),
@@ -45,7 +54,10 @@ export async function startPymodbus(context, units) {
     writes: async () => (await call('requests')).filter((request) => 'values' in request),
     /** `{ unit, function, address, count }` for each read that came over the wire. */
     reads: async () => (await call('requests')).filter((request) => 'count' in request),
-    stop: () => call('stop'),
-    start: () => call('start'),
+    stop: () => call('stop').then(line?.unplug),
+    async start() {
+      await line?.plug();
+      await call('start');
+    },
   };
 }

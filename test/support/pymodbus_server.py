@@ -1,11 +1,12 @@
-"""A pymodbus TCP server, steered by one JSON request and one JSON answer per line of stdin and stdout."""
+"""A pymodbus server, steered by one JSON request and one JSON answer per line of stdin and stdout."""
 
 import asyncio
 import json
 import sys
 
+from pymodbus import FramerType
 from pymodbus.constants import ExcCodes
-from pymodbus.server import ModbusTcpServer
+from pymodbus.server import ModbusSerialServer, ModbusTcpServer
 from pymodbus.simulator import DataType, SimData, SimDevice
 
 READ_FUNCTION = {"coil": 1, "discrete": 2, "holding": 3, "input": 4}
@@ -27,8 +28,9 @@ def checked(result):
 
 
 class Peer:
-    def __init__(self, port, units):
+    def __init__(self, way, port, units):
         self.port = port
+        self.way = way
         self.devices = [
             SimDevice(int(unit), simdata=tuple(blocks(table, tables.get(table)) for table in READ_FUNCTION))
             for unit, tables in units.items()
@@ -47,9 +49,12 @@ class Peer:
         return pdu
 
     async def start(self):
-        server = ModbusTcpServer(
-            self.devices, address=("127.0.0.1", self.port), ignore_missing_devices=True, trace_pdu=self.record
-        )
+        options = {"ignore_missing_devices": True, "trace_pdu": self.record}
+        if self.way == "serial":
+            server = ModbusSerialServer(self.devices, port=self.port, baudrate=9600, **options)
+        else:
+            framer = FramerType.SOCKET if self.way == "tcp" else FramerType.RTU
+            server = ModbusTcpServer(self.devices, framer=framer, address=("127.0.0.1", int(self.port)), **options)
         if self.server:
             server.context = self.server.context
         self.server = server
@@ -69,7 +74,7 @@ class Peer:
 
 
 async def main():
-    peer = Peer(int(sys.argv[1]), json.loads(sys.argv[2]))
+    peer = Peer(sys.argv[1], sys.argv[2], json.loads(sys.argv[3]))
     while line := await asyncio.to_thread(sys.stdin.readline):
         method, *args = json.loads(line)
         try:
