@@ -7,7 +7,7 @@ import { listenOnPort, listenOnSocket } from './api/server.ts';
 import type { Reloaded } from './api/views.ts';
 import { socketPath } from './config/location.ts';
 import type { LoadedSite, Site } from './config/site.ts';
-import { newRecord } from './control/records.ts';
+import type { Alarm } from './control/alarms.ts';
 import type { Clock } from './core/clock.ts';
 import { Failure } from './core/errors.ts';
 import type { Events } from './core/events.ts';
@@ -70,7 +70,14 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
   const port = simulation || !site.http ? undefined : await listenOnPort(site.http.listen);
   closers.push(() => port?.close());
 
-  const gateway = new Gateway(site, { store, counters: await store.readCounters(), clock, log, simulated });
+  const gateway = new Gateway(site, {
+    store,
+    counters: await store.readCounters(),
+    alarms: ((await store.readSetting('alarms')) ?? []) as Alarm[],
+    clock,
+    log,
+    simulated,
+  });
   const { cycle, events, fieldbus, plant } = gateway;
   closers.push(() => gateway.close());
   await gateway.adopt(site);
@@ -113,6 +120,10 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     ],
     troubles: () => gateway.troubles(),
     fieldbus,
+    halt: gateway.halt,
+    alarms: cycle.alarms,
+    approvals: cycle.arbiter.approvals,
+    record: (...entry) => cycle.record(...entry),
     store,
     newId,
     submit: plant.submit,
@@ -174,8 +185,6 @@ async function reload(gateway: Gateway, { log, reread, onReloaded }: DaemonOptio
   const summary = `${to.policy.mode} mode; ${changes.join('; ') || 'no device changed'}`;
   for (const warning of warnings) log.warn(warning);
   log.info(`reloaded the site file: ${summary}`);
-  await cycle.trail.close(
-    newRecord(cycle.ledger.situation(), { ...caller, id: newId(), cause: 'reload', reason: summary }, []),
-  );
+  await cycle.record('reload', caller, summary);
   return { mode: to.policy.mode, devices, summary, warnings };
 }

@@ -15,7 +15,8 @@ every: 10s
 pause: 60ms
 max_registers: 60
 identity:
-  temperature_unit: { table: holding, address: 20, type: uint16, values: { 0: degC, 1: degF }, expect: [degC], setting: true }
+  temperature_unit:
+    { table: holding, address: 20, type: uint16, values: { 0: degC, 1: degF }, expect: [degC], setting: true }
 points:
   heating: { table: holding, address: 1, type: bool }
   temperature: { table: holding, address: 2, type: int16, scale: 0.1, unit: degC, invalid: [0x8000, 0xFFFF] }
@@ -40,4 +41,5 @@ points:
     type: uint16
     values: { 0: override, 1: schedule, 2: timed_hold, 3: advance, 4: away, 5: frost }
     writable: true
-  frost_setpoint: { table: holding, address: 36, type: int16, scale: 0.1, unit: degC, invalid: [0x8000, 0xFFFF], writable: true }
+  frost_setpoint:
+    { table: holding, address: 36, type: int16, scale: 0.1, unit: degC, invalid: [0x8000, 0xFFFF], writable: true }

@@ -29,9 +29,30 @@ points:
   power_l2: { table: holding, address: 3055, type: float32, device_unit: kW, unit: W, ct: true, directional: true }
   power_l3: { table: holding, address: 3057, type: float32, device_unit: kW, unit: W, ct: true, directional: true }
   power: { table: holding, address: 3059, type: float32, device_unit: kW, unit: W, ct: true, directional: true }
-  reactive_power: { table: holding, address: 3067, type: float32, device_unit: kvar, unit: var, ct: true, directional: true }
+  reactive_power:
+    { table: holding, address: 3067, type: float32, device_unit: kvar, unit: var, ct: true, directional: true }
   apparent_power: { table: holding, address: 3075, type: float32, device_unit: kVA, unit: VA, ct: true }
   power_factor: { table: holding, address: 3083, type: four_quadrant_pf, directional: true }
   frequency: { table: holding, address: 3109, type: float32, unit: Hz }
-  energy_import: { table: holding, address: 3203, type: int64, device_unit: Wh, unit: kWh, ct: true, directional: true, counter: true }
-  energy_export: { table: holding, address: 3207, type: int64, device_unit: Wh, unit: kWh, ct: true, directional: true, counter: true }
+  energy_import:
+    {
+      table: holding,
+      address: 3203,
+      type: int64,
+      device_unit: Wh,
+      unit: kWh,
+      ct: true,
+      directional: true,
+      counter: true,
+    }
+  energy_export:
+    {
+      table: holding,
+      address: 3207,
+      type: int64,
+      device_unit: Wh,
+      unit: kWh,
+      ct: true,
+      directional: true,
+      counter: true,
+    }

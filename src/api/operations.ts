@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { AgentRunner } from '../agents/runtime/runner.ts';
 import { isoTime } from '../core/clock.ts';
 import { HOUR } from '../core/duration.ts';
-import { Failure } from '../core/errors.ts';
-import { type Point, type PointId, parseBoolean, parseNumber } from '../core/point.ts';
+import { NotFound } from '../core/errors.ts';
+import { asTypedFor, type Point, type PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { duration, durationWithin } from '../core/schema.ts';
 import { suggestion } from '../core/suggest.ts';
@@ -12,8 +12,10 @@ import type { Probes } from '../lifecycle/fieldbus.ts';
 import type { HistorySample } from '../store/history.ts';
 import type { Page, Range } from '../store/page.ts';
 import type { Store } from '../store/store.ts';
-import { agentView, health, type Observables, pointView, status } from './status.ts';
-import type { AgentDetail, AgentView, Health, PointView, Reloaded, Status } from './views.ts';
+import { explain } from './explain.ts';
+import { agentView, health, pointView, status } from './status.ts';
+import { Supervision, type SupervisionParts } from './supervision.ts';
+import type { AgentDetail, AgentView, Explanation, Health, PointView, Reloaded, Status } from './views.ts';
 
 export const commandSchema = z.strictObject({
   id: z.string().min(1).max(100).optional(),
@@ -31,6 +33,7 @@ export const commandSchema = z.strictObject({
     .max(100),
   for: durationWithin('1s', '366d').optional(),
   reason: z.string().max(500).default(''),
+  ramp: z.boolean().optional(),
   dry_run: z.boolean().default(false),
 });
 
@@ -43,13 +46,10 @@ export const rangeSchema = z.object({
 });
 type RangeQuery = z.output<typeof rangeSchema>;
 
-export class NotFound extends Failure {}
-
-export type OperationParts = Observables & {
-  store: Pick<Store, 'readHistory' | 'readAudit' | 'readRecord'>;
+export type OperationParts = SupervisionParts & {
+  store: Pick<Store, 'readHistory' | 'readAudit' | 'readRecord' | 'readLastRecords'>;
   reload(caller: Caller): Promise<Reloaded>;
   newId(): string;
-  submit(submission: Submission): Promise<AuditRecord>;
   dryRun(submission: Submission): AuditRecord;
   release(point: PointId, caller: Caller): Promise<AuditRecord>;
 };
@@ -57,11 +57,13 @@ export type OperationParts = Observables & {
 /** All that can be asked of a running daemon. Every interface is a thin layer on these. */
 export class Operations {
   readonly probes: Probes;
+  readonly supervision: Supervision;
   readonly #daemon: OperationParts;
   readonly #underWay = new Map<string, Promise<AuditRecord>>();
 
   constructor(daemon: OperationParts) {
     this.#daemon = daemon;
+    this.supervision = new Supervision(daemon);
     this.probes = daemon.fieldbus;
   }
 
@@ -92,13 +94,19 @@ export class Operations {
     return point === undefined ? page : this.#about(point, query, page);
   }
 
+  /** It is wanted most when things are broken, so it does without the audit trail where it must. */
+  async explain(id: PointId): Promise<Explanation> {
+    const point = this.#point(id);
+    return explain(this.#daemon, point, await this.#daemon.store.readLastRecords(id).catch(() => ({})));
+  }
+
   /** A repeated id gets the first result, and writes nothing. */
   async command(command: z.output<typeof commandSchema>, caller: Caller): Promise<AuditRecord> {
     const { store, submit, dryRun, newId, situation } = this.#daemon;
     const { points } = situation().policy;
     const { id = newId(), reason } = command;
     const writes = command.writes.map(({ point, value }) => ({ point, value: asTyped(points.get(point), value) }));
-    const submission = { ...caller, id, writes, reason, holdMs: command.for };
+    const submission = { ...caller, id, writes, reason, holdMs: command.for, isRamp: command.ramp };
     if (command.dry_run) return dryRun(submission);
     if (command.id === undefined) return submit(submission);
     const result = this.#underWay.get(id) ?? store.readRecord(id).then((earlier) => earlier ?? submit(submission));
@@ -169,6 +177,5 @@ export class Operations {
 
 /** A command line has only text. What does not read as the point's type stays text, for the envelope to refuse. */
 function asTyped(point: Point | undefined, value: unknown): unknown {
-  if (typeof value !== 'string' || point?.type === 'string') return value;
-  return (point?.type === 'boolean' ? parseBoolean(value) : parseNumber(value)) ?? value;
+  return point && typeof value === 'string' ? asTypedFor(point, value) : value;
 }

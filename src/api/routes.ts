@@ -2,11 +2,12 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { stream } from 'hono/streaming';
 import { z } from 'zod';
-import { Failure, InvalidInput, messageOf } from '../core/errors.ts';
+import { Failure, InvalidInput, messageOf, NotFound } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
+import type { Caller } from '../core/proposal.ts';
 import { name } from '../core/schema.ts';
 import type { Metrics } from './metrics.ts';
-import { commandSchema, NotFound, type Operations, rangeSchema } from './operations.ts';
+import { commandSchema, type Operations, rangeSchema } from './operations.ts';
 
 const MAX_BODY_BYTES = 64 * 1024;
 
@@ -29,6 +30,7 @@ export function monitoringRoutes(operations: Operations, metrics: Metrics, log: 
 
 /** What the control socket serves besides. Whoever may open the socket writes as `operator`. */
 export function apiRoutes(operations: Operations): Hono {
+  const { supervision } = operations;
   const tooLarge = { error: `the request is over the limit of ${MAX_BODY_BYTES} bytes` };
   return new Hono()
     .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => c.json(tooLarge, 413) }))
@@ -42,13 +44,22 @@ export function apiRoutes(operations: Operations): Hono {
       const { user: login, ...command } = await body(c, commandSchema.extend({ user }));
       return c.json(await operations.command(command, { writer: 'operator', user: login }));
     })
-    .post('/points/:id/release', async (c) => {
-      const caller = await body(c, z.strictObject({ user }));
-      return c.json(await operations.release(c.req.param('id'), { writer: 'operator', ...caller }));
-    })
-    .post('/reload', async (c) =>
-      c.json(await operations.reload({ writer: 'operator', ...(await body(c, z.strictObject({ user }))) })),
+    .get('/points/:id/explain', async (c) => c.json(await operations.explain(c.req.param('id'))))
+    .post('/points/:id/release', async (c) => c.json(await operations.release(c.req.param('id'), await caller(c))))
+    .post('/commands/:id/approve', async (c) =>
+      c.json(await supervision.answer(c.req.param('id'), true, await caller(c))),
     )
+    .post('/commands/:id/deny', async (c) =>
+      c.json(await supervision.answer(c.req.param('id'), false, await caller(c))),
+    )
+    .post('/halt', async (c) => {
+      const { reason, ...login } = await body(c, z.strictObject({ user, reason: z.string().optional() }));
+      return c.json(await supervision.halt({ writer: 'operator', ...login }, reason?.slice(0, 500)));
+    })
+    .post('/resume', async (c) => c.json(await supervision.resume(await caller(c))))
+    .get('/alarms', (c) => c.json(supervision.alarms()))
+    .post('/alarms/:id/ack', async (c) => c.json(supervision.acknowledge(c.req.param('id'), await caller(c))))
+    .post('/reload', async (c) => c.json(await operations.reload(await caller(c))))
     .post('/diagnoses', async (c) => c.json(await operations.probes.examine(c.req.raw.signal)))
     .post('/drivers/:driver/probe', async (c) => {
       const request = await body(c, z.unknown());
@@ -64,6 +75,10 @@ export function apiRoutes(operations: Operations): Hono {
       const request = await body(c, z.strictObject({ name }));
       return c.json(await operations.rollback(c.req.param('id'), request.name));
     });
+}
+
+async function caller(c: Context): Promise<Caller> {
+  return { writer: 'operator', ...(await body(c, z.strictObject({ user }))) };
 }
 
 function statusOf(error: unknown): 400 | 404 | 409 | 500 {

@@ -1,11 +1,14 @@
 import type { AgentRunner } from '../agents/runtime/runner.ts';
 import type { Site } from '../config/site.ts';
+import type { Alarms } from '../control/alarms.ts';
+import type { Approvals } from '../control/approvals.ts';
 import type { Connectivity } from '../control/connectivity.ts';
 import { isoTime, wallTime } from '../core/clock.ts';
 import type { Point } from '../core/point.ts';
 import type { Snapshot } from '../core/sample.ts';
 import type { Fieldbus, Probes } from '../lifecycle/fieldbus.ts';
-import { target } from '../safety/leases.ts';
+import type { HaltSwitch } from '../lifecycle/halt.ts';
+import { target } from '../safety/point-state.ts';
 import type { Situation } from '../safety/situation.ts';
 import type { AgentView, DeviceView, Health, LeaseView, OwedView, PointView, Status } from './views.ts';
 
@@ -17,6 +20,9 @@ export type Observables = {
   situation(): Situation;
   devices(): Connectivity[];
   agents(): AgentRunner[];
+  halt: HaltSwitch;
+  alarms: Pick<Alarms, 'listed' | 'acknowledge'>;
+  approvals: Pick<Approvals, 'waiting' | 'find' | 'approve' | 'refuse'>;
   fieldbus: Probes & Pick<Fieldbus, 'stats' | 'buses'>;
   /** What keeps the daemon from controlling at all. */
   failures(): string[];
@@ -64,6 +70,7 @@ export function status(daemon: Observables): Status {
   return {
     site: daemon.site().id,
     mode: policy.mode,
+    halted: daemon.halt.isOn,
     simulated: daemon.simulated,
     time: isoTime(snapshot.now.wall),
     uptime_s: Math.round((snapshot.now.mono - daemon.startedAt) / 1000),
@@ -73,6 +80,8 @@ export function status(daemon: Observables): Status {
     buses: daemon.fieldbus.buses().map(({ name, load }) => ({ name, load_percent: Math.round(load * 1000) / 10 })),
     leases: leaseViews(situation),
     owed: owedViews(situation),
+    pending: daemon.approvals.waiting,
+    alarms: daemon.alarms.listed,
     agents: daemon.agents().map(agentView),
   };
 }
@@ -96,7 +105,7 @@ function deviceView(
   };
 }
 
-function leaseViews({ states, policy, snapshot }: Situation): LeaseView[] {
+export function leaseViews({ states, policy, snapshot }: Situation): LeaseView[] {
   return [...states].flatMap(([point, { leases }]) =>
     leases.map(({ value, writer, expires, reason }, place) => ({
       point,
@@ -110,7 +119,7 @@ function leaseViews({ states, policy, snapshot }: Situation): LeaseView[] {
   );
 }
 
-function owedViews({ states, policy }: Situation): OwedView[] {
+export function owedViews({ states, policy }: Situation): OwedView[] {
   return [...policy.limits].flatMap(([point, limit]) => {
     const state = states.get(point);
     if (!state?.owed) return [];

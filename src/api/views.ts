@@ -1,7 +1,9 @@
 // What the operations return. These shapes are public: `--json` prints them.
+
+import type { Alarm } from '../control/alarms.ts';
 import type { Decision } from '../core/events.ts';
 import type { Value } from '../core/point.ts';
-import type { Mode } from '../core/proposal.ts';
+import type { AuditRecord, Mode } from '../core/proposal.ts';
 import type { ReadFault, Sample } from '../core/sample.ts';
 
 export type PointView = {
@@ -56,6 +58,7 @@ export type AgentDetail = AgentView & { state: unknown; checkpoints: { name: str
 export type Status = {
   site: string;
   mode: Mode;
+  halted: boolean;
   simulated: boolean;
   time: string;
   uptime_s: number;
@@ -65,6 +68,8 @@ export type Status = {
   buses: { name: string; load_percent: number }[];
   leases: LeaseView[];
   owed: OwedView[];
+  pending: AuditRecord[];
+  alarms: Alarm[];
   agents: AgentView[];
 };
 
@@ -73,4 +78,31 @@ export type Reloaded = {
   devices: Record<'added' | 'changed' | 'removed', string[]>;
   summary: string;
   warnings: string[];
+};
+
+/** `unsaved` says why a restart would end the halt. */
+export type Halted = { halted: boolean; unsaved: string | null; owed: OwedView[] };
+
+export type Explanation = PointView & {
+  now: string;
+  mode: Mode;
+  halted: boolean;
+  /** As it stands now. `narrowed` names the cases that have narrowed it. */
+  limit: {
+    kind: string;
+    min: number | null;
+    max: number | null;
+    max_step: number | null;
+    values: Value[] | null;
+    narrowed: string | null;
+    writers: string[];
+  } | null;
+  leases: LeaseView[];
+  fallback: Value | null;
+  restores_to: Value | null;
+  owed: OwedView | null;
+  agents_kept_off_until: string | null;
+  pending: AuditRecord[];
+  last_write: AuditRecord | null;
+  last_refusal: AuditRecord | null;
 };

@@ -17,7 +17,7 @@ export async function audit(options: SiteOptions & { since: string; point?: stri
   let isEmpty = true;
   for await (const items of records) {
     const lines = items.flatMap((record) =>
-      linesOf(record, point).map((line) => `${daemon.time(record.time)}  ${printable(line)}\n`),
+      recordLines(record, point).map((line) => `${daemon.time(record.time)}  ${printable(line)}\n`),
     );
     await write(lines.join(''));
     isEmpty = false;
@@ -25,7 +25,7 @@ export async function audit(options: SiteOptions & { since: string; point?: stri
   if (isEmpty) console.error(printable(`No records${point ? ` for ${point}` : ''} in the last ${since}.`));
 }
 
-function linesOf(record: AuditRecord, point: string | undefined): string[] {
+export function recordLines(record: AuditRecord, point: string | undefined): string[] {
   if (record.writes.length === 0) return [`${origin(record)}  ${record.reason}`];
   return record.writes
     .filter((entry) => point === undefined || entry.point === point)
@@ -37,15 +37,16 @@ function origin({ cause, writer, user }: AuditRecord): string {
 }
 
 function describe(record: AuditRecord, { point, requested, applied, outcome, detail }: WriteResult): string {
-  const { cause, reason, verdict, findings } = record;
+  const { reason, verdict, findings } = record;
   const value = applied ?? requested;
   const rules = findings.filter((finding) => finding.point === point).map(({ rule, message }) => `${rule}: ${message}`);
   const notes = [...rules, ...(detail ? [detail] : [])].join('; ');
-  const isWrite = cause !== 'release' && cause !== 'manual_change';
+  const isWrite = applied !== null;
+  const passed = verdict === 'pending' ? 'WAITING FOR APPROVAL' : isWrite && outcome.replace('_', ' ');
   return [
     `${point}${value === null ? '' : ` = ${formatValue(value)}`}`,
     origin(record),
-    verdict === 'rejected' ? 'REFUSED' : isWrite && outcome.replace('_', ' '),
+    verdict === 'rejected' ? 'REFUSED' : passed,
     notes && `(${notes})`,
     reason && JSON.stringify(reason),
   ]

@@ -54,6 +54,17 @@ function addLook(program: Command): void {
     .option('--point <point>', 'only those for this point')
     .option('--since <duration>', 'how far back', duration, '1h')
     .action(async (options) => (await import('./audit.ts')).audit(options));
+  siteCommand(program, 'explain <point>', 'say why a point is as it is', 'explain lobby.setpoint').action(
+    async (point, options) => (await import('./explain.ts')).explain(point, options),
+  );
+  const alarms = siteCommand(program, 'alarms', 'list alarms, or acknowledge one', 'alarms ack too-cold');
+  alarms
+    .addArgument(program.createArgument('[ack]', 'acknowledge the alarm that follows').choices(['ack']))
+    .argument('[id]', "the alarm's id")
+    .action(async (ack, id, options) => {
+      if (ack && id === undefined) alarms.error("error: missing required argument 'id'");
+      await (await import('./alarms.ts')).alarms(id, options);
+    });
 }
 
 function addAct(program: Command): void {
@@ -66,10 +77,30 @@ function addAct(program: Command): void {
   )
     .option('--for <duration>', "how long to hold it (default: the point's default_hold)", duration)
     .option('--reason <text>', 'why, for the audit trail')
+    .option('--ramp', 'take the legal steps to a far value, waiting between them')
     .option('--dry-run', 'show the verdict, and write nothing')
     .action(async (point, value, options) => (await import('./set.ts')).set(point, value, options));
   siteCommand(program, 'release <point>', 'end your lease on a point', 'release lobby.setpoint').action(
     async (point, options) => (await import('./set.ts')).release(point, options),
+  );
+  for (const how of ['approve', 'deny'] as const) {
+    siteCommand(
+      program,
+      `${how} <id>`,
+      `${how} a request that waits; the start of its id will do`,
+      `${how} 3f2a9c1e`,
+    ).action(async (id, options) => (await import('./set.ts')).answer(how, id, options));
+  }
+  siteCommand(
+    program,
+    'halt',
+    'apply all fallbacks and refuse every writer, even with the daemon down',
+    'halt --reason "leak"',
+  )
+    .option('--reason <text>', 'why, for the audit trail')
+    .action(async (options) => (await import('./halt.ts')).halt(options));
+  siteCommand(program, 'resume', 'end a halt', 'resume').action(async (options) =>
+    (await import('./halt.ts')).resume(options),
   );
   siteCommand(program, 'reload', 'apply a changed site file, without a restart', 'reload').action(async (options) =>
     (await import('./reload.ts')).reload(options),

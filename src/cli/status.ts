@@ -1,6 +1,8 @@
 import type { AgentView, DeviceView, Status } from '../api/views.ts';
 import { formatDuration } from '../core/duration.ts';
 import { formatValue } from '../core/point.ts';
+import type { AuditRecord } from '../core/proposal.ts';
+import { ALARM_COLUMNS, alarmRow } from './alarms.ts';
 import { connect } from './connection.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
 
@@ -15,7 +17,7 @@ export async function status(options: SiteOptions): Promise<void> {
   const { health, devices, leases, owed, agents } = now;
   const mode = now.mode === 'live' ? 'LIVE' : 'SHADOW (nothing is written)';
   const since = (iso: string): string => formatDuration(Math.abs(Date.parse(now.time) - Date.parse(iso)));
-  const label = now.simulated ? '  SIMULATED' : '';
+  const label = `${now.simulated ? '  SIMULATED' : ''}${now.halted ? '  HALTED' : ''}`;
   print(
     `${now.site}${label}  mode ${mode}  health ${health.status}  up ${formatDuration(now.uptime_s * 1000)}  ${daemon.time(now.time)}`,
   );
@@ -47,7 +49,7 @@ export async function status(options: SiteOptions): Promise<void> {
       l.point,
       formatValue(l.value, l.unit),
       l.writer + (l.in_force ? '' : ' (outranked)'),
-      since(l.expires),
+      l.writer.startsWith('protection:') ? '-' : since(l.expires),
       l.reason,
     ]),
   );
@@ -57,6 +59,19 @@ export async function status(options: SiteOptions): Promise<void> {
       owed.map(({ point, value, reason }) => [point, String(value), reason]),
     );
   }
+  if (now.pending.length > 0) {
+    const asked = ({ writes }: AuditRecord): string =>
+      writes.map(({ point, applied }) => `${point} = ${applied}`).join(', ');
+    section(
+      ['TO APPROVE', 'WRITES', 'BY', 'ENDS IN', 'REASON'],
+      now.pending.map((p) => [p.id.slice(0, 8), asked(p), p.writer, since(p.expires ?? now.time), p.reason]),
+    );
+  }
+  if (now.alarms.length > 0)
+    section(
+      ALARM_COLUMNS,
+      now.alarms.map((alarm) => alarmRow(alarm, daemon.time)),
+    );
   section(
     AGENT_COLUMNS,
     agents.map((agent) => agentRow(agent, daemon.time)),

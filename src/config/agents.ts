@@ -1,9 +1,9 @@
 import { agentTypes } from '../agents/index.ts';
 import type { SiteFacts } from '../agents/runtime/agent.ts';
 import type { AgentEntry } from '../agents/runtime/runner.ts';
-import { formatDuration } from '../core/duration.ts';
 import type { PointId } from '../core/point.ts';
 import type { Problem } from '../core/suggest.ts';
+import { listSome } from '../core/text.ts';
 import type { Limit } from '../safety/limits.ts';
 import type { SiteDocument } from './schema.ts';
 import { validate } from './validate.ts';
@@ -20,21 +20,23 @@ export function readAgents(document: SiteDocument, site: SiteFacts, problems: Pr
   });
 }
 
-/** What would keep an agent from doing its job. Taking its rights away is a fair way to stop it, so these only warn. */
-export function agentWarnings({ id, everyMs, agent }: AgentEntry, limits: ReadonlyMap<PointId, Limit>): Problem[] {
+/** An agent that may write none of its points is a mistake. One that may write only some could be meant. */
+export function checkRights(
+  { id, everyMs, agent }: AgentEntry,
+  limits: ReadonlyMap<PointId, Limit>,
+  problems: Problem[],
+  warnings: Problem[],
+): void {
   const path = ['agents', id];
-  return agent.outputs.flatMap((point) => {
-    const limit = limits.get(point);
-    if (!limit?.writers.includes(`agent:${id}`)) {
-      return {
-        path,
-        message: `it may not write ${point}; list "agent:${id}" among that point's "writers" under "limits"`,
-      };
-    }
-    if (limit.max_hold === undefined || limit.max_hold > everyMs) return [];
-    return {
+  const barred = agent.outputs.filter((point) => !limits.get(point)?.writers.includes(`agent:${id}`));
+  const brief = agent.outputs.filter((point) => (limits.get(point)?.max_hold ?? Infinity) <= everyMs);
+  if (barred.length > 0) {
+    const message = `it may not write ${listSome(barred)}; list "agent:${id}" among the "writers" under "limits"`;
+    (barred.length === agent.outputs.length ? problems : warnings).push({ path, message });
+  }
+  if (brief.length > 0)
+    warnings.push({
       path,
-      message: `its lease on ${point} ends between two runs, as "max_hold" is ${formatDuration(limit.max_hold)}`,
-    };
-  });
+      message: `its leases on ${listSome(brief)} end between two runs, as "max_hold" is no longer than "every"`,
+    });
 }

@@ -1,49 +1,43 @@
 import picomatch from 'picomatch';
-import { type Point, type PointId, parseBoolean, parseNumber, sameValue } from '../core/point.ts';
+import { type Point, type PointId, sameValue, type Value } from '../core/point.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
-import { isValueFor } from '../safety/envelope.ts';
+import { describeCondition } from '../safety/conditions.ts';
 import type { Limit } from '../safety/limits.ts';
 import { range } from '../safety/rules.ts';
+import { asHeld } from '../safety/values.ts';
+import { type Fault, type Points, readCondition, readValue, unknownPoint } from './conditions.ts';
 import type { SiteDocument } from './schema.ts';
-
-type Points = ReadonlyMap<PointId, Point>;
-
-export function unknownPoint(id: string, points: Points): string {
-  return `unknown point "${id}"; ${suggestion(id, points.keys())}`;
-}
 
 /** Gives each point its one limit. A point's own entry wins over a glob, and two globs may not share a point. */
 export function readLimits(document: SiteDocument, points: Points, problems: Problem[]): Map<PointId, Limit> {
   const limits = new Map<PointId, Limit>();
   const keyOf = new Map<PointId, string>();
   const writable = [...points.values()].filter((point) => point.writable);
-  const writers = ['operator', 'scada', ...Object.keys(document.agents).map((id) => `agent:${id}`)];
 
   for (const [key, entry] of Object.entries(document.limits)) {
+    // A glob would repeat a fault for each of its points.
     const found = new Map<string, Problem>();
-    const fault = (at: PropertyKey[], message: string): unknown =>
-      found.set(`${at}`, { path: ['limits', key, ...at], message });
+    const fault: Fault = (at, message) =>
+      found.has(`${at}`) || found.set(`${at}`, { path: ['limits', key, ...at], message });
     const exact = points.get(key);
-    const isGlob = picomatch.scan(key).isGlob;
-    const isMatch = isGlob ? picomatch(key) : undefined;
+    const isMatch = picomatch.scan(key).isGlob ? picomatch(key) : undefined;
     const matches = isMatch ? writable.filter(({ id }) => isMatch(id)) : exact ? [exact] : [];
-    if (matches.length === 0) fault([], isGlob ? 'it matches no writable point' : unknownPoint(key, points));
+    if (matches.length === 0) fault([], isMatch ? 'it matches no writable point' : unknownPoint(key, points));
     if (exact && !exact.writable) fault([], 'the point is not writable; give it "writable: true" under its device');
+    checkNames(entry, document, points, fault);
+    const when = entry.when.map((typed, index) =>
+      readCondition(typed, document, points, (at, message) => fault(['when', index, ...at], message)),
+    );
 
-    for (const [index, input] of entry.requires.entries()) {
-      if (!points.has(input)) fault(['requires', index], unknownPoint(input, points));
-    }
-    for (const [index, writer] of entry.writers.entries()) {
-      if (!writers.includes(writer))
-        fault(['writers', index], `unknown writer "${writer}"; ${suggestion(writer, writers)}`);
-      if (entry.writers.indexOf(writer) < index) fault(['writers', index], `"${writer}" is listed twice`);
-    }
     for (const point of matches) {
-      if (isGlob && Object.hasOwn(document.limits, point.id)) continue;
+      if (isMatch && Object.hasOwn(document.limits, point.id)) continue;
       if (keyOf.has(point.id))
         fault([], `"${keyOf.get(point.id)}" matches ${point.id} too; give the point an entry of its own`);
-      const limit = { ...entry, fallback: typedFallback(point, entry) };
-      for (const [at, message] of contradictions(point, limit)) fault(at, message);
+      const values = entry.values?.map((value, index) => readValue(point, value, ['values', index], fault));
+      const fallback = isFixed(entry.fallback) ? readValue(point, entry.fallback, ['fallback'], fault) : entry.fallback;
+      const limit = { ...entry, when, values, fallback };
+      checkBounds(point, limit, fault);
+      checkFallback(point, limit, fault);
       keyOf.set(point.id, key);
       limits.set(point.id, limit);
     }
@@ -52,41 +46,89 @@ export function readLimits(document: SiteDocument, points: Points, problems: Pro
   return limits;
 }
 
-/** `off` for a relay, or `"21"` for a number. */
-function typedFallback({ type }: Point, { fallback }: Limit): Limit['fallback'] {
-  if (fallback === undefined || type === 'string') return fallback;
-  return (type === 'boolean' ? parseBoolean(String(fallback)) : parseNumber(String(fallback))) ?? fallback;
+export function isFixed(fallback: Limit['fallback']): fallback is Value {
+  return fallback !== undefined && fallback !== 'restore' && fallback !== 'hold';
 }
 
-function* contradictions(point: Point, limit: Limit): Generator<[at: string[], message: string]> {
-  const { kind, min, max, fallback, max_hold = Infinity } = limit;
-  if (point.type === 'number') {
-    if (min === undefined || max === undefined) yield [[], `${point.id} is a number, so it needs both "min" and "max"`];
-    else if (min > max) yield [['min'], `${min} is over "max", which is ${max}`];
-  } else {
-    for (const key of ['min', 'max', 'max_step', 'clamp'] as const) {
-      if (limit[key] !== undefined && limit[key] !== false) yield [[key], `${point.id} is not a number`];
+/** Why a value that the daemon must be able to write at any time could not be written. */
+export function whyUnwritable(point: Point, limit: Limit, value: Value): string | undefined {
+  const cases = limit.when.map(({ min, max, ...condition }) => ({
+    ...limit,
+    min,
+    max,
+    because: ` while ${describeCondition(condition)}`,
+  }));
+  const outside = [limit, ...cases].map((bounds) => range({ point, limit: bounds, value })).find((finding) => finding);
+  const held = asHeld(point, value);
+  if (outside || sameValue(held, value)) return outside?.message;
+  return `${point.id} cannot hold exactly ${value}${held === undefined ? '' : `; the nearest is ${held}`}`;
+}
+
+function checkNames(limit: Limit, document: SiteDocument, points: Points, fault: Fault): void {
+  const known = ['operator', 'scada', ...Object.keys(document.agents).map((id) => `agent:${id}`)];
+  for (const [index, input] of limit.requires.entries()) {
+    if (!points.has(input)) fault(['requires', index], unknownPoint(input, points));
+  }
+  for (const [index, writer] of limit.writers.entries()) {
+    if (!known.includes(writer)) fault(['writers', index], `unknown writer "${writer}"; ${suggestion(writer, known)}`);
+    if (limit.writers.indexOf(writer) < index) fault(['writers', index], `"${writer}" is listed twice`);
+  }
+  for (const key of ['exempt', 'needs_approval'] as const) {
+    for (const [index, writer] of limit[key].entries()) {
+      if (!limit.writers.includes(writer))
+        fault([key, index], `"${writer}" is not among its "writers"; ${suggestion(writer, limit.writers)}`);
     }
   }
-  if (limit.default_hold > max_hold) yield [['default_hold'], 'it is longer than "max_hold"'];
+}
 
+function checkBounds(point: Point, limit: Limit, fault: Fault): void {
+  const { min = -Infinity, max = Infinity, max_step: step, values, when } = limit;
+  const unfitting = {
+    number: [],
+    boolean: ['min', 'max', 'max_step', 'clamp'],
+    string: ['min', 'max', 'max_step', 'clamp', 'min_on', 'min_off'],
+  } as const;
+  for (const key of unfitting[point.type]) {
+    if (limit[key] !== undefined && limit[key] !== false)
+      fault([key], `it does not apply to ${point.id}, which is not a number`);
+  }
+  if (point.type !== 'number' && when.length > 0)
+    fault(['when'], `${point.id} is not a number; use an interlock of type forbid`);
+  if (point.type === 'number' && !values && !Number.isFinite(max - min)) {
+    fault([], `${point.id} is a number, so it needs both "min" and "max", or "values"`);
+  }
+  if (min > max) fault(['min'], `${min} is over "max", which is ${max}`);
+  if (values && limit.clamp) fault(['clamp'], 'a list of "values" cannot be clamped to');
+  for (const [index, value] of values?.entries() ?? []) {
+    const obstacle = whyUnwritable(point, { ...limit, when: [] }, value);
+    if (obstacle) fault(['values', index], obstacle);
+  }
+  for (const [index, bounds] of when.entries()) {
+    const { min: low = min, max: high = max, max_step: own = step ?? 0 } = bounds;
+    if ((bounds.min ?? bounds.max ?? bounds.max_step) === undefined)
+      fault(['when', index], 'it needs a "min", "max" or "max_step"');
+    if (low < min || high > max || own > (step ?? Infinity))
+      fault(['when', index], 'a case may only narrow its limit, and this one is wider');
+    if (low > high) fault(['when', index], `it leaves no value, from ${low} to ${high}`);
+  }
+  const start = asHeld(point, Number.isFinite(min) ? min : 0);
+  if (step !== undefined && typeof start === 'number' && sameValue(asHeld(point, start + step), start)) {
+    fault(['max_step'], `it is smaller than the least change that ${point.id} can hold`);
+  }
+}
+
+function checkFallback(point: Point, limit: Limit, fault: Fault): void {
+  const { kind, fallback, max_hold = Infinity } = limit;
+  if (limit.default_hold > max_hold) fault(['default_hold'], 'it is longer than "max_hold"');
+  if (limit.fallback_ramp !== undefined && (limit.max_step === undefined || limit.values)) {
+    fault(['fallback_ramp'], 'a ramp needs a "max_step", and no list of "values"');
+  }
   if (kind !== 'setpoint') {
-    if (fallback !== undefined) yield [['fallback'], `a point of kind ${kind} has no lease, and so no fallback`];
+    if (fallback !== undefined) fault(['fallback'], `a point of kind ${kind} has no lease, and so no fallback`);
   } else if (fallback === undefined) {
-    yield [[], 'a setpoint needs a "fallback" for when its lease ends: a value, "restore" or "hold"'];
-  } else if (fallback !== 'restore' && fallback !== 'hold') {
-    if (!isValueFor(point, fallback)) yield [['fallback'], `expected a ${point.type}, "restore" or "hold"`];
-    else if (point.values && !point.values.includes(String(fallback))) {
-      yield [['fallback'], `unknown value "${fallback}"; ${suggestion(String(fallback), point.values)}`];
-    }
-    const outside = range({ point, limit, value: fallback });
-    if (outside) yield [['fallback'], outside.message];
-    else if (typeof fallback === 'number' && point.nearest && !sameValue(point.nearest(fallback), fallback)) {
-      const near = point.nearest(fallback);
-      yield [
-        ['fallback'],
-        `${point.id} cannot hold exactly ${fallback}${near === undefined ? '' : `; the nearest is ${near}`}`,
-      ];
-    }
+    fault([], 'a setpoint needs a "fallback" for when its lease ends: a value, "restore" or "hold"');
+  } else if (isFixed(fallback)) {
+    const obstacle = whyUnwritable(point, limit, fallback);
+    if (obstacle) fault(['fallback'], obstacle);
   }
 }

@@ -2,14 +2,15 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { agentTypes } from '../agents/index.ts';
-import { scheduleSchema } from '../building/schedule.ts';
 import { zoneSchema } from '../building/zone.ts';
+import { alarmSchema } from '../control/alarms.ts';
 import type { Broker } from '../core/driver.ts';
 import { MINUTE, SECOND } from '../core/duration.ts';
 import { messageOf } from '../core/errors.ts';
 import { LOG_LEVELS } from '../core/log.ts';
+import { scheduleSchema } from '../core/schedule.ts';
 import { durationWithin, endpoint, name, named } from '../core/schema.ts';
-import { interlockSchema, limitSchema } from '../safety/limits.ts';
+import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
 
 function brokerSchema(dir: string): z.ZodType<Broker> {
@@ -81,6 +82,8 @@ export function siteSchema(dir: string) {
     devices: named(z.record(z.string(), z.unknown())).default({}),
     limits: z.record(z.string(), limitSchema).default({}),
     interlocks: named(interlockSchema).default({}),
+    protections: named(protectionSchema).default({}),
+    alarms: named(alarmSchema).default({}),
     schedules: named(scheduleSchema).default({}),
     zones: named(zoneSchema).default({}),
     models: named(

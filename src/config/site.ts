@@ -2,17 +2,20 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { drivers as shippedDrivers } from '../../drivers/index.ts';
 import type { AgentEntry } from '../agents/runtime/runner.ts';
+import type { AlarmRule } from '../control/alarms.ts';
 import type { Driver } from '../core/driver.ts';
 import type { Problem } from '../core/suggest.ts';
 import type { Policy } from '../safety/limits.ts';
-import { agentWarnings, readAgents } from './agents.ts';
+import { checkRights, readAgents } from './agents.ts';
 import { checkBroker, type DeviceEntry, readDevices } from './devices.ts';
+import { readInterlocks } from './interlocks.ts';
 import { readLimits } from './limits.ts';
 import { socketPath } from './location.ts';
+import { readAlarms, readProtections } from './protections.ts';
 import { type SiteDocument, siteSchema } from './schema.ts';
 import { Problems, validateOrThrow } from './validate.ts';
 import { openYaml } from './yaml-file.ts';
-import { checkZones, readInterlocks } from './zones.ts';
+import { checkZones } from './zones.ts';
 
 /** `sun_path` in unix(7), less its closing zero. */
 const MAX_SOCKET_PATH_BYTES = 107;
@@ -24,6 +27,7 @@ export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 's
   timezone: string;
   dataDir: string;
   policy: Policy;
+  alarms: Map<string, AlarmRule>;
   devices: Map<string, DeviceEntry>;
   agents: AgentEntry[];
   /** What is allowed, and probably not meant. */
@@ -43,21 +47,24 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   const { site, mode, data_dir: dataDir, http, log, brokers, models, scada } = document;
   const limits = readLimits(document, points, problems);
   const interlocks = readInterlocks(document, { points, limits }, problems);
-  checkZones(document, { points, limits }, problems);
+  const protections = readProtections(document, { points, limits }, interlocks, problems);
+  const alarms = readAlarms(document, points, problems);
+  checkZones(document, points, problems);
   if (scada) checkBroker(document, scada.broker, ['scada', 'broker'], problems);
   const facts = {
     timezone: site.timezone,
-    interlocks,
+    interlocks: interlocks.filter((interlock) => interlock.type === 'gap'),
     zones: new Map(Object.entries(document.zones)),
     schedules: new Map(Object.entries(document.schedules)),
     models: new Map(Object.entries(models)),
   };
   const agents = readAgents(document, facts, problems);
+  if (problems.length === 0) for (const agent of agents) checkRights(agent, limits, problems, warnings);
   if (problems.length > 0) throw new Problems(problems);
 
-  warnings.push(...hostWarnings(document), ...agents.flatMap((agent) => agentWarnings(agent, limits)));
-  const policy = { mode, points, limits, interlocks };
-  return { ...site, dataDir, http, log, brokers, models, scada, policy, devices, agents, warnings };
+  warnings.push(...hostWarnings(document));
+  const policy = { mode, timezone: site.timezone, points, limits, interlocks, protections, schedules: facts.schedules };
+  return { ...site, dataDir, http, log, brokers, models, scada, policy, alarms, devices, agents, warnings };
 }
 
 /** Throws `InvalidInput`, with file and line. The warnings have them too. */

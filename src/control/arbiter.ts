@@ -1,16 +1,18 @@
-import { formatDuration, SECOND } from '../core/duration.ts';
-import { formatValue, type PointId } from '../core/point.ts';
+import { SECOND } from '../core/duration.ts';
+import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Finding, Submission } from '../core/proposal.ts';
-import { decide } from '../safety/envelope.ts';
-import { isWatched, type Notice } from '../safety/leases.ts';
+import { awaitingApproval, decide } from '../safety/envelope.ts';
 import { rank } from '../safety/limits.ts';
+import type { Lease } from '../safety/point-state.ts';
 import { busyWith, currentValue, type Situation, stateOf } from '../safety/situation.ts';
+import { Approvals, asPending } from './approvals.ts';
 import { Debts } from './debts.ts';
 import type { Gate, Job } from './gate.ts';
 import { requestJob } from './jobs.ts';
 import type { Ledger } from './ledger.ts';
 import { newRecord, rejected, requestRecord, unsent } from './records.ts';
 import type { Trail } from './trail.ts';
+import { watchPoints } from './watch.ts';
 import type { Work } from './work.ts';
 
 const MAX_WAITING = 1000;
@@ -19,13 +21,15 @@ const MAX_WAIT_MS = 30 * SECOND;
 
 type Waiting = { submission: Submission; since: number; resolve(record: Promise<AuditRecord>): void };
 type Parts = { ledger: Ledger; gate: Gate; trail: Trail; work: Work; newId(): string };
+type Ruling = { refused: AuditRecord } | { job: Job; unapproved: PointId[] };
 
-/** Why some points take no requests for now. */
-export type Closure = Omit<Finding, 'point'> & { covers(point: PointId): boolean };
+/** Why some requests are refused for now. While one `isUrgent`, fallbacks wait for no first reading and no ramp. */
+export type Closure = Omit<Finding, 'point'> & { covers(point: PointId, writer: string): boolean; isUrgent: boolean };
 
 /** Decides whose turn it is: ends leases, has debts paid, and puts requests to the envelope by priority. */
 export class Arbiter {
   readonly closures = new Set<Closure>();
+  readonly approvals = new Approvals((record) => this.#close(record));
   readonly #parts: Parts;
   readonly #debts: Debts;
   #waiting: Waiting[] = [];
@@ -49,93 +53,88 @@ export class Arbiter {
 
   /** What `submit` would record before it wrote anything. */
   dryRun(submission: Submission): AuditRecord {
-    return this.#judge(this.#parts.ledger.situation(), submission).record;
+    const situation = this.#parts.ledger.situation();
+    const ruling = this.#judge(situation, submission);
+    if ('refused' in ruling) return ruling.refused;
+    return ruling.unapproved.length > 0
+      ? asPending(situation, ruling.job.record, ruling.unapproved).record
+      : ruling.job.record;
   }
 
   /** Ends the caller's lease. The result is that of the fallback or hand-back, where one follows. */
   async release(point: PointId, caller: Caller): Promise<AuditRecord> {
     const { ledger, newId } = this.#parts;
-    const { writer } = caller;
     const situation = ledger.situation();
     const { leases, flight } = stateOf(situation, point);
+    const isOwn = (lease?: Lease): boolean => lease?.writer === caller.writer;
     const record = newRecord(situation, { ...caller, id: newId(), cause: 'release', reason: '' }, [
       unsent(point, null),
     ]);
-    if (![...leases, flight?.lease].some((lease) => lease?.writer === writer)) {
-      const message = `${writer} holds no lease on it${leases[0] ? `; ${leases[0].writer} does` : ''}`;
+    if (![...leases, flight?.lease].some(isOwn)) {
+      const message = `${caller.writer} holds no lease on it${leases[0] ? `; ${leases[0].writer} does` : ''}`;
       return this.#close(rejected(record, [{ rule: 'no_lease', point, message }]));
     }
-    ledger.apply(point, { type: 'released', writer, why: `released by ${writer}` });
+    ledger.apply(point, { type: 'ended', ends: isOwn, why: `released by ${caller.writer}` });
     const released = this.#close(record);
-    const attempt = [leases[0], flight?.lease].some((lease) => lease?.writer === writer)
-      ? this.#debts.nextAttempt(point)
-      : undefined;
+    const attempt = [leases[0], flight?.lease].some(isOwn) ? this.#debts.nextAttempt(point) : undefined;
     this.step();
     return (await attempt) ?? released;
   }
 
-  /** Ends every lease on these points, and makes what they owe due at once. */
-  vacate(points: Iterable<PointId>, why: string): void {
-    for (const point of points) this.#parts.ledger.apply(point, { type: 'voided', why });
+  /** Ends some of the leases on these points, and makes what the points owe due at once. */
+  end(points: Iterable<PointId>, ends: (lease: Lease) => boolean, why: string): void {
+    for (const point of points) {
+      this.#parts.ledger.apply(point, { type: 'ended', ends, why });
+      this.#parts.ledger.apply(point, { type: 'hurried' });
+    }
     this.step();
   }
 
   step(): void {
     const situation = this.#parts.ledger.situation();
-    for (const [point, state] of situation.states) if (isWatched(state)) this.#watch(situation, point);
-    this.#debts.step(situation, this.closures.size > 0);
+    const now = situation.snapshot.now.mono;
+    watchPoints(situation, this.#parts);
+    this.approvals.step(now);
+    this.#debts.step(
+      situation,
+      [...this.closures].some(({ isUrgent }) => isUrgent),
+    );
     const queue = this.#waiting.sort((a, b) => priority(situation, a.submission) - priority(situation, b.submission));
     this.#waiting = [];
     for (const waiting of queue) {
       const { submission, since, resolve } = waiting;
       const isBusy = submission.writes.some(({ point }) => busyWith(situation, point) !== undefined);
-      const mayWait = this.#waiting.length < MAX_WAITING && situation.snapshot.now.mono - since < MAX_WAIT_MS;
-      if (isBusy && mayWait && this.#barred(submission).length === 0) {
-        this.#waiting.push(waiting);
-      } else {
-        const job = this.#judge(situation, submission);
-        resolve('recheck' in job ? this.#perform(job) : this.#close(job.record));
-      }
+      const mayWait = this.#waiting.length < MAX_WAITING && now - since < MAX_WAIT_MS;
+      if (isBusy && mayWait && this.#barred(submission).length === 0) this.#waiting.push(waiting);
+      else resolve(this.#answer(situation, submission));
     }
   }
 
-  #barred({ writes }: Submission): Finding[] {
-    return [...this.closures].flatMap(({ covers, ...finding }) =>
-      writes.filter(({ point }) => covers(point)).map(({ point }) => ({ ...finding, point })),
+  #barred({ writes, writer }: Submission): Finding[] {
+    return [...this.closures].flatMap(({ covers, rule, message }) =>
+      writes.filter(({ point }) => covers(point, writer)).map(({ point }) => ({ rule, point, message })),
     );
   }
 
-  #judge(situation: Situation, submission: Submission): Job | Pick<Job, 'record'> {
+  #judge(situation: Situation, submission: Submission): Ruling {
     const findings = this.#barred(submission);
     const verdict = findings.length > 0 ? ({ kind: 'rejected', findings } as const) : decide(situation, submission);
-    if (verdict.kind !== 'rejected') return requestJob(situation, submission, verdict);
-    return { record: rejected(requestRecord(situation, submission), verdict.findings) };
+    if (verdict.kind === 'rejected')
+      return { refused: rejected(requestRecord(situation, submission), verdict.findings) };
+    const job = requestJob(situation, submission, verdict, () => this.#barred(submission)[0]?.message);
+    return {
+      job,
+      unapproved: submission.isApproved ? [] : awaitingApproval(situation, submission.writer, verdict.writes),
+    };
   }
 
-  #watch(situation: Situation, point: PointId): void {
-    const { ledger } = this.#parts;
-    const sample = situation.snapshot.sample(point);
-    if (sample.quality === 'good' && situation.policy.mode === 'live') {
-      const notice = ledger.apply(point, { type: 'observed', value: sample.value, at: sample.at.mono });
-      if (notice) this.#report(situation, point, notice);
-    }
-    ledger.apply(point, { type: 'tick', now: situation.snapshot.now.mono });
-  }
-
-  #report(situation: Situation, point: PointId, notice: Notice): void {
-    const { trail, work, newId } = this.#parts;
-    if (notice.type === 'confirmed_late') {
-      work.track(trail.confirmLate(point, notice.id));
-      return;
-    }
-    const to = formatValue(notice.to, situation.policy.points.get(point)?.unit);
-    const hold = formatDuration(situation.policy.limits.get(point)?.manual_hold ?? 0);
-    const reason =
-      notice.type === 'changed_back'
-        ? `is back at ${to}, so its leases stand again`
-        : `changed at the device, ${formatValue(notice.from)} → ${to}; the lease of ${notice.holder} ends, and agents keep off for ${hold}`;
-    const heading = { id: newId(), cause: 'manual_change', writer: 'device', reason } as const;
-    this.#close(newRecord(situation, heading, [unsent(point, notice.to)]));
+  #answer(situation: Situation, submission: Submission): Promise<AuditRecord> {
+    const ruling = this.#judge(situation, submission);
+    if ('refused' in ruling) return this.#close(ruling.refused);
+    const { job, unapproved } = ruling;
+    return unapproved.length > 0
+      ? this.approvals.hold(situation, submission, job.record, unapproved)
+      : this.#perform(job);
   }
 
   #close(record: AuditRecord): Promise<AuditRecord> {

@@ -3,16 +3,18 @@ import type { Device, Listener, Writer } from '../core/driver.ts';
 import type { Events } from '../core/events.ts';
 import type { Log } from '../core/log.ts';
 import type { Point, PointId } from '../core/point.ts';
-import type { Latitude } from '../core/proposal.ts';
+import type { AuditRecord, Caller, Latitude } from '../core/proposal.ts';
 import type { Policy } from '../safety/limits.ts';
-import type { SavedPoint } from '../safety/saved.ts';
-import { busyWith, currentValue } from '../safety/situation.ts';
+import { busyWith, currentValue, limitNow } from '../safety/situation.ts';
+import { type Alarm, type AlarmRule, Alarms } from './alarms.ts';
 import { Arbiter } from './arbiter.ts';
 import { Connectivity } from './connectivity.ts';
 import { type CounterStore, withTotals } from './counters.ts';
 import { Gate } from './gate.ts';
-import { type Commit, Ledger } from './ledger.ts';
+import { type Commit, Ledger, type SavedPoints } from './ledger.ts';
 import { Poller } from './poller.ts';
+import { Protections } from './protections.ts';
+import { newRecord, unsent } from './records.ts';
 import { LatestReadings } from './snapshot.ts';
 import { Trail } from './trail.ts';
 import { Work } from './work.ts';
@@ -24,13 +26,15 @@ export type CycleParts = {
   log: Log;
   events: Events;
   counters: CounterStore;
+  alarms: { saved: Alarm[]; save(alarms: Alarm[]): void };
   commit: Commit;
   newId(): string;
 };
 
 export type Adoption = {
   policy: Policy;
-  saved: ReadonlyMap<PointId, SavedPoint>;
+  alarms: ReadonlyMap<string, AlarmRule>;
+  saved: SavedPoints;
   /** Devices that were closed, because their entries changed. */
   closed: readonly string[];
   /** Opens the devices that are not open, and gives them all. */
@@ -41,33 +45,39 @@ export type Adoption = {
 export class Cycle {
   readonly latest = new LatestReadings();
   readonly ledger: Ledger;
-  readonly trail: Trail;
+  readonly protections: Protections;
+  readonly alarms: Alarms;
   readonly arbiter: Arbiter;
   readonly poller: Poller;
   readonly polling = new Work();
   readonly writing = new Work();
   devices = new Map<string, Connectivity>();
   readonly #writers = new Map<string, Writer>();
+  readonly #trail: Trail;
   readonly #parts: CycleParts;
 
   constructor(parts: CycleParts) {
     const { hostClock, log, events, newId } = parts;
     this.#parts = parts;
     this.ledger = new Ledger({ ...parts, latest: this.latest });
-    this.trail = new Trail(this.ledger, events, log);
+    this.#trail = new Trail(this.ledger, events, log);
     const gate = new Gate(this.ledger, this.#writers);
-    this.arbiter = new Arbiter({ ledger: this.ledger, gate, trail: this.trail, work: this.writing, newId });
+    this.arbiter = new Arbiter({ ledger: this.ledger, gate, trail: this.#trail, work: this.writing, newId });
+    this.protections = new Protections({ ledger: this.ledger, arbiter: this.arbiter, work: this.writing, newId });
+    this.alarms = new Alarms({ ...parts.alarms, log });
+    events.on('record', (record) => this.alarms.note(record));
     this.poller = new Poller(this.polling, hostClock);
   }
 
   /** Takes up a site file, at the start or on a reload. */
-  adopt({ policy, saved, closed, openDevices }: Adoption): void {
+  adopt({ policy, alarms, saved, closed, openDevices }: Adoption): void {
     const { clock, log } = this.#parts;
     const isClosed = new Set(closed);
     const before = { devices: this.devices, points: this.ledger.policy.points };
     const isSame = ({ id, source }: Point): boolean => source !== undefined && source === before.points.get(id)?.source;
     this.latest.adopt(policy.points.values(), (point) => !isClosed.has(point.device) || isSame(point));
     this.ledger.adopt(policy, saved);
+    this.alarms.rules = alarms;
     this.devices = new Map();
     for (const [id, points] of Map.groupBy(policy.points.values(), ({ device }) => device)) {
       this.devices.set(id, (!isClosed.has(id) && before.devices.get(id)) || new Connectivity(id, points, clock, log));
@@ -86,6 +96,23 @@ export class Cycle {
     const { mono } = this.#parts.clock.now();
     for (const device of this.devices.values()) device.step(mono);
     this.arbiter.step();
+    const situation = this.ledger.situation();
+    this.protections.step(situation);
+    this.alarms.step(situation, this.protections.acting);
+  }
+
+  /** Audits something that a person did, and that is no write. */
+  record(cause: AuditRecord['cause'], caller: Caller, reason: string, points: PointId[] = []): Promise<AuditRecord> {
+    const heading = { ...caller, id: this.#parts.newId(), cause, reason };
+    const closed = this.#trail.close(
+      newRecord(
+        this.ledger.situation(),
+        heading,
+        points.map((point) => unsent(point, null)),
+      ),
+    );
+    this.writing.track(closed);
+    return closed;
   }
 
   isBusy(point: PointId): boolean {
@@ -93,9 +120,11 @@ export class Cycle {
   }
 
   latitude(point: PointId): Latitude | undefined {
-    const { min, max, max_step: maxStep, max_hold: maxHoldMs } = this.ledger.policy.limits.get(point) ?? {};
+    const situation = this.ledger.situation();
+    const limit = situation.policy.limits.get(point);
+    const { min, max, max_step: maxStep, max_hold: maxHoldMs } = limit ? limitNow(situation, limit, true) : {};
     if (min === undefined || max === undefined) return undefined;
-    const current = currentValue(this.ledger.situation(), point);
+    const current = currentValue(situation, point);
     return { current: typeof current === 'number' ? current : undefined, min, max, maxStep, maxHoldMs };
   }
 

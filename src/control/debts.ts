@@ -1,7 +1,7 @@
 import { SECOND } from '../core/duration.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
-import { handBackObstacle, planOwed } from '../safety/fallbacks.ts';
+import { planOwed } from '../safety/fallbacks.ts';
 import { busyWith, type Situation, stateOf } from '../safety/situation.ts';
 import type { Job } from './gate.ts';
 import { owedJob } from './jobs.ts';
@@ -41,20 +41,16 @@ export class Debts {
   step(situation: Situation, isUrgent: boolean): void {
     const isStarting = !isUrgent && situation.snapshot.now.mono - this.#startedAt < FIRST_READING_MS;
     for (const [point, { owed }] of situation.states) {
-      if (owed && !(isStarting && isUnheard(situation, point))) this.#pay(situation, point);
+      if (owed && !(isStarting && isUnheard(situation, point))) this.#pay(situation, point, !isUrgent);
     }
     for (const point of this.#watchers.keys()) {
       if (!stateOf(situation, point).owed && busyWith(situation, point) === undefined) this.#tell(point, undefined);
     }
   }
 
-  #pay(situation: Situation, point: PointId): void {
+  #pay(situation: Situation, point: PointId, mayRamp: boolean): void {
     const { ledger, newId, perform, close } = this.#parts;
-    const obstacle = handBackObstacle(situation, point);
-    for (const { writer } of obstacle ? stateOf(situation, point).leases : []) {
-      ledger.apply(point, { type: 'released', writer, why: `not handed back to ${writer}: ${obstacle}` });
-    }
-    const plan = planOwed(situation, point);
+    const plan = planOwed(situation, point, mayRamp);
     if (!plan) return;
     const { tries = 0, isBlocked } = stateOf(situation, point).owed ?? {};
 

@@ -1,7 +1,7 @@
 import type { Delivery, Permit, Writer } from '../core/driver.ts';
 import { messageOf } from '../core/errors.ts';
-import { ALREADY_HELD, type AuditRecord, type JudgedWrite, type Write, type WriteResult } from '../core/proposal.ts';
-import type { Flight } from '../safety/leases.ts';
+import type { AuditRecord, JudgedWrite, Write, WriteResult } from '../core/proposal.ts';
+import type { Flight } from '../safety/point-state.ts';
 import { currentValue, type Situation, stateOf } from '../safety/situation.ts';
 import type { Ledger } from './ledger.ts';
 import { overall, rejected } from './records.ts';
@@ -10,11 +10,13 @@ import { overall, rejected } from './records.ts';
 export type Job = {
   record: AuditRecord;
   writes: (JudgedWrite & Pick<Flight, 'lease' | 'spender' | 'paying'>)[];
+  /** A fallback or a protection is what makes the plant safe, so it goes ahead with no disk. */
+  isVital: boolean;
   recheck(situation: Situation, write: Write): string | undefined;
 };
 
 const SHADOW: Delivery = { outcome: 'not_sent', detail: 'shadow mode' };
-const UNCHANGED: Delivery = { outcome: 'confirmed', detail: ALREADY_HELD };
+const UNCHANGED: Delivery = { outcome: 'confirmed', detail: 'it already held this value, so nothing was sent' };
 const ABANDONED: Delivery = { outcome: 'not_sent', detail: 'the write before it was not confirmed' };
 
 /** The one way to the world: it alone holds the drivers' writers, and it alone makes a permit. */
@@ -31,40 +33,34 @@ export class Gate {
   async perform(job: Job): Promise<AuditRecord> {
     const { record, writes } = job;
     const situation = this.#ledger.situation();
-    const isShadow = situation.policy.mode === 'shadow';
     for (const { point, needed: _, ...write } of writes) {
       const flight = { ...write, id: record.id, at: situation.snapshot.now.mono };
       this.#ledger.apply(point, { type: 'sending', flight, before: currentValue(situation, point) });
     }
-
-    try {
-      if (!isShadow) await this.#ledger.commit(intent(record));
-    } catch (error) {
-      // A fallback is what makes the plant safe, so it goes ahead with no disk.
-      if (record.cause === 'request')
-        return this.#refuse(job, `the audit trail cannot be written: ${messageOf(error)}`);
+    if (record.mode === 'shadow') {
+      // Shadow mode carries on as though the device had taken the value.
+      for (const write of writes) this.#settle(write, { outcome: 'confirmed' });
+      return { ...record, writes: record.writes.map((write) => ({ ...write, ...SHADOW })) };
     }
 
+    try {
+      await this.#ledger.commit(intent(record));
+    } catch (error) {
+      if (!job.isVital) return this.#refuse(job, `the audit trail cannot be written: ${messageOf(error)}`);
+    }
     const results: WriteResult[] = [];
     for (const [index, write] of writes.entries()) {
-      const isOpen = isShadow || overall(results) === 'confirmed';
-      const delivery = !isOpen
-        ? ABANDONED
-        : isShadow
-          ? SHADOW
-          : write.needed
-            ? await this.#send(job, write)
-            : UNCHANGED;
-      // Shadow mode carries on as though the device had taken the value.
-      this.#settle(write, isShadow ? { outcome: 'confirmed' } : delivery);
+      const delivery = overall(results) === 'confirmed' ? await this.#deliver(job, write) : ABANDONED;
+      this.#settle(write, delivery);
       results.push({ ...(record.writes[index] as WriteResult), ...delivery });
     }
     const isHeld = writes.some(({ point, lease }) => lease && stateOf(situation, point).leases.includes(lease));
     return { ...record, outcome: overall(results), expires: isHeld ? record.expires : null, writes: results };
   }
 
-  async #send(job: Job, write: Write): Promise<Delivery> {
-    const point = this.#ledger.situation().policy.points.get(write.point);
+  async #deliver(job: Job, write: JudgedWrite): Promise<Delivery> {
+    if (!write.needed) return UNCHANGED;
+    const point = this.#ledger.policy.points.get(write.point);
     const writer = point && this.#writers.get(point.device);
     if (!writer) return { outcome: 'not_sent', detail: 'its device is not open' };
     const objection = (): string | undefined => job.recheck(this.#ledger.situation(), write);
@@ -81,10 +77,8 @@ export class Gate {
 
   #refuse({ record, writes }: Job, message: string): AuditRecord {
     for (const write of writes) this.#settle(write, { outcome: 'not_sent' });
-    return rejected(
-      record,
-      writes.map(({ point }) => ({ rule: 'store', point, message })),
-    );
+    const findings = writes.map(({ point }) => ({ rule: 'store', point, message }));
+    return rejected(record, findings);
   }
 }
 

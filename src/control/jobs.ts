@@ -1,14 +1,21 @@
 import { isoTime } from '../core/clock.ts';
 import type { AuditRecord, JudgedWrite, Submission, Verdict } from '../core/proposal.ts';
 import { recheck } from '../safety/envelope.ts';
-import { recheckOwed } from '../safety/fallbacks.ts';
+import { owedValue, recheckOwed } from '../safety/fallbacks.ts';
+import { isProtection } from '../safety/limits.ts';
 import { type Situation, stateOf } from '../safety/situation.ts';
 import type { Job } from './gate.ts';
 import { DAEMON, newRecord, requestRecord, unsent } from './records.ts';
 
 type Passed = Exclude<Verdict, { kind: 'rejected' }>;
 
-export function requestJob(situation: Situation, submission: Submission, verdict: Passed): Job {
+/** `barred` says why the site takes no such request any more, as after a halt. */
+export function requestJob(
+  situation: Situation,
+  submission: Submission,
+  verdict: Passed,
+  barred: () => string | undefined,
+): Job {
   const { writer, reason } = submission;
   const { now } = situation.snapshot;
   const holds: number[] = [];
@@ -29,7 +36,12 @@ export function requestJob(situation: Situation, submission: Submission, verdict
     expires: holds.length > 0 ? isoTime(now.wall + Math.min(...holds)) : null,
     writes: writes.map(({ point, value }) => unsent(point, requested.get(point), value)),
   };
-  return { record, writes, recheck };
+  return {
+    record,
+    writes,
+    isVital: isProtection(writer),
+    recheck: (then, write) => barred() ?? recheck(then, write, writer),
+  };
 }
 
 export function owedJob(situation: Situation, id: string, writes: JudgedWrite[]): Job {
@@ -41,5 +53,11 @@ export function owedJob(situation: Situation, id: string, writes: JudgedWrite[])
     { id, cause, writer: DAEMON, reason: [...new Set(reasons)].join('; ') },
     writes.map(({ point, value }) => unsent(point, value, value)),
   );
-  return { record, writes: writes.map((write) => ({ ...write, paying: true })), recheck: recheckOwed };
+  const goals = new Map(writes.map(({ point }) => [point, owedValue(situation, point)]));
+  return {
+    record,
+    writes: writes.map((write) => ({ ...write, paying: write.needed })),
+    isVital: true,
+    recheck: (then, write) => recheckOwed(then, write, goals.get(write.point)),
+  };
 }

@@ -1,8 +1,9 @@
 import type { Clock } from '../core/clock.ts';
 import type { PointId } from '../core/point.ts';
-import type { AuditRecord } from '../core/proposal.ts';
-import { isTaken, type Notice, type PointEvent, type PointState, step, UNTOUCHED } from '../safety/leases.ts';
-import type { Policy } from '../safety/limits.ts';
+import type { AuditRecord, Mode } from '../core/proposal.ts';
+import { type Notice, type PointEvent, step } from '../safety/leases.ts';
+import { modeOf, type Policy } from '../safety/limits.ts';
+import { isTaken, type PointState, UNTOUCHED } from '../safety/point-state.ts';
 import { revive, type SavedPoint, save } from '../safety/saved.ts';
 import type { Situation } from '../safety/situation.ts';
 import type { LatestReadings } from './snapshot.ts';
@@ -10,11 +11,24 @@ import type { LatestReadings } from './snapshot.ts';
 /** Puts a record and its points' states on disk as one. It rejects, within a bounded time, where it cannot. */
 export type Commit = (record: AuditRecord, states: [PointId, SavedPoint][]) => Promise<void>;
 
+/** Shadow mode keeps states of its own. */
+export type SavedPoints = Record<Mode, ReadonlyMap<PointId, SavedPoint>>;
+
 type Parts = { latest: LatestReadings; clock: Clock; commit: Commit };
+
+const NOTHING = new Map<never, never>();
 
 /** The policy in force, and the state of every writable point. Only the reducer changes a state. */
 export class Ledger {
-  policy: Policy = { mode: 'shadow', points: new Map(), limits: new Map(), interlocks: [] };
+  policy: Policy = {
+    mode: 'shadow',
+    timezone: 'UTC',
+    points: NOTHING,
+    limits: NOTHING,
+    interlocks: [],
+    protections: NOTHING,
+    schedules: NOTHING,
+  };
   readonly #parts: Parts;
   readonly #states = new Map<PointId, PointState>();
 
@@ -22,15 +36,15 @@ export class Ledger {
     this.#parts = parts;
   }
 
-  /** `saved` is what the disk holds for the new mode. It counts for the points that have no state here yet. */
-  adopt(policy: Policy, saved: ReadonlyMap<PointId, SavedPoint>): void {
+  /** What the disk holds counts for the points that have no state here yet, or had it in the other mode. */
+  adopt(policy: Policy, saved: SavedPoints): void {
     const now = this.#parts.clock.now();
     for (const point of this.#states.keys()) {
-      if (policy.mode !== this.policy.mode || !policy.limits.has(point)) this.#states.delete(point);
+      if (!policy.limits.has(point) || modeOf(policy, point) !== modeOf(this.policy, point)) this.#states.delete(point);
     }
     this.policy = policy;
     for (const [point, limit] of policy.limits) {
-      const found = saved.get(point);
+      const found = saved[modeOf(policy, point)].get(point);
       if (this.#states.has(point)) this.apply(point, { type: 'limited', now: now.mono });
       else this.#states.set(point, found ? revive(limit, found, now) : UNTOUCHED);
     }
@@ -52,17 +66,16 @@ export class Ledger {
 
   commit(record: AuditRecord): Promise<void> {
     const { clock, commit } = this.#parts;
-    const { mode, limits } = this.policy;
     // A new limit may owe a fallback where the old one held its value.
     const points =
       record.cause === 'reload'
         ? [...this.#states].filter(([, state]) => isTaken(state)).map(([point]) => point)
         : record.writes.map(({ point }) => point);
     const states = points.flatMap((point): [PointId, SavedPoint][] => {
-      const [limit, state] = [limits.get(point), this.#states.get(point)];
-      if (!limit || !state || record.mode !== mode) return [];
+      const [limit, state] = [this.policy.limits.get(point), this.#states.get(point)];
+      if (!limit || !state || record.mode !== modeOf(this.policy, point)) return [];
       const saved = save(limit, state, clock.now());
-      return [[point, { ...saved, owed: saved.owed && mode === 'live' }]];
+      return [[point, { ...saved, owed: saved.owed && record.mode === 'live' }]];
     });
     return commit(record, states);
   }

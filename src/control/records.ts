@@ -2,6 +2,7 @@ import { isoTime } from '../core/clock.ts';
 import type { Outcome } from '../core/driver.ts';
 import type { Value } from '../core/point.ts';
 import type { AuditRecord, Caller, Finding, Submission, WriteResult } from '../core/proposal.ts';
+import { modeOf } from '../safety/limits.ts';
 import type { Situation } from '../safety/situation.ts';
 
 export type Heading = Caller & Pick<AuditRecord, 'id' | 'cause' | 'reason'>;
@@ -21,7 +22,7 @@ export function newRecord(
     writer,
     user: user ?? null,
     reason,
-    mode: policy.mode,
+    mode: modeOf(policy, writes[0]?.point ?? ''),
     verdict: 'accepted',
     outcome: 'not_sent',
     expires: null,

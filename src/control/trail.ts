@@ -1,9 +1,9 @@
-import { formatDuration } from '../core/duration.ts';
 import type { Events } from '../core/events.ts';
-import type { Log, LogLevel } from '../core/log.ts';
-import { formatValue, type PointId, sameValue, type Value } from '../core/point.ts';
+import type { Log } from '../core/log.ts';
+import type { PointId, Value } from '../core/point.ts';
 import type { AuditRecord, WriteResult } from '../core/proposal.ts';
 import type { Ledger } from './ledger.ts';
+import { logLine } from './log-line.ts';
 import { overall } from './records.ts';
 
 /** Where finished records go: to disk, to the log and to whoever listens. */
@@ -51,7 +51,7 @@ export class Trail {
   #logWrite(record: AuditRecord, write: WriteResult, before: Value | undefined): void {
     const { point, outcome } = write;
     const known = this.#ledger.situation().policy.points.get(point);
-    const [level, text] = describe(record, write, before, known?.unit);
+    const [level, text] = logLine(record, write, before, known?.unit);
     // A person's request is always logged. An agent or a retry may repeat itself for days.
     const trouble = `${record.writer} ${outcome} ${record.findings.map(({ rule }) => rule)}`;
     const isRepeat = level === 'warn' && record.user === null && this.#trouble.get(point) === trouble;
@@ -59,36 +59,4 @@ export class Trail {
     else this.#trouble.delete(point);
     this.#log[isRepeat ? 'debug' : level](text, { id: record.id, point, writer: record.writer, outcome });
   }
-}
-
-function describe(
-  record: AuditRecord,
-  write: WriteResult,
-  before: Value | undefined,
-  unit?: string,
-): [LogLevel, string] {
-  const { cause, reason, findings, expires } = record;
-  const { point, requested, applied, outcome, detail } = write;
-  const who = record.user === null ? record.writer : `${record.writer} (${record.user})`;
-  const hold = expires === null ? '' : ` for ${formatDuration(Date.parse(expires) - Date.parse(record.time))}`;
-  const origin = `${cause === 'request' ? `by ${who}${hold}` : cause.replace('_', '-')}${reason ? `: ${reason}` : ''}`;
-  const broken = findings
-    .filter((finding) => finding.point === point)
-    .map(({ rule, message }) => `${rule}: ${message}`);
-
-  if (cause === 'manual_change') return ['info', `${point} ${reason}`];
-  if (cause === 'release') return ['info', `${point} ${broken[0] ?? `released by ${who}`}`];
-  if (applied === null) {
-    const asked = requested === null ? '' : ` ${formatValue(requested, unit)}`;
-    const why = broken.join('; ') || 'another write of the request was';
-    return ['warn', `${point}${asked} ${cause === 'request' ? 'refused' : 'stays owed'} (${why}); ${origin}`];
-  }
-  const isChange = !sameValue(before, applied);
-  const move = `${point} ${before !== undefined && isChange ? `${formatValue(before)} → ` : ''}${formatValue(applied, unit)}`;
-  const clamped = broken.length > 0 ? `, clamped (${broken.join('; ')})` : '';
-  const isRoutine = !isChange && cause === 'request' && record.user === null;
-  if (record.mode === 'shadow')
-    return [isRoutine ? 'debug' : 'info', `${move} NOT WRITTEN (shadow mode)${clamped}; ${origin}`];
-  if (outcome === 'confirmed') return [isRoutine ? 'debug' : 'info', `${move} confirmed${clamped}; ${origin}`];
-  return ['warn', `${move} ${outcome.replace('_', ' ')} (${detail})${clamped}; ${origin}`];
 }

@@ -11,3 +11,6 @@ export class InvalidInput extends Failure {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A name that nothing has. */
+export class NotFound extends Failure {}

@@ -59,3 +59,9 @@ export function parseBoolean(text: string): boolean | undefined {
   if (['true', 'on', 'yes', '1'].includes(word)) return true;
   return ['false', 'off', 'no', '0'].includes(word) ? false : undefined;
 }
+
+/** `off` for a relay, or `"21"` for a number. */
+export function asTypedFor({ type }: Pick<Point, 'type'>, value: Value): Value {
+  if (type === 'string') return String(value);
+  return (type === 'boolean' ? parseBoolean(String(value)) : parseNumber(String(value))) ?? value;
+}

@@ -14,6 +14,9 @@ export type Submission = Caller & {
   holdMs?: number;
   /** The monotonic time after which the readings behind it are too old to act on. */
   staleAt?: number;
+  /** Asks for as large a step towards each value as the limits allow. */
+  isRamp?: boolean;
+  isApproved?: boolean;
   reason: string;
 };
 
@@ -45,12 +48,13 @@ export type WriteResult = {
 export type AuditRecord = {
   id: string;
   time: string;
-  cause: 'request' | 'release' | 'fallback' | 'hand_back' | 'manual_change' | 'reload';
+  cause: 'request' | 'release' | 'fallback' | 'hand_back' | 'manual_change' | 'approval' | 'reload' | 'halt' | 'resume';
   writer: string;
   user: string | null;
   reason: string;
   mode: Mode;
-  verdict: Verdict['kind'];
+  /** A `pending` request waits for a person, until `expires`. */
+  verdict: Verdict['kind'] | 'pending';
   outcome: Outcome;
   expires: string | null;
   findings: Finding[];

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { runnersFor } from '../agents/runtime/roster.ts';
 import type { AgentRunner, Plant } from '../agents/runtime/runner.ts';
 import type { Site } from '../config/site.ts';
+import type { Alarm } from '../control/alarms.ts';
 import { Cycle } from '../control/cycle.ts';
 import { Work } from '../control/work.ts';
 import type { Clock } from '../core/clock.ts';
@@ -14,13 +15,22 @@ import type { PointId } from '../core/point.ts';
 import { listSome } from '../core/text.ts';
 import { systemClock } from '../host/clock.ts';
 import { Models } from '../inference/models.ts';
+import { modeOf } from '../safety/limits.ts';
 import type { SavedPoint } from '../safety/saved.ts';
 import { JsonPublisher } from '../scada/json.ts';
 import type { Store } from '../store/store.ts';
 import { Fieldbus } from './fieldbus.ts';
+import { HaltSwitch } from './halt.ts';
 import { vacate } from './vacate.ts';
 
-type Parts = { store: Store; counters: Map<PointId, CounterState>; clock: Clock; log: Log; simulated: boolean };
+type Parts = {
+  store: Store;
+  counters: Map<PointId, CounterState>;
+  alarms: Alarm[];
+  clock: Clock;
+  log: Log;
+  simulated: boolean;
+};
 
 /** The parts of the daemon that follow the site file, wired together. */
 export class Gateway {
@@ -32,6 +42,7 @@ export class Gateway {
   readonly thinking = new Work();
   readonly cycle: Cycle;
   readonly plant: Plant;
+  readonly halt: HaltSwitch;
   readonly #models: Models;
   readonly #parts: Parts;
   readonly #seq = new Map<string, number>();
@@ -49,9 +60,15 @@ export class Gateway {
       events: this.events,
       newId,
       counters: { saved: parts.counters, keep: (point, state) => store.keepCounter(point, state) },
+      // The store reports its own trouble.
+      alarms: {
+        saved: parts.alarms,
+        save: (alarms) => void store.saveSetting('alarms', alarms).catch(() => undefined),
+      },
       commit: (record, states) => store.saveRecord(record, states),
     });
     this.cycle = cycle;
+    this.halt = new HaltSwitch(cycle, site.dataDir, log);
     this.plant = {
       freeze: (now, points) => cycle.latest.freeze(now, points),
       isBusy: (point) => cycle.isBusy(point),
@@ -70,7 +87,7 @@ export class Gateway {
     const { store, clock, log, simulated } = this.#parts;
     const { events, fieldbus, plant } = this;
     const { policy } = site;
-    const saved = (await store.readPointStates(policy.mode)) as Map<PointId, SavedPoint>;
+    const shadow = (await store.readPointStates('shadow')) as Map<PointId, SavedPoint>;
     const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
     const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
     const agents = await runnersFor(site.agents, this.agents, { plant, store, clock, log, events, newId, model });
@@ -87,7 +104,8 @@ export class Gateway {
     this.site = site;
     this.cycle.adopt({
       policy,
-      saved,
+      alarms: site.alarms,
+      saved: { live, shadow },
       closed,
       openDevices: (listener) => fieldbus.open((id) => ({ clock, log, listener: listener(id) })),
     });
@@ -110,13 +128,21 @@ export class Gateway {
 
   troubles(): string[] {
     const scada = this.scada?.problem && `scada: ${this.scada.problem}`;
-    return [this.#stranded, scada, ...this.#models.problems()].filter((trouble) => typeof trouble === 'string');
+    const unsaved = this.halt.unsaved ? `, or a restart, since the disk could not record it: ${this.halt.unsaved}` : '';
+    const halted = this.halt.isOn && `the site is halted until "gridwarden resume"${unsaved}`;
+    const protections = this.cycle.protections.problems(this.cycle.ledger.situation());
+    return [halted, this.#stranded, ...protections, scada, ...this.#models.problems()].filter(
+      (trouble) => typeof trouble === 'string',
+    );
   }
 
   /** Polls go on meanwhile, since an interlock may need them. */
   async applyFallbacks(): Promise<void> {
     this.agents = [];
-    this.cycle.arbiter.closures.add({ rule: 'stopping', message: 'the daemon is stopping', covers: () => true });
+    const { closures, approvals } = this.cycle.arbiter;
+    const stopping = { rule: 'stopping', message: 'the daemon is stopping', covers: () => true, isUrgent: true };
+    closures.add(stopping);
+    for (const { id } of approvals.waiting) void approvals.refuse(id, stopping.rule, stopping.message);
     const owed = await vacate(this.cycle, [...this.cycle.ledger.policy.limits.keys()], 'the daemon stopped');
     if (owed.length === 0) return;
     this.#parts.log.error(`the fallbacks of ${listSome(owed)} are not confirmed, and stay owed until the next start`);
@@ -138,7 +164,7 @@ function scadaOf({ id: siteId, scada, brokers }: Site) {
 /** Fallbacks that a live run left owed, and that this site file gives no leave to write. */
 function strandedFallbacks({ policy }: Site, live: Map<PointId, SavedPoint>): string | undefined {
   const points = [...live.keys()].filter(
-    (id) => live.get(id)?.owed && (policy.mode === 'shadow' || !policy.limits.has(id)),
+    (id) => live.get(id)?.owed && (modeOf(policy, id) === 'shadow' || !policy.limits.has(id)),
   );
   if (points.length === 0) return undefined;
   return `an earlier run left the fallbacks of ${listSome(points)} owed; they are applied only in live mode, with their limits in the site file`;

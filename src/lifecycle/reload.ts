@@ -4,7 +4,7 @@ import type { Cycle } from '../control/cycle.ts';
 import { Failure } from '../core/errors.ts';
 import type { PointId } from '../core/point.ts';
 import { listSome } from '../core/text.ts';
-import type { Policy } from '../safety/limits.ts';
+import { modeOf, type Policy } from '../safety/limits.ts';
 import { vacate } from './vacate.ts';
 
 export type Changeover = {
@@ -28,6 +28,7 @@ export async function changeOver({ from, to, cycle, outdated, adopt }: Changeove
   const closed = new Set([...leaving, ...reopening]);
   const closure = {
     rule: 'reloading',
+    isUrgent: leaving.length > 0,
     message: 'the site file is being reloaded',
     covers: (id: PointId) => closed.has(id),
   };
@@ -48,7 +49,7 @@ export async function changeOver({ from, to, cycle, outdated, adopt }: Changeove
 /** Whether a lease on the point still means the same, and could still be ended. */
 function carriesOver(point: PointId, from: Policy, to: Policy): boolean {
   return (
-    from.mode === to.mode &&
+    modeOf(from, point) === modeOf(to, point) &&
     from.limits.get(point)?.kind === to.limits.get(point)?.kind &&
     from.points.get(point)?.source === to.points.get(point)?.source
   );

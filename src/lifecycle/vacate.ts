@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cycle } from '../control/cycle.ts';
 import type { PointId } from '../core/point.ts';
-import { isTaken } from '../safety/leases.ts';
+import { isTaken } from '../safety/point-state.ts';
 import { stateOf } from '../safety/situation.ts';
 
 const MAX_WAIT_MS = 15_000;
@@ -23,7 +23,7 @@ export async function vacate(cycle: Cycle, points: PointId[], why: string, quiet
   let left = pending();
   for (let fruitless = 0; left.length > 0 && fruitless < MAX_FRUITLESS_ROUNDS && performance.now() < deadline; ) {
     const round = sleep(ROUND_MS);
-    cycle.arbiter.vacate(points, why);
+    cycle.arbiter.end(points, () => true, why);
     await Promise.race([cycle.writing.finished(), round]);
     const before = left.length;
     if (pending().length > 0) await round;

@@ -1,70 +1,114 @@
-import { EPSILON, formatValue, type PointId, type Value } from '../core/point.ts';
-import type { Finding, JudgedWrite, Write } from '../core/proposal.ts';
-import type { Interlock } from './limits.ts';
+import { EPSILON, formatValue, type PointId, sameValue, type Value } from '../core/point.ts';
+import type { Finding, JudgedWrite, Mode, Write } from '../core/proposal.ts';
+import { goodValue } from '../core/sample.ts';
+import { describeCondition, passes } from './conditions.ts';
+import { type Interlock, pointsOf } from './limits.ts';
 import { currentValue, type Situation, stateOf } from './situation.ts';
 
 /** Every value that a point may hold. None means that its state is unknown. */
-export type Possible = (point: PointId) => readonly Value[];
+export type Possible = (point: PointId, interlock: Interlock) => readonly Value[];
 
-/** The fresh value, and whatever was sent and may yet take effect. */
-export function possibleNow(situation: Situation): Possible {
-  return (point) => {
-    const value = currentValue(situation, point);
-    return value === undefined ? [] : [value, ...stateOf(situation, point).unconfirmed];
-  };
+type Bound = Exclude<Interlock, { type: 'forbid' }>;
+type Forbid = Extract<Interlock, { type: 'forbid' }>;
+
+function withDoubts(situation: Situation, point: PointId, value: Value | undefined): Value[] {
+  return value === undefined ? [] : [value, ...stateOf(situation, point).unconfirmed];
 }
 
-/** A fallback needs no fresh sensor, so for it a point's last known value will do. */
+/** The fresh value, and whatever was sent and may yet take effect. A live write never counts on a shadow one. */
+export function possibleNow(situation: Situation, mode: Mode): Possible {
+  return (point) =>
+    withDoubts(
+      situation,
+      point,
+      mode === 'live' ? goodValue(situation.snapshot, point) : currentValue(situation, point),
+    );
+}
+
+/** A fallback needs no fresh sensor, so for a gap or a sum the last known value will do. A state must be fresh. */
 export function possibleForFallback(situation: Situation): Possible {
-  return (point) => {
-    const value = situation.snapshot.lastKnown(point);
-    return value === undefined ? [] : [value, ...stateOf(situation, point).unconfirmed];
-  };
+  const { snapshot } = situation;
+  return (point, { type }) =>
+    withDoubts(situation, point, type === 'forbid' ? goodValue(snapshot, point) : snapshot.lastKnown(point));
 }
 
 function after(possible: Possible, writes: readonly Write[]): Possible {
-  return (point) => {
+  return (point, interlock) => {
     const write = writes.find((candidate) => candidate.point === point);
-    return write ? [write.value] : possible(point);
+    return write ? [write.value] : possible(point, interlock);
   };
 }
 
-/** The narrowest that the gap may be. */
-function gapOf({ low, high }: Interlock, possible: Possible): number | undefined {
-  const [lows, highs] = [possible(low).map(Number), possible(high).map(Number)];
-  return lows.length > 0 && highs.length > 0 ? Math.min(...highs) - Math.max(...lows) : undefined;
+/** The narrowest that the gap, or the largest that the sum, may be. */
+function worstCase(bound: Bound, possible: Possible): number | undefined {
+  const values = pointsOf(bound).map((point) => possible(point, bound).map(Number));
+  if (values.some(({ length }) => length === 0)) return undefined;
+  const [lows = [], highs = []] = values;
+  return bound.type === 'gap'
+    ? Math.min(...highs) - Math.max(...lows)
+    : values.reduce((sum, own) => sum + Math.max(...own), 0);
 }
 
-function breach(interlock: Interlock, point: PointId, possible: Possible): Finding | undefined {
-  const { low, high, min } = interlock;
-  const gap = gapOf(interlock, possible);
-  if (gap !== undefined && gap >= min - EPSILON) return undefined;
-  const doubtful = [low, high].find((id) => new Set(possible(id)).size > 1);
+/** How far inside the bound the points are. Unknown state is as far outside as can be. */
+function slack(bound: Bound, possible: Possible): number {
+  const worst = worstCase(bound, possible);
+  if (worst === undefined) return Number.NEGATIVE_INFINITY;
+  return bound.type === 'gap' ? worst - bound.min : bound.max - worst;
+}
+
+function breach(bound: Bound, point: PointId, possible: Possible): Finding | undefined {
+  if (slack(bound, possible) >= -EPSILON) return undefined;
+  const points = pointsOf(bound);
+  const demand =
+    bound.type === 'gap'
+      ? `${bound.high} must stay at least ${bound.min} above ${bound.low}`
+      : `${points.join(' + ')} must stay at most ${bound.max}`;
+  const worst = worstCase(bound, possible);
+  const unknown = points.find((id) => possible(id, bound).length === 0);
+  const doubtful = points.find((id) => new Set(possible(id, bound)).size > 1);
   const caveat = doubtful ? `, should an unconfirmed write to ${doubtful} take effect` : '';
   const found =
-    gap === undefined
-      ? `${point === low ? high : low} has no fresh reading`
-      : `the gap would be ${formatValue(gap)}${caveat}`;
-  return { rule: 'gap', point, message: `${high} must stay at least ${min} above ${low}, and ${found}` };
+    worst === undefined
+      ? `${unknown} has no fresh reading`
+      : `the ${bound.type} would be ${formatValue(worst)}${caveat}`;
+  return { rule: bound.type, point, message: `${demand}, and ${found}` };
+}
+
+/** Where somebody at the device has already crossed a bound, a move towards it is allowed, or there might be no way back. */
+function boundBreach(bound: Bound, point: PointId, from: Possible, to: Possible): Finding | undefined {
+  const before = slack(bound, from);
+  return Number.isFinite(before) && slack(bound, to) > before + EPSILON ? undefined : breach(bound, point, to);
+}
+
+function forbidden(interlock: Forbid, { point, value }: Write, possible: Possible): Finding | undefined {
+  const { to = value, while: condition } = interlock;
+  if (point !== interlock.point || !sameValue(value, to)) return undefined;
+  const states = possible(condition.point, interlock);
+  if (states.length > 0 && !states.some((state) => passes(condition, state))) return undefined;
+  const found =
+    states.length === 0
+      ? 'it has no fresh reading'
+      : `it is ${[...new Set(states)].map((state) => formatValue(state)).join(' or ')}`;
+  return {
+    rule: 'forbid',
+    point,
+    message: `${formatValue(value)} may not be written while ${describeCondition(condition)}, and ${found}`,
+  };
 }
 
 function touching(interlocks: readonly Interlock[], point: PointId): Interlock[] {
-  return interlocks.filter(({ low, high }) => low === point || high === point);
+  return interlocks.filter((interlock) => pointsOf(interlock).includes(point));
 }
 
-/**
- * What forbids this one write as a step. Where somebody at the device has already closed a gap, a step that widens it
- * is allowed, or there might be no way back.
- */
+/** What forbids sending this one write now. */
 export function stepBreach(interlocks: readonly Interlock[], write: Write, possible: Possible): Finding | undefined {
-  const next = after(possible, [write]);
-  for (const interlock of touching(interlocks, write.point)) {
-    const [from, to] = [gapOf(interlock, possible), gapOf(interlock, next)];
-    const widens = from !== undefined && to !== undefined && to > from;
-    const finding = widens ? undefined : breach(interlock, write.point, next);
-    if (finding) return finding;
-  }
-  return undefined;
+  return touching(interlocks, write.point)
+    .map((interlock) =>
+      interlock.type === 'forbid'
+        ? forbidden(interlock, write, possible)
+        : boundBreach(interlock, write.point, possible, after(possible, [write])),
+    )
+    .find((finding) => finding);
 }
 
 export type Ordering = { writes: JudgedWrite[] } | { finding: Finding };
@@ -74,7 +118,11 @@ export function orderWrites(interlocks: readonly Interlock[], writes: JudgedWrit
   const end = after(possible, writes);
   for (const { point } of writes) {
     for (const interlock of touching(interlocks, point)) {
-      const finding = breach(interlock, point, end);
+      // A sum may hold loads that nobody here can write, so shedding is allowed even where it is not enough.
+      const finding =
+        interlock.type === 'gap'
+          ? breach(interlock, point, end)
+          : interlock.type === 'sum' && boundBreach(interlock, point, possible, end);
       if (finding) return { finding };
     }
   }

@@ -1,7 +1,7 @@
 import { type Instant, wallTime } from '../core/clock.ts';
 import type { Value } from '../core/point.ts';
-import { doubt, isTaken, type PointState, target } from './leases.ts';
 import type { Limit } from './limits.ts';
+import { doubt, isTaken, type PointState, target, timesRuns } from './point-state.ts';
 
 /** What outlives the process of a point's state. This is a stored format. Its times are wall times. */
 export type SavedPoint = {
@@ -9,18 +9,23 @@ export type SavedPoint = {
   restore?: Value;
   unconfirmed: readonly Value[];
   manual_until?: number;
+  run?: { on: boolean; since?: number };
   spent: { writer: string; at: number }[];
 };
 
 /** The state as a restart must find it: every lease void, and a write in flight unknown. */
 export function save(limit: Limit, state: PointState, now: Instant): SavedPoint {
   const { flight, unconfirmed, manualUntil } = state;
+  const wall = (mono: number | undefined): number | undefined => (mono === undefined ? undefined : wallTime(mono, now));
   const isSending = flight !== undefined && (flight.spender !== undefined || flight.paying);
+  const isSwitching = isSending && timesRuns(limit) && state.run?.isOn !== Boolean(flight.value);
+  const run = isSwitching ? { isOn: Boolean(flight.value), since: now.mono } : state.run;
   return {
     owed: isTaken(state) && target(limit, { ...state, leases: [] }) !== undefined,
     restore: state.restore,
     unconfirmed: isSending ? doubt(unconfirmed, flight.value) : unconfirmed,
-    manual_until: manualUntil === undefined ? undefined : wallTime(manualUntil, now),
+    manual_until: wall(manualUntil),
+    run: run && { on: run.isOn, since: wall(run.since) },
     spent: state.spent.map(({ writer, at }) => ({ writer, at: wallTime(at, now) })),
   };
 }
@@ -33,6 +38,10 @@ export function revive(limit: Limit, saved: SavedPoint, now: Instant): PointStat
     restore: saved.restore,
     unconfirmed: saved.unconfirmed,
     unconfirmedAt: now.mono,
+    run: saved.run && {
+      isOn: saved.run.on,
+      since: saved.run.since === undefined ? undefined : mono(saved.run.since, 0),
+    },
     manualUntil: saved.manual_until === undefined ? undefined : mono(saved.manual_until, limit.manual_hold),
     spent: saved.spent.map(({ writer, at }) => ({ writer, at: mono(at, 0) })),
   };

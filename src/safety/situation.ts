@@ -1,7 +1,9 @@
 import { type PointId, sameValue, type Value } from '../core/point.ts';
 import { goodValue, type Snapshot } from '../core/sample.ts';
-import { type PointState, UNTOUCHED } from './leases.ts';
-import type { Policy } from './limits.ts';
+import { isOpen } from '../core/schedule.ts';
+import { type Condition, describeCondition, passes } from './conditions.ts';
+import { type Limit, modeOf, type Policy, pointsOf } from './limits.ts';
+import { type PointState, UNTOUCHED } from './point-state.ts';
 
 /** Everything that a verdict may depend on. */
 export type Situation = {
@@ -10,6 +12,9 @@ export type Situation = {
   snapshot: Snapshot & { lastKnown(point: PointId): Value | undefined };
 };
 
+/** A limit with its `when` cases applied. `because` names them, to follow a bound in a message. */
+export type LimitNow = Limit & { because?: string };
+
 export function stateOf({ states }: Situation, point: PointId): PointState {
   return states.get(point) ?? UNTOUCHED;
 }
@@ -17,7 +22,7 @@ export function stateOf({ states }: Situation, point: PointId): PointState {
 /** A point's fresh value. In shadow mode a lease stands in for the write that it would have made. */
 export function currentValue(situation: Situation, point: PointId): Value | undefined {
   const fresh = goodValue(situation.snapshot, point);
-  if (fresh === undefined || situation.policy.mode === 'live') return fresh;
+  if (fresh === undefined || modeOf(situation.policy, point) === 'live') return fresh;
   return stateOf(situation, point).leases[0]?.value ?? fresh;
 }
 
@@ -27,12 +32,44 @@ export function alreadyHolds(situation: Situation, point: PointId, value: Value)
   return sameValue(currentValue(situation, point), value) && unconfirmed.every((other) => sameValue(other, value));
 }
 
-/** The points that share an interlock with this one. */
-export function partners({ interlocks }: Policy, point: PointId): PointId[] {
-  return interlocks.flatMap(({ low, high }) => (low === point ? [high] : high === point ? [low] : []));
+/** The point, and those that share an interlock with it. */
+export function withPartners({ interlocks }: Policy, point: PointId): Set<PointId> {
+  return new Set([point, ...interlocks.map(pointsOf).flatMap((points) => (points.includes(point) ? points : []))]);
 }
 
 /** The point itself, or a partner of it, that has a write under way. */
 export function busyWith(situation: Situation, point: PointId): PointId | undefined {
-  return [point, ...partners(situation.policy, point)].find((id) => stateOf(situation, id).flight);
+  return [...withPartners(situation.policy, point)].find((id) => stateOf(situation, id).flight);
+}
+
+/** Undefined where its point has no fresh reading. */
+function holds({ policy, snapshot }: Situation, condition: Condition): boolean | undefined {
+  const { point, schedule: name = '' } = condition;
+  const schedule = policy.schedules.get(name);
+  const value =
+    point === undefined ? schedule && isOpen(schedule, policy.timezone, snapshot.now.wall) : goodValue(snapshot, point);
+  return value === undefined ? undefined : passes(condition, value);
+}
+
+/**
+ * A case only ever narrows a limit. For a request, one whose state is unknown counts as holding. For what is already
+ * in force or owed it does not, so that a dead sensor ends no lease and blocks no fallback.
+ */
+export function limitNow(situation: Situation, limit: Limit, unknownHolds: boolean): LimitNow {
+  const cases = limit.when.filter((condition) => holds(situation, condition) ?? unknownHolds);
+  if (cases.length === 0) return limit;
+  const tightest = (key: 'min' | 'max' | 'max_step', pick: (...values: number[]) => number): number | undefined => {
+    const given = [limit, ...cases].flatMap((bounds) => bounds[key] ?? []);
+    return given.length > 0 ? pick(...given) : undefined;
+  };
+  const reasons = cases.map(
+    (condition) => `${describeCondition(condition)}${holds(situation, condition) ? '' : ', for all that is known'}`,
+  );
+  return {
+    ...limit,
+    min: tightest('min', Math.max),
+    max: tightest('max', Math.min),
+    max_step: tightest('max_step', Math.min),
+    because: ` while ${reasons.join(' and ')}`,
+  };
 }

@@ -34,7 +34,7 @@ export function watchActivity(events: Events): Watch {
   });
   events.on('record', ({ cause, verdict }) => {
     if (cause === 'fallback') counts.fallbacks++;
-    if (cause === 'request' && verdict !== 'accepted') counts[verdict]++;
+    if (cause === 'request' && (verdict === 'clamped' || verdict === 'rejected')) counts[verdict]++;
   });
   return watch;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MARGINS, setpointsFor } from '../../src/building/candidates.ts';
-import { isOpen, scheduleSchema } from '../../src/building/schedule.ts';
+import { isOpen, scheduleSchema } from '../../src/core/schedule.ts';
 
 const open = (schedule, time, zone = 'UTC') => isOpen(scheduleSchema.parse(schedule), zone, Date.parse(time));
 

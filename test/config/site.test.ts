@@ -63,7 +63,7 @@ test.for([
   ['    fallback: 21\n', '', ':19: limits.lobby.setpoint: a setpoint needs a "fallback"'],
   ['fallback: 21', 'fallback: 30', ':25: limits.lobby.setpoint.fallback: 30 is over the maximum of 26'],
   ['fallback: 21', 'fallback: 21.05', ':25: limits.lobby.setpoint.fallback: lobby.setpoint cannot hold exactly'],
-  ['fallback: 21', 'fallback: warm', ':25: limits.lobby.setpoint.fallback: expected a number'],
+  ['fallback: 21', 'fallback: warm', ':25: limits.lobby.setpoint.fallback: "warm" is not a finite number'],
   [', writable: true', '', ':19: limits.lobby.setpoint: the point is not writable'],
   ['[lobby.temperature]', '[lobby.temp]', ':23: limits.lobby.setpoint.requires[0]: unknown point "lobby.temp"'],
   ['agent:comfort', 'agent:comfy', ':24: limits.lobby.setpoint.writers[1]: unknown writer "agent:comfy"'],
@@ -110,10 +110,8 @@ test("a point's own limit wins over a glob, and two globs may not share a point"
   );
 });
 
-test('an agent with no right to its points gets a warning', (context) => {
-  expect(load(context, SITE.replace(', "agent:comfort"', '')).warnings).toEqual([
-    expect.stringMatching(/:29: .*may not write lobby.setpoint/),
-  ]);
+test('an agent with no right to its points is refused', (context) => {
+  expect(() => load(context, SITE.replace(', "agent:comfort"', ''))).toThrow(/:29: .*may not write lobby.setpoint/);
 });
 
 test('a file that is too large, too nested or an alias bomb is refused', (context) => {

@@ -25,12 +25,14 @@ async function bareCycle() {
     hostClock: clock,
     log,
     events: new EventEmitter(),
+    alarms: { saved: [], save() {} },
     newId: () => crypto.randomUUID(),
     commit: () => (disk.isFull ? Promise.reject(new Error('disk full')) : Promise.resolve()),
   });
   cycle.adopt({
     policy: parseSite(document, { dir: '/', drivers: { fake: plant.driver } }).policy,
-    saved: new Map(),
+    alarms: new Map(),
+    saved: { live: new Map(), shadow: new Map() },
     closed: [],
     openDevices: (listener) =>
       new Map([['lobby', plant.driver.connections().open({}, { id: 'lobby', clock, listener: listener('lobby') })]]),

@@ -125,7 +125,8 @@ test('a fallback for a dead device stays owed, is retried under one record, and 
   site.plant.silent.add('lobby');
   for (let minute = 0; minute < 10; minute++) await site.advance('1m');
   expect(site.operations.status().owed).toMatchObject([{ point: POINT, value: 21, obstacle: 'no connection' }]);
-  expect(site.logged.filter((line) => /^warn.*fallback/.test(line))).toHaveLength(1);
+  expect(site.logged.filter((line) => /^warn lobby.setpoint.*fallback/.test(line))).toHaveLength(1);
+  expect(site.operations.status().alarms).toMatchObject([{ id: `owed:${POINT}`, active: true }]);
   site.plant.silent.clear();
   await site.advance('1m');
   expect(site.plant.writesTo(POINT)).toEqual([24, 21]);

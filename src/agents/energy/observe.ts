@@ -1,8 +1,8 @@
 import type { ZoneCondition } from '../../building/candidates.ts';
-import { isOpen } from '../../building/schedule.ts';
 import { SIDES, type Zone } from '../../building/zone.ts';
 import { HOUR } from '../../core/duration.ts';
 import { goodNumber, goodValue, type Snapshot } from '../../core/sample.ts';
+import { isOpen } from '../../core/schedule.ts';
 import type { RunContext, SiteFacts } from '../runtime/agent.ts';
 
 /** Conditioning starts this long before a schedule opens. */

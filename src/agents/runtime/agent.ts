@@ -1,11 +1,11 @@
 import type { z } from 'zod';
-import type { Schedule } from '../../building/schedule.ts';
 import type { Zone } from '../../building/zone.ts';
 import type { Decision } from '../../core/events.ts';
 import type { Model } from '../../core/model.ts';
 import type { PointId } from '../../core/point.ts';
 import type { Finding, Latitude, Write } from '../../core/proposal.ts';
 import type { Snapshot } from '../../core/sample.ts';
+import type { Schedule } from '../../core/schedule.ts';
 import type { Problem } from '../../core/suggest.ts';
 
 /** What an agent may know of the site file. */

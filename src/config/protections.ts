@@ -1,0 +1,68 @@
+import picomatch from 'picomatch';
+import type { AlarmRule } from '../control/alarms.ts';
+import type { Value } from '../core/point.ts';
+import type { Problem } from '../core/suggest.ts';
+import { type Interlock, type Protection, pointsOf } from '../safety/limits.ts';
+import { faultsAt, type Points, readCondition, readValue, unknownPoint } from './conditions.ts';
+import { conflict, type Known } from './interlocks.ts';
+import { isFixed, whyUnwritable } from './limits.ts';
+import type { SiteDocument } from './schema.ts';
+
+/** A protection that the envelope would refuse is found here, and not in the night that it is needed. */
+export function readProtections(
+  document: SiteDocument,
+  { points, limits }: Known,
+  interlocks: Interlock[],
+  problems: Problem[],
+): Map<string, Protection> {
+  const protections = new Map<string, Protection>();
+  for (const [name, typed] of Object.entries(document.protections)) {
+    const fault = faultsAt(['protections', name], problems);
+    const write = new Map<string, Value>();
+    for (const [id, given] of Object.entries(typed.write)) {
+      const [point, limit] = [points.get(id), limits.get(id)];
+      if (!point || limit?.kind !== 'setpoint') {
+        fault(
+          ['write', id],
+          point ? 'a protection writes only a setpoint that has an entry under "limits"' : unknownPoint(id, points),
+        );
+        continue;
+      }
+      const value = readValue(point, given, ['write', id], fault);
+      const obstacle = whyUnwritable(point, limit, value);
+      if (obstacle) fault(['write', id], obstacle);
+      write.set(id, value);
+    }
+    if (Object.keys(typed.write).length === 0) fault(['write'], 'it needs at least one point and its value');
+    if (new Set([...write.keys()].map((id) => limits.get(id)?.mode)).size > 1)
+      fault(['write'], 'some of its points are in shadow mode, and some are not');
+    for (const interlock of interlocks.filter((other) => pointsOf(other).some((id) => write.has(id)))) {
+      const obstacle = conflict(interlock, (id) => write.get(id) ?? [limits.get(id)?.fallback].find(isFixed));
+      if (obstacle) fault(['write'], `${obstacle}; have it write the other points too`);
+    }
+    protections.set(name, { ...readCondition(typed, document, points, fault), write: Object.fromEntries(write) });
+  }
+  return protections;
+}
+
+export function readAlarms(document: SiteDocument, points: Points, problems: Problem[]): Map<string, AlarmRule> {
+  const rules = new Map<string, AlarmRule>();
+  for (const [name, rule] of Object.entries(document.alarms)) {
+    const fault = faultsAt(['alarms', name], problems);
+    const { stale, point, is, above, below } = rule;
+    if (
+      (stale === undefined) === (point === undefined) ||
+      (stale !== undefined && (is ?? above ?? below) !== undefined)
+    ) {
+      fault([], 'an alarm has either a "point" with its test, or "stale"');
+    } else if (stale === undefined) {
+      rules.set(name, { ...readCondition(rule, document, points, fault), stalePoints: [] });
+    } else {
+      const isMatch = picomatch(stale || ' ');
+      const stalePoints = [...points.keys()].filter((id) => isMatch(id));
+      if (stalePoints.length === 0) fault(['stale'], unknownPoint(stale, points));
+      rules.set(name, { ...rule, stalePoints });
+    }
+  }
+  return rules;
+}
