@@ -19,6 +19,8 @@ test.for([
   ['src/cli/a.ts', "import 'node-llama-cpp';", 'Only the model process'],
   ['src/cli/a.ts', 'export const forged = {} as Permit;', 'Only the gate'],
   ['drivers/modbus/a.ts', "import '../../src/safety/limits.ts';", 'only core and host'],
+  ['drivers/modbus/wire/a.ts', "import '../../../src/safety/limits.ts';", 'only core and host'],
+  ['drivers/mqtt/a.ts', "import '../modbus/driver.ts';", 'only core and host'],
 ])('the linter refuses in %s: %s', ([file, code, message], context) => {
   const folder = tempFolder(context);
   for (const path of ['biome.json', '.gitignore', 'scripts/lint']) {

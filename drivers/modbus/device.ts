@@ -1,15 +1,15 @@
 import type { Delivery, Device, DeviceContext, Permit, Poll } from '../../src/core/driver.ts';
 import type { Reading } from '../../src/core/sample.ts';
-import { Admission } from './admission.ts';
-import type { Bus } from './bus.ts';
-import type { Fault } from './client.ts';
-import { writePoint } from './point-write.ts';
-import { declaredPoints, type Point, pointsOf } from './points.ts';
-import { markBad, type Polled, Reader } from './reader.ts';
+import { Admission } from './points/admission.ts';
+import { writePoint } from './points/point-write.ts';
+import { declaredPoints, type Point, pointsOf } from './points/points.ts';
+import { markBad, type Polled, Reader } from './points/reader.ts';
+import type { Model } from './points/sunspec-chain.ts';
+import { sunspecPoints } from './points/sunspec-models.ts';
+import { unitOn } from './points/unit-access.ts';
 import type { DeviceSettings } from './settings.ts';
-import type { Model } from './sunspec-chain.ts';
-import { sunspecPoints } from './sunspec-models.ts';
-import { unitOn } from './unit-access.ts';
+import type { Bus } from './wire/bus.ts';
+import type { Fault } from './wire/client.ts';
 
 export function modbusDevice(settings: DeviceSettings, bus: Bus, context: DeviceContext): Omit<Device, 'close'> {
   const { id, listener, clock } = context;

@@ -1,11 +1,11 @@
 import type { Device, DeviceContext, Driver, Listener } from '../../src/core/driver.ts';
 import { modbusDevice } from './device.ts';
-import { examine } from './examine.ts';
-import { BusPool } from './pool.ts';
-import { probe } from './probe.ts';
+import { pointSpecs } from './points/specs.ts';
+import { examine } from './probe/examine.ts';
+import { probe } from './probe/probe.ts';
 import { review } from './review.ts';
 import { type DeviceSettings, deviceSettings } from './settings.ts';
-import { pointSpecs } from './specs.ts';
+import { BusPool } from './wire/pool.ts';
 
 export const modbusDriver: Driver<DeviceSettings> = {
   schema: deviceSettings,

@@ -1,11 +1,11 @@
 import { formatDuration, SECOND } from '../../src/core/duration.ts';
 import type { Problem } from '../../src/core/suggest.ts';
 import { listSome } from '../../src/core/text.ts';
-import { holdsBits, widthOf } from './layout.ts';
-import { plannedReads } from './plan.ts';
-import { byPlace, framingOf, lineName, routeName } from './route.ts';
-import { lineTiming, READ_REQUEST_BYTES, readReplyBytes } from './rtu-frame.ts';
+import { holdsBits, widthOf } from './points/layout.ts';
+import { plannedReads } from './points/plan.ts';
 import type { DeviceSettings } from './settings.ts';
+import { byPlace, framingOf, lineName, routeName } from './wire/route.ts';
+import { lineTiming, READ_REQUEST_BYTES, readReplyBytes } from './wire/rtu-frame.ts';
 
 type Named = [id: string, settings: DeviceSettings];
 

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { SECOND } from '../../src/core/duration.ts';
 import { durationWithin, named } from '../../src/core/schema.ts';
 import type { Problem } from '../../src/core/suggest.ts';
-import { connectionKeys, connectionProblems } from './connection.ts';
-import { holdsBits, MAX_REGISTERS, spanOf, widthOf } from './layout.ts';
-import { identityCheck, type PointSettings, pointSettings, wholeNumber } from './point-settings.ts';
-import { oppositeName } from './points.ts';
-import { SUNSPEC_KINDS, widestSunspecPoints } from './sunspec-models.ts';
+import { holdsBits, MAX_REGISTERS, spanOf, widthOf } from './points/layout.ts';
+import { identityCheck, type PointSettings, pointSettings, wholeNumber } from './points/point-settings.ts';
+import { oppositeName } from './points/points.ts';
+import { SUNSPEC_KINDS, widestSunspecPoints } from './points/sunspec-models.ts';
+import { connectionKeys, connectionProblems } from './wire/connection.ts';
 
-export type { PointSettings } from './point-settings.ts';
+export type { PointSettings } from './points/point-settings.ts';
 
 /** At 9600 baud, a request's framing and a device's 20 ms to turn round take as long as this many registers. */
 const GAP_WORTH_A_REQUEST = 20;

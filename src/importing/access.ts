@@ -1,4 +1,4 @@
-import { holdsBits, type Table } from '../../drivers/modbus/layout.ts';
+import { holdsBits, type Table } from '../../drivers/modbus/points/layout.ts';
 import type { Dialect, Role } from './columns.ts';
 import type { Entry } from './entries.ts';
 import type { Format } from './formats.ts';

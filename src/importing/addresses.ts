@@ -1,4 +1,4 @@
-import { LAST_ADDRESS, type Table } from '../../drivers/modbus/layout.ts';
+import { LAST_ADDRESS, type Table } from '../../drivers/modbus/points/layout.ts';
 import { InvalidInput } from '../core/errors.ts';
 import type { Cell, Entry, RegisterList } from './entries.ts';
 import { readWhole } from './numbers.ts';

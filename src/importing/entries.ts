@@ -1,4 +1,4 @@
-import type { Table } from '../../drivers/modbus/layout.ts';
+import type { Table } from '../../drivers/modbus/points/layout.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { listSome } from '../core/text.ts';
 import { type Column, type Dialect, dialectOf, isHeader, plainHeading, type Role, readColumns } from './columns.ts';

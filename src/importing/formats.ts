@@ -1,4 +1,4 @@
-import { type NumberType, ORDERS, type Order, widthOf } from '../../drivers/modbus/layout.ts';
+import { type NumberType, ORDERS, type Order, widthOf } from '../../drivers/modbus/points/layout.ts';
 import type { Entry } from './entries.ts';
 import { readWhole } from './numbers.ts';
 import { BadRow, type Reading } from './reading.ts';

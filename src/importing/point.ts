@@ -1,5 +1,12 @@
-import { holdsBits, type Layout, MAX_REGISTERS, type Order, spanOf, widthOf } from '../../drivers/modbus/layout.ts';
-import { pointSettings } from '../../drivers/modbus/point-settings.ts';
+import {
+  holdsBits,
+  type Layout,
+  MAX_REGISTERS,
+  type Order,
+  spanOf,
+  widthOf,
+} from '../../drivers/modbus/points/layout.ts';
+import { pointSettings } from '../../drivers/modbus/points/point-settings.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { isSet, readTableAndAccess, statedTable } from './access.ts';
 import type { Place } from './addresses.ts';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { isInteger, widthOf } from '../../drivers/modbus/layout.ts';
+import { isInteger, widthOf } from '../../drivers/modbus/points/layout.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { listSome, plural, printable } from '../core/text.ts';
 import { addressing } from './addresses.ts';

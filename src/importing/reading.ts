@@ -1,4 +1,4 @@
-import type { Order, Table } from '../../drivers/modbus/layout.ts';
+import type { Order, Table } from '../../drivers/modbus/points/layout.ts';
 
 /** The user's answers to what a file leaves open. Each is a flag of `profile import`. */
 export type Answers = {

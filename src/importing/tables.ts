@@ -1,4 +1,4 @@
-import type { Table } from '../../drivers/modbus/layout.ts';
+import type { Table } from '../../drivers/modbus/points/layout.ts';
 import { BadRow } from './reading.ts';
 
 const NAMES: [Table, RegExp][] = [

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { codecFor } from '../../drivers/modbus/codec.ts';
+import { codecFor } from '../../drivers/modbus/points/codec.ts';
 import { loadSite } from '../../src/config/site.ts';
 import { InvalidInput } from '../../src/core/errors.ts';
 import { importProfile } from '../../src/importing/profile.ts';

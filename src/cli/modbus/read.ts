@@ -1,5 +1,5 @@
-import { NUMBER_TYPES, type NumberType, ORDERS, type Order, widthOf } from '../../../drivers/modbus/layout.ts';
-import type { Cell, ReadResult } from '../../../drivers/modbus/probe-read.ts';
+import { NUMBER_TYPES, type NumberType, ORDERS, type Order, widthOf } from '../../../drivers/modbus/points/layout.ts';
+import type { Cell, ReadResult } from '../../../drivers/modbus/probe/read.ts';
 import { print, printJson, table } from '../output.ts';
 import { type BusOptions, probeModbus } from './request.ts';
 

@@ -1,5 +1,5 @@
 import { Document, isMap } from 'yaml';
-import type { FoundUnit, ScanEvent } from '../../../drivers/modbus/probe-scan.ts';
+import type { FoundUnit, ScanEvent } from '../../../drivers/modbus/probe/scan.ts';
 import { Failure } from '../../core/errors.ts';
 import { plural, printable } from '../../core/text.ts';
 import { type Progress, progressBar } from '../../host/progress.ts';

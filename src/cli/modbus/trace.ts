@@ -1,4 +1,4 @@
-import type { TraceEvent } from '../../../drivers/modbus/probe-trace.ts';
+import type { TraceEvent } from '../../../drivers/modbus/probe/trace.ts';
 import { locateSite } from '../../config/location.ts';
 import { listSome, plural, printable } from '../../core/text.ts';
 import { localTime, write } from '../output.ts';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { ORDERS, TABLES } from '../../../drivers/modbus/layout.ts';
+import { ORDERS, TABLES } from '../../../drivers/modbus/points/layout.ts';
 import { command, group } from '../declare.ts';
 
 export function addProfileCommands(program: Command): void {

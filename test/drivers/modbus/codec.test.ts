@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { codecFor, nearest } from '../../../drivers/modbus/codec.ts';
-import { NUMBER_TYPES, ORDERS } from '../../../drivers/modbus/layout.ts';
+import { codecFor, nearest } from '../../../drivers/modbus/points/codec.ts';
+import { NUMBER_TYPES, ORDERS } from '../../../drivers/modbus/points/layout.ts';
 import { hex } from './faulty-server.ts';
 
 const SEEDED = { seed: 502, numRuns: 3000 };

@@ -1,6 +1,6 @@
 import { modbusDevice } from '../../../drivers/modbus/device.ts';
+import { pointSpecs } from '../../../drivers/modbus/points/specs.ts';
 import { deviceSettings } from '../../../drivers/modbus/settings.ts';
-import { pointSpecs } from '../../../drivers/modbus/specs.ts';
 import { virtualClock } from '../../../src/core/clock.ts';
 
 const TABLES = { 1: 'coil', 2: 'discrete', 3: 'holding', 4: 'input', 6: 'holding', 16: 'holding' };

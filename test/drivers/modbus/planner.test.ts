@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { spanOf } from '../../../drivers/modbus/layout.ts';
-import { LEARNING_REQUESTS } from '../../../drivers/modbus/learn.ts';
+import { spanOf } from '../../../drivers/modbus/points/layout.ts';
+import { LEARNING_REQUESTS } from '../../../drivers/modbus/points/learn.ts';
 import { HOUR, MINUTE, SECOND } from '../../../src/core/duration.ts';
 import { exception, memoryUnit, openOn, SILENCE } from './memory-unit.ts';
 

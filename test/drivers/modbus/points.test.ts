@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plannedReads } from '../../../drivers/modbus/plan.ts';
+import { plannedReads } from '../../../drivers/modbus/points/plan.ts';
 import { memoryUnit, openOn, words } from './memory-unit.ts';
 
 const at = (address, more) => ({ table: 'holding', address, type: 'int16', ...more });

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { modbusDriver } from '../../../drivers/modbus/driver.ts';
-import { recognise } from '../../../drivers/modbus/identify.ts';
+import { recognise } from '../../../drivers/modbus/probe/identify.ts';
 import { shippedProfiles } from '../../../src/config/profiles.ts';
 import { loadSite } from '../../../src/config/site.ts';
 import { tempFolder } from '../../support/folder.ts';
