@@ -2,14 +2,16 @@ import type { Halted } from '../api/views.ts';
 import { existingSiteFile } from '../config/location.ts';
 import { Failure, messageOf } from '../core/errors.ts';
 import { keepHalted } from '../host/halt-flag.ts';
-import { type Connection, connect, loginName, NotRunning } from './connection.ts';
+import { connect, loginName, NotRunning } from './connection.ts';
 import { print, printJson, type SiteOptions } from './output.ts';
 
 export async function halt(options: SiteOptions & { reason?: string }): Promise<void> {
   const daemon = connect(options);
   const { reason = '' } = options;
+  // So that the next start is halted, even where the daemon hangs or the site file is broken. The daemon tries too.
+  const flagged = keepHalted(daemon.dataDir, true).catch(() => undefined);
   const result = await daemon.post<Halted>('/halt', { user: loginName(), reason }).catch((error: unknown) => {
-    if (error instanceof NotRunning) return haltWithoutDaemon(daemon, options, reason);
+    if (error instanceof NotRunning) return flagged.then(() => haltWithoutDaemon(options, reason));
     throw error;
   });
   const { owed, unsaved } = result;
@@ -38,9 +40,7 @@ export async function resume(options: SiteOptions): Promise<void> {
 }
 
 /** A daemon with nothing but its devices takes the data folder's lock, and pays what is owed through the same gate. */
-async function haltWithoutDaemon({ dataDir }: Connection, options: SiteOptions, reason: string): Promise<Halted> {
-  // First of all, so that the next start is halted even where the site file is broken.
-  await keepHalted(dataDir, true).catch(() => undefined);
+async function haltWithoutDaemon(options: SiteOptions, reason: string): Promise<Halted> {
   const [{ loadSite }, { startDaemon }, { createLog, logLevel }, { stopSignal }] = await Promise.all([
     import('../config/site.ts'),
     import('../daemon.ts'),

@@ -71,7 +71,10 @@ export async function release(point: string, options: SiteOptions): Promise<void
 
 function describe(record: AuditRecord, { time }: Connection, isDryRun = false): string[] {
   const { verdict, findings, writes, expires, cause, mode } = record;
-  const rules = findings.map(({ rule, point, message }) => `${point} (rule ${rule}): ${message}`);
+  const rules = findings.map(({ rule, point, message }) => {
+    const requested = writes.find((write) => write.point === point)?.requested ?? null;
+    return `${point}${requested === null ? '' : ` = ${formatValue(requested)}`} (rule ${rule}): ${message}`;
+  });
   if (verdict === 'rejected') return rules.map((rule) => `REFUSED ${rule}`);
   const until = expires === null ? '' : `, until ${time(expires)}`;
   const results = writes.map(({ point, applied, outcome, detail }) => {

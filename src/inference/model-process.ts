@@ -1,29 +1,15 @@
-import { open } from 'node:fs/promises';
+import { freemem } from 'node:os';
 import type { ChatHistoryItem, LlamaContextSequence, LlamaGrammarEvaluationState, Token } from 'node-llama-cpp';
 import { messageOf } from '../core/errors.ts';
 import type { Message, Turn } from '../core/model.ts';
+import { checkModelFile } from './model-file.ts';
 import type { Reply, Report } from './protocol.ts';
 import { followParent, giveWay } from './subordinate.ts';
 
 const CONTEXT_TOKENS = 2048;
-const MAGIC = 'GGUF';
-
-/** The library's own errors for these cases name neither the cause nor the file. */
-async function checkFile(file: string): Promise<void> {
-  let start: string;
-  try {
-    const handle = await open(file);
-    const { buffer } = await handle.read(Buffer.alloc(MAGIC.length)).finally(() => handle.close());
-    start = buffer.toString();
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new Error(code === 'ENOENT' ? `${file} does not exist` : `${file} cannot be read (${code})`);
-  }
-  if (start !== MAGIC) throw new Error(`${file} is not a GGUF file`);
-}
 
 async function load(file: string, threads: number): Promise<(turn: Turn) => Promise<Reply>> {
-  await checkFile(file);
+  await checkModelFile(file, freemem());
   // Imported late, because it is slow to load and signals must be ignored from the start.
   const library = await import('node-llama-cpp');
   let firstComplaint: string | undefined;

@@ -188,3 +188,18 @@ test.for([
   const interlocks = { band: { type: 'gap', low: POINT, high: 'lobby.cooling', min: 2 } };
   await expect(startSite(context, { ...limit(), 'lobby.cooling': cooling }, { interlocks })).rejects.toThrow(message);
 });
+
+test.for(['2026-03-29T00:30Z', '2026-10-25T00:30Z'])(
+  'a lease taken at %s lasts its time through daylight saving',
+  async (time, context) => {
+    const site = await startSite(context, limit(), {
+      start: Date.parse(time),
+      site: { id: 'a', timezone: 'Europe/Berlin' },
+    });
+    await site.set(POINT, 24, { for: '2h' });
+    await site.advance('1h59m');
+    expect(site.plant.writesTo(POINT)).toEqual([24]);
+    await site.advance('1m');
+    expect(site.plant.writesTo(POINT)).toEqual([24, 21]);
+  },
+);

@@ -15,7 +15,7 @@ const UNITS = {
 };
 
 /** Real systemd and journald in namespaces of their own, with the shipped unit, a drop-in for it, and a site file. */
-export async function bootSystemd(context, { site, dropIn }) {
+export async function bootSystemd(context, { site, dropIn, model }) {
   for (const program of ['systemd', 'unshare', 'nsenter', 'ip']) needProgram(context, program);
   const cgroups = spawnSync('findmnt', ['-nt', 'cgroup2', '-o', 'TARGET'], { encoding: 'utf8' }).stdout?.split('\n')[0];
   const cgroup = join(cgroups ?? '', `gridwarden-test-${process.pid}`);
@@ -30,7 +30,7 @@ export async function bootSystemd(context, { site, dropIn }) {
   writeFileSync(join(folder, 'site.yaml'), site);
 
   const boot = 'echo $$ >"$0/cgroup.procs"; exec unshare -mpfCnui --kill-child --mount-proc bash "$@"';
-  const child = spawn('sh', ['-c', boot, cgroup, join(import.meta.dirname, 'systemd.sh'), folder, ROOT], {
+  const child = spawn('sh', ['-c', boot, cgroup, join(import.meta.dirname, 'systemd.sh'), folder, ROOT, model], {
     stdio: ['ignore', 2, 2],
   });
   const exited = once(child, 'exit');

@@ -1,6 +1,5 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 import { findEnergyPlus } from '../../../drivers/energyplus/installation.ts';
@@ -9,12 +8,11 @@ import type { Site } from '../../config/site.ts';
 import { isoTime } from '../../core/clock.ts';
 import type { Diagnosis } from '../../core/driver.ts';
 import { messageOf } from '../../core/errors.ts';
+import { checkModelFile } from '../../inference/model-file.ts';
 
 const MB = 1e6;
 const LOW_DISK_MB = 500;
 const FULL_DISK_MB = 20;
-/** The daemon, and a model's context, beside its weights. */
-const OTHER_MEMORY_MB = 400;
 
 function ok(subject: string, message: string): Diagnosis {
   return { subject, status: 'ok', message };
@@ -100,22 +98,13 @@ export async function checkHttp({ listen }: NonNullable<Site['http']>): Promise<
 
 export async function checkModel(name: string, file: string): Promise<Diagnosis> {
   const subject = `model ${name}`;
-  const warn = (message: string, fix: string): Diagnosis => ({ subject, status: 'warn', message, fix });
-  let sizeMb: number;
   try {
-    const handle = await open(file);
-    const { buffer } = await handle.read(Buffer.alloc(4), 0, 4, 0).finally(() => handle.close());
-    if (buffer.toString() !== 'GGUF') throw new Error(`${file} is not a GGUF file`);
-    sizeMb = Math.round(statSync(file).size / MB);
+    const { sizeMb } = await checkModelFile(file, totalmem());
+    return ok(subject, `${file}, ${sizeMb} MB`);
   } catch (error) {
-    return warn(
-      `${messageOf(error)}, so agents use their best-scored candidate`,
-      `put a GGUF file there, or change models.${name}.file`,
-    );
+    const message = `${messageOf(error)}, so agents use their best-scored candidate`;
+    return { subject, status: 'warn', message, fix: `name a GGUF file that fits in models.${name}.file` };
   }
-  const memoryMb = Math.round(totalmem() / MB);
-  if (sizeMb + OTHER_MEMORY_MB <= memoryMb) return ok(subject, `${file}, ${sizeMb} MB`);
-  return warn(`its ${sizeMb} MB do not fit this machine's ${memoryMb} MB of memory`, 'use a smaller model');
 }
 
 export function checkEnergyPlus(): Diagnosis {
