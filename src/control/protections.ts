@@ -1,10 +1,11 @@
 import { DAY, MINUTE, SECOND } from '../core/duration.ts';
 import { formatValue, sameValue } from '../core/point.ts';
-import type { Submission } from '../core/proposal.ts';
+import type { Finding, Submission } from '../core/proposal.ts';
 import { goodValue } from '../core/sample.ts';
 import { describeCondition, passes } from '../safety/conditions.ts';
-import type { Protection } from '../safety/limits.ts';
-import { type Situation, stateOf } from '../safety/situation.ts';
+import { isProtection, type Protection } from '../safety/limits.ts';
+import type { Lease } from '../safety/point-state.ts';
+import { type Situation, stateOf, withPartners } from '../safety/situation.ts';
 import type { Arbiter } from './arbiter.ts';
 import type { Ledger } from './ledger.ts';
 import type { Work } from './work.ts';
@@ -13,6 +14,8 @@ import type { Work } from './work.ts';
 const HOLD_MS = 366 * DAY;
 const FIRST_RETRY_MS = 2 * SECOND;
 const LONGEST_RETRY_MS = MINUTE;
+const PASSING_RULES = ['in_flight', 'reloading', 'stopping'];
+const INTERLOCK_RULES = ['gap', 'sum', 'forbid'];
 
 type Acting = { protection: Protection; reason: string; tries: number; notBefore: number; obstacle?: string };
 type Parts = { ledger: Ledger; arbiter: Arbiter; work: Work; newId(): string };
@@ -67,8 +70,12 @@ export class Protections {
     if (isHeld) acting.obstacle = undefined;
     if (isHeld || situation.snapshot.now.mono < acting.notBefore) return;
     const submission: Submission = { id: newId(), writer, writes, holdMs: HOLD_MS, reason: acting.reason };
-    // One refusal is audited. After it the envelope is only asked, until it would let the writes through.
-    if (acting.obstacle !== undefined && arbiter.dryRun(submission).verdict === 'rejected') return;
+    const trial = arbiter.dryRun(submission);
+    if (trial.verdict === 'rejected') {
+      if (this.#clearWay(situation, writer, trial.findings)) return;
+      // One refusal is audited, and none that only says to wait.
+      if (acting.obstacle !== undefined || trial.findings.every(({ rule }) => PASSING_RULES.includes(rule))) return;
+    }
     acting.notBefore = Number.POSITIVE_INFINITY;
     const attempt = arbiter.submit(submission).then(({ mode, verdict, outcome, findings, writes: results }) => {
       const isDone = verdict !== 'rejected' && (outcome === 'confirmed' || mode === 'shadow');
@@ -83,6 +90,17 @@ export class Protections {
         this.#release(writer, acting, 'its cause has passed');
     });
     work.track(attempt);
+  }
+
+  /** No writer may hold a protection off through an interlock, so their leases on its partners end. */
+  #clearWay(situation: Situation, writer: string, findings: Finding[]): boolean {
+    const isWeaker = (lease: Lease): boolean => !isProtection(lease.writer);
+    const inTheWay = findings
+      .filter(({ rule }) => INTERLOCK_RULES.includes(rule))
+      .flatMap(({ point }) => [...withPartners(situation.policy, point)].filter((partner) => partner !== point))
+      .filter((partner) => stateOf(situation, partner).leases.some(isWeaker));
+    if (inTheWay.length > 0) this.#parts.arbiter.end(inTheWay, isWeaker, `its lease was in the way of ${writer}`);
+    return inTheWay.length > 0;
   }
 
   #standDown(name: string, why: string): void {

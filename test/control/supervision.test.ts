@@ -162,3 +162,14 @@ test('explain gives value, holder, expiry, fallback, last write and last refusal
     last_refusal: { findings: [{ rule: 'max' }] },
   });
 });
+
+test("a lease on an interlock's other point does not hold a protection off", async (context) => {
+  const limits = { [POINT]: { min: 16, max: 26, fallback: 20 }, 'lobby.cooling': { min: 20, max: 30, fallback: 29 } };
+  const interlocks = { band: { type: 'gap', low: POINT, high: 'lobby.cooling', min: 2 } };
+  const site = await startSite(context, limits, { interlocks, protections: frost });
+  await site.set('lobby.cooling', 23);
+  await air(site, 5);
+  await site.daemon.stop();
+  expect(site.plant.writes.map(([, value]) => value)).toEqual([23, 29, 26, 20]);
+  expect(site.logged.filter((line) => line.includes('refused'))).toEqual([]);
+});

@@ -6,15 +6,7 @@ import { expect, test } from 'vitest';
 import { eventually, gridwarden, siteOnDisk } from '../support/cli.ts';
 import { tempFolder } from '../support/folder.ts';
 import { freePort } from '../support/ports.ts';
-import { SETPOINT, startThermostat } from './thermostat.ts';
-
-async function running(context, changes = {}, limit = {}) {
-  const thermostat = await startThermostat(context, limit);
-  const site = siteOnDisk(context, { ...thermostat.document, ...changes });
-  const daemon = await site.run();
-  await eventually(() => expect(daemon.stderr).toContain('lobby: up'));
-  return { thermostat, site, daemon };
-}
+import { running, SETPOINT, startThermostat } from './thermostat.ts';
 
 test('init writes a commented file in shadow mode that check passes, and overwrites nothing', async (context) => {
   const env = { GRIDWARDEN_CONFIG: join(tempFolder(context), 'new/site.yaml') };
@@ -64,7 +56,7 @@ test('every command has help with an example, and --json', async () => {
 });
 
 test('set, status, release and audit tell what the device saw', async (context) => {
-  const { thermostat, site, daemon } = await running(context, {}, { min: -5 });
+  const { thermostat, site, daemon } = await running(context, { min: -5 });
   expect(await site.cli('set', SETPOINT, '21.7', '--for', '10m', '--reason', 'a\nb')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('21.7 confirmed'),
@@ -112,7 +104,7 @@ test('a lease runs out in real time, and history and audit can be read after the
 });
 
 test('in shadow mode, which is the default, set says NOT WRITTEN and exits 1', async (context) => {
-  const { thermostat, site, daemon } = await running(context, { mode: undefined });
+  const { thermostat, site, daemon } = await running(context, {}, { mode: undefined });
   expect(await site.cli('set', SETPOINT, '22')).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('NOT WRITTEN'),
@@ -123,7 +115,7 @@ test('in shadow mode, which is the default, set says NOT WRITTEN and exits 1', a
 
 test('/health and /metrics follow a device that dies, and the TCP port takes no command', async (context) => {
   const listen = `127.0.0.1:${await freePort()}`;
-  const { thermostat, site } = await running(context, { http: { listen } });
+  const { thermostat, site } = await running(context, {}, { http: { listen } });
   const get = (path) => fetch(`http://${listen}${path}`);
   expect(await (await get('/health')).json()).toEqual({ status: 'ok' });
   expect((await fetch(`http://${listen}/api/v1/commands`, { method: 'POST', body: '{}' })).status).toBe(404);

@@ -1,14 +1,5 @@
 import { expect, test } from 'vitest';
-import { eventually, siteOnDisk } from '../support/cli.ts';
-import { SETPOINT, startThermostat } from './thermostat.ts';
-
-async function running(context, limit, more = {}) {
-  const thermostat = await startThermostat(context, limit);
-  const site = siteOnDisk(context, { ...thermostat.document, ...more });
-  const daemon = await site.run();
-  await eventually(() => expect(daemon.stderr).toContain('lobby: up'));
-  return { thermostat, site, daemon };
-}
+import { running, SETPOINT } from './thermostat.ts';
 
 test('with the daemon dead, halt applies the fallback itself, and the next start is halted', async (context) => {
   const { thermostat, site, daemon } = await running(context);

@@ -1,3 +1,5 @@
+import { expect } from 'vitest';
+import { eventually, siteOnDisk } from '../support/cli.ts';
 import { startPymodbus } from '../support/pymodbus.ts';
 
 export const SETPOINT = 'lobby.setpoint';
@@ -32,4 +34,13 @@ export async function startThermostat(context, limit = {}) {
 /** A busy test machine must not make a reading stale. */
 function withAge(points) {
   return Object.fromEntries(Object.entries(points).map(([name, point]) => [name, { ...point, max_age: '1m' }]));
+}
+
+/** The thermostat under a running daemon. `more` holds further site-file keys. */
+export async function running(context, limit = {}, more = {}) {
+  const thermostat = await startThermostat(context, limit);
+  const site = siteOnDisk(context, { ...thermostat.document, ...more });
+  const daemon = await site.run();
+  await eventually(() => expect(daemon.stderr).toContain('lobby: up'));
+  return { thermostat, site, daemon };
 }
