@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { Gate } from '../../../src/control/gate.ts';
 import { owedJob, requestJob } from '../../../src/control/jobs.ts';
 import { Ledger } from '../../../src/control/ledger.ts';
+import { ALREADY_HELD } from '../../../src/core/proposal.ts';
 import { decide } from '../../../src/safety/envelope.ts';
 import { FROST, finding, lease, NOW, sent, submission, zone } from './situation.ts';
 
@@ -67,8 +68,7 @@ test('confirmed writes go in the envelope’s order, and give their leases', asy
 
 test('a value that the device holds takes the lease, and nothing is sent', async () => {
   const { request, seen, state } = bench();
-  const detail = 'it already held this value, so nothing was sent';
-  expect((await request({ heat: 20 })).writes).toEqual([result('heat', 20, { ...CONFIRMED, detail })]);
+  expect((await request({ heat: 20 })).writes).toEqual([result('heat', 20, { ...CONFIRMED, detail: ALREADY_HELD })]);
   expect(seen).toEqual(['intent']);
   expect(state().leases).toEqual([lease('operator', 20)]);
 });

@@ -65,7 +65,7 @@ test.for([
 test('a relay takes only true or false, a text only text, and an enumeration only its own', () => {
   const site = situation({ fan: {}, label: {}, program: {} });
   expect(ask(site, { fan: 1 })).toEqual(refused('type', '1 is not true or false', 'fan'));
-  expect(ask(site, { label: 1 })).toEqual(refused('type', '1 is not text', 'label'));
+  expect(ask(site, { label: 4006381333931 })).toEqual(refused('type', '4006381333931 is not text', 'label'));
   expect(ask(site, { program: 'ecco' })).toEqual(
     refused('register', 'the device cannot hold "ecco"; did you mean "eco"?', 'program'),
   );

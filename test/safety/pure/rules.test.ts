@@ -41,6 +41,12 @@ test('floating-point noise neither breaks a step limit nor is clamped', () => {
   }
 });
 
+test('floating-point noise in a register shortens no step of a ramp', () => {
+  const points = { car: { nearest: (value) => value + 1e-9 } };
+  const site = situation({ car: { max_step: 1 } }, { values: { car: 0 }, points });
+  expect(ask(site, { car: 5 }, { isRamp: true }).writes).toEqual([sent('car', 1 + 1e-9)]);
+});
+
 test('from outside the range, the nearest bound is allowed however far it is, and nothing past it', () => {
   const from = (start, heat) => ask(heating({ max_step: 1 }, { values: { heat: start } }), { heat });
   expect(from(5, 16)).toEqual(accepted(sent('heat', 16)));

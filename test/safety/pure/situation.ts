@@ -42,6 +42,7 @@ export function situation(limits, options = {}) {
   const readings = { ...READINGS, fan: false, breaker: false, earth: false, ...values };
   const now = { wall: WALL, mono: NOW };
   const sample = (id) => {
+    if (!(id in readings)) return { at: now, quality: 'bad', reason: 'no_data' };
     if (bad.includes(id)) return { at: now, quality: 'bad', reason: 'timeout' };
     if (stale.includes(id)) return { at: now, quality: 'stale', lastValue: readings[id] };
     return { at: now, quality: 'good', value: readings[id] };
