@@ -3,7 +3,7 @@ import { randomUUID as newId } from 'node:crypto';
 import { createMetrics } from './api/metrics.ts';
 import { Operations } from './api/operations.ts';
 import { apiRoutes, monitoringRoutes } from './api/routes.ts';
-import { listenOnPort, listenOnSocket } from './api/server.ts';
+import { listenOnPort } from './api/server.ts';
 import type { Reloaded } from './api/views.ts';
 import { socketPath } from './config/location.ts';
 import type { LoadedSite, Site } from './config/site.ts';
@@ -15,6 +15,7 @@ import type { Log } from './core/log.ts';
 import type { Caller } from './core/proposal.ts';
 import { listSome } from './core/text.ts';
 import { systemClock } from './host/clock.ts';
+import { openControlSocket } from './lifecycle/control-socket.ts';
 import { Gateway } from './lifecycle/gateway.ts';
 import { changeOver } from './lifecycle/reload.ts';
 import { Store } from './store/store.ts';
@@ -63,9 +64,9 @@ export async function startDaemon(site: Site, options: DaemonOptions): Promise<D
 /** Each part pushes how to close it, so the stop is this order reversed. */
 async function start(site: Site, options: DaemonOptions, closers: Closers): Promise<Omit<Daemon, 'stop'>> {
   const { log, clock = systemClock, simulation = false, simulated = simulation } = options;
-  const store = await Store.open(site.dataDir, log, !simulation);
+  const store = await Store.open(site.dataDir, log, !simulation, clock);
   closers.push(() => store.close());
-  const socket = simulation ? undefined : await listenOnSocket(socketPath(site.dataDir));
+  const socket = simulation ? undefined : await openControlSocket(socketPath(site.dataDir), store, log);
   closers.push(() => socket?.close());
   const port = simulation || !site.http ? undefined : await listenOnPort(site.http.listen);
   closers.push(() => port?.close());
@@ -118,7 +119,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
       ...(store.problem ? [`store: cannot write: ${store.problem}`] : []),
       ...(cycle.poller.isStuck() ? ['a poll has hung'] : []),
     ],
-    troubles: () => gateway.troubles(),
+    troubles: () => [...store.report.troubles(), ...gateway.troubles()],
     fieldbus,
     halt: gateway.halt,
     alarms: cycle.alarms,
@@ -133,7 +134,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
   });
   const metrics = createMetrics(events, () => operations.status(), [
     { name: 'polls_missed', help: 'Polls skipped because the one before still ran.', read: () => cycle.poller.missed },
-    { name: 'history_dropped', help: 'Readings that could not be stored.', read: () => store.droppedReadings },
+    ...store.report.totals(),
     {
       name: 'telemetry_published',
       help: 'Messages that the broker acknowledged.',

@@ -9,7 +9,8 @@ import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { duration, durationWithin } from '../core/schema.ts';
 import { suggestion } from '../core/suggest.ts';
 import type { Probes } from '../lifecycle/fieldbus.ts';
-import type { HistorySample } from '../store/history.ts';
+import { isPeriod, PERIOD_HINT } from '../store/calendar.ts';
+import type { Aggregate, HistorySample } from '../store/history.ts';
 import type { Page, Range } from '../store/page.ts';
 import type { Store } from '../store/store.ts';
 import { explain } from './explain.ts';
@@ -44,10 +45,11 @@ export const rangeSchema = z.object({
     .regex(/^-?\d+:\d+$/)
     .optional(),
 });
+export const historySchema = rangeSchema.extend({ every: duration.refine(isPeriod, PERIOD_HINT).optional() });
 type RangeQuery = z.output<typeof rangeSchema>;
 
 export type OperationParts = SupervisionParts & {
-  store: Pick<Store, 'readHistory' | 'readAudit' | 'readRecord' | 'readLastRecords'>;
+  store: Pick<Store, 'flush' | 'readAggregates' | 'readHistory' | 'readAudit' | 'readRecord' | 'readLastRecords'>;
   reload(caller: Caller): Promise<Reloaded>;
   newId(): string;
   dryRun(submission: Submission): AuditRecord;
@@ -85,8 +87,17 @@ export class Operations {
     return points.map((point) => pointView(point, snapshot));
   }
 
-  async history(point: PointId, query: RangeQuery): Promise<Page<HistorySample>> {
-    return this.#about(point, query, await this.#daemon.store.readHistory(point, this.#range(query)));
+  async history(point: PointId, query: z.output<typeof historySchema>): Promise<Page<HistorySample | Aggregate>> {
+    const { store, site } = this.#daemon;
+    const range = this.#range(query);
+    const page = query.every
+      ? await store.readAggregates(point, range, { everyMs: query.every, timezone: site().timezone })
+      : await store.readHistory(point, range);
+    return this.#about<HistorySample | Aggregate>(point, query, page);
+  }
+
+  flush(): Promise<void> {
+    return this.#daemon.store.flush();
   }
 
   async audit(point: PointId | undefined, query: RangeQuery): Promise<Page<AuditRecord>> {

@@ -7,7 +7,7 @@ import type { Log } from '../core/log.ts';
 import type { Caller } from '../core/proposal.ts';
 import { name } from '../core/schema.ts';
 import type { Metrics } from './metrics.ts';
-import { commandSchema, type Operations, rangeSchema } from './operations.ts';
+import { commandSchema, historySchema, type Operations, rangeSchema } from './operations.ts';
 
 const MAX_BODY_BYTES = 64 * 1024;
 
@@ -37,8 +37,9 @@ export function apiRoutes(operations: Operations): Hono {
     .get('/status', (c) => c.json(operations.status()))
     .get('/points', (c) => c.json(operations.points(c.req.query('match'))))
     .get('/points/:id/history', async (c) =>
-      c.json(await operations.history(c.req.param('id'), parse(rangeSchema, c.req.query()))),
+      c.json(await operations.history(c.req.param('id'), parse(historySchema, c.req.query()))),
     )
+    .post('/flush', (c) => operations.flush().then(() => c.json({})))
     .get('/audit', async (c) => c.json(await operations.audit(c.req.query('point'), parse(rangeSchema, c.req.query()))))
     .post('/commands', async (c) => {
       const { user: login, ...command } = await body(c, commandSchema.extend({ user }));

@@ -16,6 +16,7 @@ export class NotRunning extends Failure {}
 
 export type Connection = {
   dataDir: string;
+  timezone: string;
   time(iso: string): string;
   get<T>(path: string, query?: Record<string, string | undefined>): Promise<T>;
   post<T>(path: string, body: object): Promise<T>;
@@ -28,6 +29,7 @@ export function connect({ config }: SiteOptions): Connection {
   const { dataDir, timezone } = locateSite(config);
   return {
     dataDir,
+    timezone: timezone ?? 'UTC',
     time: localTime(timezone),
     get(path, query = {}) {
       const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
@@ -40,20 +42,23 @@ export function connect({ config }: SiteOptions): Connection {
 
 type Stored<Item> = {
   path: string;
-  query: { since: string; point?: string };
+  query: { since: string; point?: string; every?: string };
   read(tables: Tables, range: Range): Page<Item>;
 };
 
 /** The pages of something stored that hold anything: from the daemon, or from its database while it is down. */
 export async function* pages<Item>(daemon: Connection, { path, query, read }: Stored<Item>): AsyncGenerator<Item[]> {
   const from = Date.now() - (parseDuration(query.since) ?? 0);
-  let tables: Tables | undefined;
+  let readFile: ((range: Range) => Page<Item>) | undefined;
   async function page(after: string | undefined): Promise<Page<Item>> {
     try {
-      return tables ? read(tables, { from, after }) : await daemon.get(path, { ...query, after });
+      return readFile ? readFile({ from, after }) : await daemon.get(path, { ...query, after });
     } catch (error) {
       if (!(error instanceof NotRunning)) throw error;
-      tables = (await import('../store/database.ts')).openForReading(daemon.dataDir);
+      const { openForReading, reading, tablesOf } = await import('../store/database.ts');
+      const db = openForReading(daemon.dataDir);
+      const tables = reading(db.name, () => tablesOf(db));
+      readFile = (range) => reading(db.name, () => read(tables, range));
       return page(after);
     }
   }

@@ -48,6 +48,7 @@ function addLook(program: Command): void {
     'history lobby.temperature --since 2h --csv',
   )
     .option('--since <duration>', 'how far back', duration, '1h')
+    .option('--every <duration>', 'show min, mean, max and count for periods of this length', duration)
     .addOption(program.createOption('--csv', 'print CSV').conflicts('json'))
     .action(async (point, options) => (await import('./history.ts')).history(point, options));
   siteCommand(program, 'audit', 'show requests, refusals and fallbacks', 'audit --point lobby.setpoint --since 7d')
@@ -104,6 +105,9 @@ function addAct(program: Command): void {
   );
   siteCommand(program, 'reload', 'apply a changed site file, without a restart', 'reload').action(async (options) =>
     (await import('./reload.ts')).reload(options),
+  );
+  siteCommand(program, 'backup <file>', 'copy history, audit trail and state to a new file', 'backup site.db').action(
+    async (file, options) => (await import('./backup.ts')).backup(file, options),
   );
 }
 

@@ -11,6 +11,7 @@ import { LOG_LEVELS } from '../core/log.ts';
 import { scheduleSchema } from '../core/schedule.ts';
 import { durationWithin, endpoint, name, named } from '../core/schema.ts';
 import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
+import { historySchema } from './history.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
 
 function brokerSchema(dir: string): z.ZodType<Broker> {
@@ -74,6 +75,7 @@ export function siteSchema(dir: string) {
     }),
     mode: z.enum(['shadow', 'live']).default('shadow'),
     data_dir: path.prefault(DEFAULT_DATA_DIR),
+    history: historySchema.prefault({}),
     http: z.strictObject({ listen: endpoint.prefault('127.0.0.1:8080') }).optional(),
     log: z
       .strictObject({ level: z.enum(LOG_LEVELS).default('info'), format: z.enum(['text', 'json']).default('text') })

@@ -26,6 +26,7 @@ export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 's
   id: string;
   timezone: string;
   dataDir: string;
+  history: SiteDocument['history'];
   policy: Policy;
   alarms: Map<string, AlarmRule>;
   devices: Map<string, DeviceEntry>;
@@ -44,7 +45,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   const { devices, points } = readDevices(document, { ...options, problems, warnings });
   if (problems.length > 0) throw new Problems(problems);
 
-  const { site, mode, data_dir: dataDir, http, log, brokers, models, scada } = document;
+  const { site, mode, data_dir: dataDir, history, http, log, brokers, models, scada } = document;
   const limits = readLimits(document, points, problems);
   const interlocks = readInterlocks(document, { points, limits }, problems);
   const protections = readProtections(document, { points, limits }, interlocks, problems);
@@ -64,7 +65,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
 
   warnings.push(...hostWarnings(document));
   const policy = { mode, timezone: site.timezone, points, limits, interlocks, protections, schedules: facts.schedules };
-  return { ...site, dataDir, http, log, brokers, models, scada, policy, alarms, devices, agents, warnings };
+  return { ...site, dataDir, history, http, log, brokers, models, scada, policy, alarms, devices, agents, warnings };
 }
 
 /** Throws `InvalidInput`, with file and line. The warnings have them too. */

@@ -101,6 +101,7 @@ export class Gateway {
     const closed = fieldbus.outdatedBy(site.devices);
     await fieldbus.close(closed);
 
+    store.retain(site.history);
     this.site = site;
     this.cycle.adopt({
       policy,

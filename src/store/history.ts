@@ -1,59 +1,137 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+// Reads history, wherever it lies. A page is a span of time, so compaction between two pages changes neither.
 import type { Database } from 'better-sqlite3';
 import { isoTime } from '../core/clock.ts';
-import type { CounterState } from '../core/counter.ts';
 import type { PointId, Value } from '../core/point.ts';
-import type { ReadFault, Reading, Sample } from '../core/sample.ts';
-import { nextOf, type Page, type Position, type Range, startOf } from './page.ts';
+import type { ReadFault, Sample } from '../core/sample.ts';
+import { type StoredReading, unpack, WAITING } from './batches.ts';
+import { periodsOf } from './calendar.ts';
+import { type Cell, decode } from './codec.ts';
+import { type Page, type Range, startOf } from './page.ts';
+import { addTo, ROLLUP_MS, type Summary, summaryOf } from './summary.ts';
 
-const ROWS_PER_PAGE = 200;
+const PER_PAGE = { batches: 30, segments: 2, rollups: 2000 };
+const END = Number.MAX_SAFE_INTEGER;
 
-/** This is a stored format. */
-export type StoredReading = Pick<Reading, 'values' | 'bad' | 'stale'> & { at: number };
+export type HistorySample = {
+  time: string;
+  value: Value | null;
+  quality: Sample['quality'];
+  reason?: ReadFault;
+  /** The wall clock was stepped by this much later in the run, so `time` is probably out by as much. */
+  clock_step_ms?: number;
+};
 
-export type HistorySample = { time: string; value: Value | null; quality: Sample['quality']; reason?: ReadFault };
+/** `time` is the period's start. `count` is of good samples, and only those enter the figures. */
+export type Aggregate = Omit<Summary, 'good'> & { time: string; count: number };
 
-/** One row holds all of a device's readings since the last flush: a row for each value would wear out a flash card. */
-export function historyTable(db: Database) {
-  const insert = db.prepare('INSERT INTO history VALUES (?, ?, ?, ?)');
-  const select = db.prepare<[string, number, number], Position & { readings: Buffer }>(
-    `SELECT last_at AS at, rowid AS row, readings FROM history WHERE device = ? AND (last_at, rowid) > (?, ?)
-     ORDER BY last_at, rowid LIMIT ${ROWS_PER_PAGE}`,
+export type Grouping = { everyMs: number; timezone: string };
+
+type Span = { point: PointId; device: string; name: string; from: number; to: number };
+type Found = { at: number; cell: Cell; step: number | null };
+
+const STEP = '(SELECT step_ms FROM clock_steps WHERE clock_steps.era = piece.era) AS step';
+const POINT = '(SELECT id FROM points WHERE name = @point)';
+const OVERLAPS = 'last_at >= @from AND first_at < @to';
+
+export function historyTables(db: Database) {
+  const batches = db.prepare<Span, { readings: Buffer; step: number | null }>(
+    `SELECT readings, ${STEP} FROM batches AS piece WHERE seq IN (SELECT seq FROM ${WAITING} AND ${OVERLAPS}) ORDER BY seq`,
   );
-  const saveCounter = db.prepare('REPLACE INTO counters VALUES (?, ?)');
-  const counters = db.prepare<[], { point: PointId; state: string }>('SELECT * FROM counters');
-  return {
-    readCounters: (): Map<PointId, CounterState> =>
-      new Map(counters.all().map(({ point, state }) => [point, JSON.parse(state)])),
+  const chunks = db.prepare<Span, { times: Buffer; data: Buffer; step: number | null }>(
+    `SELECT times, data, ${STEP} FROM segments AS piece INDEXED BY segments_by_time
+     CROSS JOIN chunks ON segment = id AND point = ${POINT} WHERE device = @device AND ${OVERLAPS} ORDER BY id`,
+  );
+  const rollups = db.prepare<Span, Summary & { start: number }>(
+    `SELECT rollup_rows.* FROM periods CROSS JOIN rollup_rows ON rollup_rows.start = periods.start AND point = ${POINT}
+     WHERE periods.start >= @from AND periods.start < @to`,
+  );
 
-    /** Counters go with the readings that moved them, so that a crash leaves the two in step. */
-    appendHistory(batch: Map<string, StoredReading[]>, moved: Map<PointId, CounterState> = new Map()): void {
-      for (const [point, state] of moved) saveCounter.run(point, JSON.stringify(state));
-      for (const [device, readings] of batch) {
-        const first = readings.reduce((least, { at }) => Math.min(least, at), Number.POSITIVE_INFINITY);
-        const last = readings.reduce((most, { at }) => Math.max(most, at), first);
-        insert.run(device, first, last, deflateRawSync(JSON.stringify(readings)));
+  /** Where a page must end to hold no more than about `most` rows. */
+  function horizon(column: string, rows: string, most: number): (span: Span) => number {
+    const select = db.prepare<Span, number>(
+      `SELECT ${column} + 1 FROM ${rows} AND ${column} >= @from ORDER BY ${column} LIMIT 1 OFFSET ${most - 1}`,
+    );
+    return (span) => select.pluck().get(span) ?? END;
+  }
+  const batchHorizon = horizon('last_at', WAITING, PER_PAGE.batches);
+  const segmentHorizon = horizon('last_at', 'segments WHERE device = @device', PER_PAGE.segments);
+  const rollupHorizon = horizon('start', 'periods WHERE true', PER_PAGE.rollups);
+
+  function* inBatches(span: Span): Generator<Found> {
+    for (const { readings, step } of batches.all(span)) {
+      for (const reading of unpack(readings)) {
+        const cell = cellOf(reading, span.name);
+        if (cell !== undefined && reading.at >= span.from && reading.at < span.to) yield { at: reading.at, cell, step };
       }
+    }
+  }
+
+  function* inChunks(span: Span): Generator<Found> {
+    for (const { times, data, step } of chunks.all(span)) {
+      const cells = decode(data);
+      for (const [index, at] of (decode(times) as number[]).entries()) {
+        const cell = cells[index];
+        if (cell !== undefined && at >= span.from && at < span.to) yield { at, cell, step };
+      }
+    }
+  }
+
+  return {
+    readHistory(point: PointId, range: Range): Page<HistorySample> {
+      const span = spanOf(point, startOf(range).at);
+      span.to = Math.min(batchHorizon(span), segmentHorizon(span));
+      const found = [...inChunks(span), ...inBatches(span)].sort((a, b) => a.at - b.at);
+      return { items: found.map(sampleOf), next: nextOf(span) };
     },
 
-    readHistory(point: PointId, range: Range): Page<HistorySample> {
-      const [device = '', name = ''] = point.split(/\.(.*)/s);
-      const { at, row } = startOf(range);
-      const rows = select.all(device, at, row);
-      const items = rows.flatMap(({ readings }) =>
-        (JSON.parse(inflateRawSync(readings).toString()) as StoredReading[])
-          .filter((reading) => reading.at >= range.from)
-          .sort((a, b) => a.at - b.at)
-          .flatMap((reading) => sampleOf(reading, name) ?? []),
-      );
-      return { items, next: nextOf(rows, ROWS_PER_PAGE) };
+    /** Periods are whole, so the first may start before the range. One with no sample is left out. */
+    readAggregates(point: PointId, range: Range, { everyMs, timezone }: Grouping): Page<Aggregate> {
+      const periodAt = periodsOf(everyMs, timezone);
+      const isRolledUp = everyMs % ROLLUP_MS === 0;
+      const span = spanOf(point, periodAt(Math.max(0, startOf(range).at)).start);
+      const limit = Math.min(batchHorizon(span), isRolledUp ? rollupHorizon(span) : segmentHorizon(span));
+      if (limit < END) span.to = periodAt(limit - 1).end;
+
+      const summaries = new Map<number, Summary>();
+      for (const { start, ...part } of isRolledUp ? rollups.all(span) : [])
+        addTo(summaries, periodAt(start).start, part);
+      for (const source of isRolledUp ? [inBatches] : [inChunks, inBatches]) {
+        for (const { at, cell } of source(span)) addTo(summaries, periodAt(at).start, summaryOf(cell));
+      }
+      const items = [...summaries]
+        .sort(([a], [b]) => a - b)
+        .map(([start, { min, mean, max, good, not_good }]) => ({
+          time: isoTime(start),
+          min,
+          mean,
+          max,
+          count: good,
+          not_good,
+        }));
+      return { items, next: nextOf(span) };
     },
   };
 }
 
-function sampleOf({ at, values, bad = {}, stale = {} }: StoredReading, name: string): HistorySample | undefined {
+function spanOf(point: PointId, from: number): Span {
+  const [device = '', name = ''] = point.split(/\.(.*)/s);
+  return { point, device, name, from, to: END };
+}
+
+function nextOf({ to }: Span): string | null {
+  return to === END ? null : `${to}:0`;
+}
+
+function cellOf({ values, bad = {}, stale = {} }: StoredReading, name: string): Cell | undefined {
+  if (Object.hasOwn(values, name)) return values[name];
+  if (Object.hasOwn(bad, name)) return { bad: bad[name] as ReadFault };
+  return Object.hasOwn(stale, name) ? { stale: stale[name] as Value } : undefined;
+}
+
+function sampleOf({ at, cell, step }: Found): HistorySample {
   const time = isoTime(at);
-  if (Object.hasOwn(values, name)) return { time, value: values[name] ?? null, quality: 'good' };
-  if (Object.hasOwn(bad, name)) return { time, value: null, quality: 'bad', reason: bad[name] };
-  return Object.hasOwn(stale, name) ? { time, value: null, quality: 'stale' } : undefined;
+  const flag = step === null ? undefined : { clock_step_ms: step };
+  if (typeof cell !== 'object') return { time, value: cell, quality: 'good', ...flag };
+  if ('bad' in cell) return { time, value: null, quality: 'bad', reason: cell.bad, ...flag };
+  return { time, value: null, quality: 'stale', ...flag };
 }

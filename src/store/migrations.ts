@@ -6,11 +6,35 @@ const APPLICATION_ID = 0x4757646e;
 
 /** Entry N takes format N to N + 1. A released entry is never edited: a change is a new one. Times are Unix ms. */
 const MIGRATIONS: readonly string[] = [
-  `CREATE TABLE history (
-     device TEXT NOT NULL, first_at INTEGER NOT NULL, last_at INTEGER NOT NULL,
-     readings BLOB NOT NULL -- deflated JSON: [{at, values, bad?, stale?}]
+  `CREATE TABLE batches (
+     seq INTEGER PRIMARY KEY AUTOINCREMENT, device TEXT NOT NULL, era INTEGER NOT NULL,
+     first_at INTEGER NOT NULL, last_at INTEGER NOT NULL, ran_ms INTEGER NOT NULL,
+     count INTEGER NOT NULL, bytes INTEGER NOT NULL,
+     readings BLOB NOT NULL -- JSON in zlib format: [{at, values, bad?, stale?}]
    ) STRICT;
-   CREATE INDEX history_by_time ON history (device, last_at);
+   -- In the order of arrival: an index by device would rewrite a page for each device at each flush.
+   CREATE INDEX batches_directory ON batches (seq, device, era, first_at, last_at, ran_ms, count, bytes);
+   CREATE TABLE compacted (device TEXT PRIMARY KEY, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+   CREATE TABLE clock_steps (era INTEGER PRIMARY KEY, at INTEGER NOT NULL, step_ms INTEGER NOT NULL) STRICT;
+   CREATE TABLE points (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE) STRICT;
+   CREATE TABLE segments (
+     id INTEGER PRIMARY KEY, device TEXT NOT NULL, era INTEGER NOT NULL,
+     first_at INTEGER NOT NULL, last_at INTEGER NOT NULL, ran_ms INTEGER NOT NULL,
+     count INTEGER NOT NULL, times BLOB NOT NULL
+   ) STRICT;
+   CREATE INDEX segments_by_time ON segments (device, last_at, first_at);
+   CREATE TABLE chunks (
+     segment INTEGER NOT NULL REFERENCES segments ON DELETE CASCADE, point INTEGER NOT NULL, data BLOB NOT NULL,
+     PRIMARY KEY (segment, point)
+   ) STRICT;
+   CREATE TABLE periods (start INTEGER PRIMARY KEY, ran_ms INTEGER NOT NULL) STRICT;
+   CREATE INDEX periods_by_age ON periods (ran_ms);
+   CREATE TABLE rollup_rows (
+     start INTEGER NOT NULL, point INTEGER NOT NULL, min REAL, max REAL, mean REAL,
+     good INTEGER NOT NULL, not_good INTEGER NOT NULL, PRIMARY KEY (start, point)
+   ) STRICT, WITHOUT ROWID;
+   CREATE VIEW rollups AS
+     SELECT name AS point, start, min, max, mean, good, not_good FROM rollup_rows JOIN points ON id = rollup_rows.point;
    CREATE TABLE audit (
      id TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, cause TEXT NOT NULL, writer TEXT NOT NULL, user TEXT,
      reason TEXT NOT NULL, mode TEXT NOT NULL, verdict TEXT NOT NULL, outcome TEXT NOT NULL, expires_at INTEGER,
@@ -40,8 +64,8 @@ export const FORMAT_VERSION = MIGRATIONS.length;
 /** The file's format version. It reads only, so that a file which is refused stays untouched. */
 export function formatOf(db: Database, newest = FORMAT_VERSION): number {
   const version = db.pragma('user_version', { simple: true }) as number;
-  const isEmpty = db.prepare('SELECT 1 FROM sqlite_schema').get() === undefined;
-  if (!isEmpty && db.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
+  const isOurs = db.pragma('application_id', { simple: true }) === APPLICATION_ID;
+  if (!isOurs && db.prepare('SELECT 1 FROM sqlite_schema').get() !== undefined) {
     throw new Failure(`${db.name} is not a gridwarden database; move it away, or choose another data_dir`);
   }
   if (version > newest) {

@@ -1,137 +1,173 @@
 import type { AgentStore, Checkpoint, SavedState } from '../core/agent-store.ts';
+import type { Clock } from '../core/clock.ts';
 import type { CounterState } from '../core/counter.ts';
-import { messageOf } from '../core/errors.ts';
+import { formatDuration } from '../core/duration.ts';
 import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
 import type { Reading } from '../core/sample.ts';
 import type { LastRecords } from './audit.ts';
-import { StoreClient } from './client.ts';
-import type { HistorySample, StoredReading } from './history.ts';
+import { NotSent, StoreClient } from './client.ts';
+import type { Tables } from './database.ts';
+import type { Aggregate, Grouping, HistorySample } from './history.ts';
+import { Intake } from './intake.ts';
+import type { Read, Save } from './keeper.ts';
 import type { Page, Range } from './page.ts';
+import { Report } from './report.ts';
+import type { Retention } from './upkeep.ts';
 
 const FLUSH_EVERY_MS = 10_000;
 /** A flood of messages flushes early, so that memory stays bounded. */
 const MAX_BUFFERED_READINGS = 20_000;
 
+const HOST_CLOCK: Clock = { now: () => ({ wall: Date.now(), mono: performance.now() }) };
+
 /** All that the daemon keeps. History is batched; everything else is on disk when its promise resolves. */
 export class Store implements AgentStore {
-  /** Why the last write failed. */
-  problem: string | undefined;
-  droppedReadings = 0;
+  readonly report: Report;
   readonly #client: StoreClient;
-  readonly #log: Log;
+  readonly #intake: Intake;
   readonly #timer: NodeJS.Timeout;
   readonly #durable: boolean;
-  #batch = new Map<string, StoredReading[]>();
-  #counters = new Map<PointId, CounterState>();
-  #buffered = 0;
 
-  /** A store that is not `durable` never waits for the disk, which suits a simulation. */
-  static async open(dataDir: string, log: Log, durable = true): Promise<Store> {
-    return new Store(await StoreClient.open({ dataDir, durable }), log, durable);
+  /**
+   * It opens on a full or read-only disk too, with `problem` set. A store that is not `durable` never waits for the
+   * disk and neither compacts nor prunes, which suits a simulation. `clock` is the one that dates the readings.
+   */
+  static async open(dataDir: string, log: Log, durable = true, clock = HOST_CLOCK): Promise<Store> {
+    const report = new Report(log);
+    const client = new StoreClient({ dataDir, durable }, report);
+    await client.opened;
+    const intake = new Intake(clock, (stepMs) => {
+      const step = `${formatDuration(Math.abs(stepMs))} ${stepMs > 0 ? 'ahead' : 'back'}`;
+      log.warn(`store: the clock stepped ${step}; this run's earlier history is flagged`);
+    });
+    return new Store(client, report, intake, durable);
   }
 
-  private constructor(client: StoreClient, log: Log, durable: boolean) {
+  private constructor(client: StoreClient, report: Report, intake: Intake, durable: boolean) {
+    this.report = report;
     this.#client = client;
-    this.#log = log;
+    this.#intake = intake;
     this.#durable = durable;
-    this.#timer = setInterval(() => this.#flush(), FLUSH_EVERY_MS);
+    this.#timer = setInterval(() => this.#flushSoon(), FLUSH_EVERY_MS);
   }
 
-  addReading(device: string, { at, values, bad, stale }: Reading): void {
-    const readings = this.#batch.get(device) ?? [];
-    if (readings.push({ at: Math.round(at.wall), values, bad, stale }) === 1) this.#batch.set(device, readings);
-    if (++this.#buffered >= MAX_BUFFERED_READINGS) this.#flush();
+  /** Why writes fail. */
+  get problem(): string | undefined {
+    return this.report.problem;
+  }
+
+  /** Nothing is pruned before this is called. */
+  retain(retention: Retention): void {
+    this.#client.call('retain', [retention]).catch(() => undefined);
+  }
+
+  addReading(device: string, reading: Reading): void {
+    this.#intake.add(device, reading);
+    if (this.#intake.readings >= MAX_BUFFERED_READINGS) this.#flushSoon();
   }
 
   keepCounter(point: PointId, state: CounterState): void {
-    this.#counters.set(point, state);
+    this.#intake.keepCounter(point, state);
   }
 
-  readCounters(): Promise<Map<PointId, CounterState>> {
-    return this.#client.call('readCounters');
+  /** Writes the buffered history now. */
+  async flush(): Promise<void> {
+    const { readings, samples } = this.#intake;
+    const flush = this.#intake.take();
+    try {
+      await this.#client.call('flush', [flush], this.#durable ? samples : 0);
+    } catch (error) {
+      if (error instanceof NotSent && readings > 0) this.report.hear({ type: 'lost', readings, records: 0 });
+      if (error instanceof NotSent) this.#intake.keepRestOf(flush);
+      throw error;
+    }
   }
 
-  saveRecord(record: AuditRecord, states: [PointId, object][]): Promise<void> {
-    return this.#watch(this.#client.call('saveRecord', record, states));
+  /** Where this rejects for the disk, the record's latest version is still written once the disk heals. */
+  async saveRecord(record: AuditRecord, states: [PointId, object][]): Promise<void> {
+    try {
+      await this.#client.call('saveRecord', [record, states]);
+    } catch (error) {
+      if (error instanceof NotSent) this.report.hear({ type: 'lost', readings: 0, records: 1 });
+      throw error;
+    }
   }
 
   saveAgent(agent: string, saved: SavedState): Promise<void> {
     // The readings behind a decision must not be lost while the decision survives.
-    if (this.#durable) this.#flush();
-    return this.#watch(this.#client.call('saveAgent', agent, saved));
+    if (this.#durable) this.#flushSoon();
+    return this.#save('saveAgent', agent, saved);
   }
 
   saveCheckpoint(agent: string, checkpoint: Checkpoint): Promise<void> {
-    return this.#watch(this.#client.call('saveCheckpoint', agent, checkpoint));
+    return this.#save('saveCheckpoint', agent, checkpoint);
+  }
+
+  saveSetting(key: string, value: unknown): Promise<void> {
+    return this.#save('saveSetting', key, value);
   }
 
   readHistory(point: PointId, range: Range): Promise<Page<HistorySample>> {
-    if (range.after === undefined) this.#flush();
-    return this.#client.call('readHistory', point, range);
+    if (range.after === undefined) this.#flushSoon();
+    return this.#read('readHistory', point, range);
+  }
+
+  readAggregates(point: PointId, range: Range, grouping: Grouping): Promise<Page<Aggregate>> {
+    if (range.after === undefined) this.#flushSoon();
+    return this.#read('readAggregates', point, range, grouping);
+  }
+
+  readCounters(): Promise<Map<PointId, CounterState>> {
+    return this.#read('readCounters');
   }
 
   readAudit(point: PointId | undefined, range: Range): Promise<Page<AuditRecord>> {
-    return this.#client.call('readAudit', point, range);
+    return this.#read('readAudit', point, range);
   }
 
   readRecord(id: string): Promise<AuditRecord | undefined> {
-    return this.#client.call('readRecord', id);
+    return this.#read('readRecord', id);
   }
 
   /** The newest record that sent a write to the point, or would have in shadow mode, and the newest refusal. */
   readLastRecords(point: PointId): Promise<LastRecords> {
-    return this.#client.call('readLastRecords', point);
+    return this.#read('readLastRecords', point);
   }
 
   readSetting(key: string): Promise<unknown> {
-    return this.#client.call('readSetting', key);
-  }
-
-  saveSetting(key: string, value: unknown): Promise<void> {
-    return this.#watch(this.#client.call('saveSetting', key, value));
+    return this.#read('readSetting', key);
   }
 
   readPointStates(mode: Mode): Promise<Map<PointId, unknown>> {
-    return this.#client.call('readPointStates', mode);
+    return this.#read('readPointStates', mode);
   }
 
   readAgent(agent: string): Promise<SavedState | undefined> {
-    return this.#client.call('readAgent', agent);
+    return this.#read('readAgent', agent);
   }
 
   readCheckpoints(agent: string): Promise<Checkpoint[]> {
-    return this.#client.call('readCheckpoints', agent);
+    return this.#read('readCheckpoints', agent);
   }
 
   async close(): Promise<void> {
     clearInterval(this.#timer);
-    this.#flush();
+    this.#flushSoon();
     await this.#client.close();
   }
 
-  #flush(): void {
-    const [batch, counters, count] = [this.#batch, this.#counters, this.#buffered];
-    if (count === 0) return;
-    this.#batch = new Map();
-    this.#counters = new Map();
-    this.#buffered = 0;
-    this.#watch(this.#client.call('appendHistory', batch, counters)).catch(() => {
-      this.droppedReadings += count;
-    });
+  /** The report tells of a failure. */
+  #flushSoon(): void {
+    this.flush().catch(() => undefined);
   }
 
-  async #watch(write: Promise<void>): Promise<void> {
-    try {
-      await write;
-    } catch (error) {
-      if (!this.problem)
-        this.#log.error(`store: cannot write (${messageOf(error)}); requests are refused until it can`);
-      this.problem = messageOf(error);
-      throw error;
-    }
-    if (this.problem) this.#log.info('store: writing again');
-    this.problem = undefined;
+  #read<Name extends Read>(method: Name, ...args: Parameters<Tables[Name]>): Promise<ReturnType<Tables[Name]>> {
+    return this.#client.call('read', [method, args]) as Promise<ReturnType<Tables[Name]>>;
+  }
+
+  async #save<Name extends Save>(method: Name, ...args: Parameters<Tables[Name]>): Promise<void> {
+    await this.#client.call('save', [method, args]);
   }
 }

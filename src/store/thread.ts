@@ -1,32 +1,34 @@
 // The store thread: the only writer of the database, so that a slow disk never blocks the control cycle.
 import { parentPort, workerData } from 'node:worker_threads';
 import { Failure, messageOf } from '../core/errors.ts';
-import { openForWriting, type Tables } from './database.ts';
+import { describeFault } from './faults.ts';
+import { type Condition, Keeper, type News } from './keeper.ts';
 
 export type ThreadData = { dataDir: string; durable: boolean };
-export type Call = { id: number; method: keyof Tables; args: unknown[] } | 'close';
+export type Method = 'read' | 'save' | 'saveRecord' | 'flush' | 'retain';
+export type Call = { id: number; method: Method; args: unknown[] } | 'close';
 /** The reply with id 0 says whether the database has opened. */
-export type Reply = { id: number; result?: unknown; error?: string };
+export type Reply = { id: number; result?: unknown; error?: string; condition?: Condition };
 
 const { dataDir, durable } = workerData as ThreadData;
-const reply = (message: Reply): void => parentPort?.postMessage(message);
+const post = (message: Reply | News): void => parentPort?.postMessage(message);
 
 try {
-  const { db, tables, close } = openForWriting(dataDir, durable);
-  const run = db.transaction((method: keyof Tables, args: unknown[]) => Reflect.apply(tables[method], tables, args));
+  const keeper = new Keeper(dataDir, durable, post);
   parentPort?.on('message', (call: Call) => {
     if (call === 'close') {
-      close();
+      keeper.close();
       parentPort?.close();
       return;
     }
     try {
-      reply({ id: call.id, result: run(call.method, call.args) });
+      const result: unknown = Reflect.apply(keeper[call.method], keeper, call.args);
+      post({ id: call.id, result, condition: keeper.condition });
     } catch (error) {
-      reply({ id: call.id, error: messageOf(error) });
+      post({ id: call.id, error: describeFault(error), condition: keeper.condition });
     }
   });
-  reply({ id: 0 });
+  post({ id: 0, condition: keeper.condition });
 } catch (error) {
-  reply({ id: 0, error: error instanceof Failure ? error.message : `cannot use ${dataDir}: ${messageOf(error)}` });
+  post({ id: 0, error: error instanceof Failure ? error.message : `cannot use ${dataDir}: ${messageOf(error)}` });
 }

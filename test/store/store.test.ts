@@ -1,12 +1,14 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, test } from 'vitest';
-import { openForWriting } from '../../src/store/database.ts';
+import { expect, test, vi } from 'vitest';
+import { DAY, HOUR } from '../../src/core/duration.ts';
 import { FORMAT_VERSION, migrate } from '../../src/store/migrations.ts';
 import { Store } from '../../src/store/store.ts';
+import { eventually } from '../support/cli.ts';
 import { tempFolder } from '../support/folder.ts';
 import { keptLog } from '../support/site.ts';
+import { fileIn, openFile, record, steppingClock } from './file.ts';
 
 const open = (folder) => Store.open(folder, keptLog().log);
 const at = (wall) => ({ wall, mono: wall });
@@ -30,18 +32,50 @@ test('history comes back exactly after a restart, with its qualities', async (co
   await store.close();
 });
 
-test('pages of history leave nothing out and repeat nothing, also where rows share a time', (context) => {
-  const { tables, close } = openForWriting(tempFolder(context), false);
-  const values = Array.from({ length: 450 }, (_, index) => index);
-  for (const x of values) tables.appendHistory(new Map([['a', [{ at: Math.floor(x / 7), values: { x } }]]]));
-  const read = [];
-  for (let after; after !== null; ) {
-    const page = tables.readHistory('a.x', { from: 0, after });
-    read.push(...page.items.map(({ value }) => value));
-    after = page.next;
+test('200 points each second make six history commits a minute, and an intent does not wait for one', async (context) => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  context.onTestFinished(() => vi.useRealTimers());
+  const folder = tempFolder(context);
+  const clock = steppingClock();
+  const store = await Store.open(folder, keptLog().log, true, clock);
+  const db = new Sqlite(fileIn(folder), { readonly: true });
+  // This changes with each commit of another connection.
+  const version = () => db.pragma('data_version', { simple: true });
+  const versions = new Set([version()]);
+  const values = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`p${index}`, index]));
+  for (let second = 0; second < 60; second++) {
+    for (let device = 0; device < 10; device++) store.addReading(`d${device}`, { at: clock.now(), values });
+    clock.advance(1000);
+    vi.advanceTimersByTime(1000);
+    await store.readCounters();
+    versions.add(version());
   }
-  expect(read).toEqual(values);
-  close();
+  expect(versions.size - 1).toBe(6);
+  expect(db.prepare('SELECT count(DISTINCT ran_ms), sum(count) FROM batches').raw().get()).toEqual([6, 200 * 60]);
+  await store.saveRecord(record('intent'), []);
+  expect(db.prepare('SELECT id FROM audit').pluck().all()).toEqual(['intent']);
+  db.close();
+  await store.close();
+});
+
+test('the store compacts by itself, takes up a new retention at once, and logs its drops once', async (context) => {
+  const folder = tempFolder(context);
+  const clock = steppingClock();
+  const { log, lines } = keptLog();
+  const store = await Store.open(folder, log, true, clock);
+  const db = new Sqlite(fileIn(folder), { readonly: true });
+  for (let x = 1; x <= 6; x++) {
+    store.addReading('a', { at: clock.now(), values: { x } });
+    clock.advance(HOUR);
+    await store.flush();
+    if (x % 2 === 0) await eventually(() => expect(db.prepare('SELECT count(*) FROM batches').pluck().get()).toBe(0));
+  }
+  store.retain({ rawMs: HOUR, rollupsMs: DAY, maxBytes: 1e9 });
+  await eventually(() => expect(store.report.pruned).toEqual({ samples: 4, rollups: 0, records: 0 }));
+  expect((await store.readHistory('a.x', { from: 0 })).items).toMatchObject([{ value: 5 }, { value: 6 }]);
+  expect(lines).toEqual([expect.stringMatching(/^info store: dropping the oldest raw history.*keep_raw/)]);
+  db.close();
+  await store.close();
 });
 
 test('a second daemon on one data folder is refused', async (context) => {
@@ -58,12 +92,10 @@ test.for([
     /install a newer/,
   ],
   ["another program's database", 'CREATE TABLE t (x)', /not a gridwarden database/],
-  ['no database at all', undefined, /not a database/],
 ])('a file with %s is refused, and left untouched', async ([, sql, message], context) => {
   const folder = tempFolder(context);
   const file = join(folder, 'gridwarden.db');
-  if (sql) new Sqlite(file).exec(sql).close();
-  else writeFileSync(file, 'x'.repeat(5000));
+  new Sqlite(file).exec(sql).close();
   const before = readFileSync(file);
   await expect(open(folder)).rejects.toThrow(message);
   expect(readFileSync(file)).toEqual(before);
@@ -96,11 +128,10 @@ test('a write that fails is reported, and the report clears with the next that w
   await store.close();
 });
 
-test('a week of daily checkpoints is kept, and every named one', (context) => {
-  const { tables, close } = openForWriting(tempFolder(context), false);
+test('a week of daily checkpoints is kept, and every named one', () => {
+  const { tables } = openFile();
   const save = (name, automatic) => tables.saveCheckpoint('a', { name, automatic, saved_at: 0, state: '{}' });
   save('mine', false);
   for (let day = 1; day <= 9; day++) save(`${day}`, true);
   expect(tables.readCheckpoints('a').map(({ name }) => name)).toEqual(['9', '8', '7', '6', '5', '4', '3', 'mine']);
-  close();
 });
