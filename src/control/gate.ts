@@ -1,6 +1,6 @@
 import type { Delivery, Permit, Writer } from '../core/driver.ts';
 import { messageOf } from '../core/errors.ts';
-import type { AuditRecord, JudgedWrite, Write, WriteResult } from '../core/proposal.ts';
+import { ALREADY_HELD, type AuditRecord, type JudgedWrite, type Write, type WriteResult } from '../core/proposal.ts';
 import type { Flight } from '../safety/point-state.ts';
 import { currentValue, type Situation, stateOf } from '../safety/situation.ts';
 import type { Ledger } from './ledger.ts';
@@ -16,7 +16,7 @@ export type Job = {
 };
 
 const SHADOW: Delivery = { outcome: 'not_sent', detail: 'shadow mode' };
-const UNCHANGED: Delivery = { outcome: 'confirmed', detail: 'it already held this value, so nothing was sent' };
+const UNCHANGED: Delivery = { outcome: 'confirmed', detail: ALREADY_HELD };
 const ABANDONED: Delivery = { outcome: 'not_sent', detail: 'the write before it was not confirmed' };
 
 /** The one way to the world: it alone holds the drivers' writers, and it alone makes a permit. */
