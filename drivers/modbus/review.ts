@@ -2,6 +2,7 @@ import { formatDuration, SECOND } from '../../src/core/duration.ts';
 import type { Problem } from '../../src/core/suggest.ts';
 import { listSome } from '../../src/core/text.ts';
 import { holdsBits, widthOf } from './points/layout.ts';
+import { manualNumberHint } from './points/manual-numbers.ts';
 import { plannedReads } from './points/plan.ts';
 import type { DeviceSettings } from './settings.ts';
 import { byPlace, framingOf, lineName, routeName } from './wire/route.ts';
@@ -12,12 +13,15 @@ type Named = [id: string, settings: DeviceSettings];
 /** What a quick device takes to start its reply. */
 const TURNAROUND_MS = 10;
 
-/** What is wrong only between the devices of one bus. */
+/** What is wrong only between the devices of one bus, and what is legal but probably not meant. */
 export function review(devices: ReadonlyMap<string, DeviceSettings>): { errors: Problem[]; warnings: Problem[] } {
   const buses = byPlace(devices);
   return {
     errors: buses.flatMap((bus) => [...disagreements(bus), ...sharedWrites(bus)]),
-    warnings: buses.flatMap((bus) => [...overload(bus)]),
+    warnings: [
+      ...buses.flatMap((bus) => [...overload(bus)]),
+      ...[...devices].flatMap((device) => [...shortAges(device), ...manualNumbers(device)]),
+    ],
   };
 }
 
@@ -74,4 +78,26 @@ function* overload(bus: Named[]): Generator<Problem> {
     path: [greediest.id, 'serial'],
     message: `the polls on ${line.path} at ${lineName(line)} ${need}; ${remedy}`,
   };
+}
+
+function* shortAges([id, settings]: Named): Generator<Problem> {
+  for (const [name, { max_age: maxAge, every = settings.every }] of Object.entries(settings.points)) {
+    if (maxAge === undefined || maxAge >= every) continue;
+    const cause = `${formatDuration(maxAge)} is shorter than \`every\` (${formatDuration(every)})`;
+    const message = `${cause}, so the point goes stale before each poll; raise max_age, or poll more often`;
+    yield { path: [id, 'points', name, 'max_age'], message };
+  }
+}
+
+/**
+ * Holding registers are left out, since SunSpec puts real ones at 40000. A device gets one warning, since one that
+ * really has such addresses has many.
+ */
+function* manualNumbers([id, { points }]: Named): Generator<Problem> {
+  for (const [name, { table, address }] of Object.entries(points)) {
+    const hint = table === 'input' ? manualNumberHint(table, address) : undefined;
+    if (hint === undefined) continue;
+    const message = `this is taken as the wire address, and ${hint}; "gridwarden modbus read" shows which is right`;
+    return yield { path: [id, 'points', name, 'address'], message };
+  }
 }

@@ -42,8 +42,14 @@ export async function* probe(input: unknown, context: ProbeContext<DeviceSetting
   if (fault !== undefined) throw new InvalidInput(`"${target}" is neither a device nor a topic filter: ${fault}`);
   const scope = device
     ? { filters: topicsOf(device), devices: new Map([[target, device]]) }
-    : { filters: [target], devices };
+    : { filters: [target], devices, note: mistypedId(target, context.devices) };
   yield* trace(broker, { ...scope, forMs: request.for, signal });
+}
+
+/** One word is a legal topic, so a mistyped id would otherwise pass for a silent device. */
+function mistypedId(target: string, devices: ReadonlyMap<string, DeviceSettings>): string | undefined {
+  if (devices.size === 0 || /[/+#]/.test(target)) return undefined;
+  return `no MQTT device has the id "${target}", so it is taken as a topic; ${suggestion(target, devices.keys())}`;
 }
 
 function chooseBroker(wanted: string | undefined, brokers: Record<string, Broker>): [name: string, broker: Broker] {

@@ -36,13 +36,23 @@ export type TracedMessage = {
   notes: string[];
 };
 
-export type TraceEvent = TracedMessage | { type: 'listening'; topics: string[] } | { type: 'dropped'; count: number };
+export type TraceEvent =
+  TracedMessage | { type: 'listening'; topics: string[]; note?: string } | { type: 'dropped'; count: number };
 
-type Tracing = { filters: string[]; devices: ReadonlyMap<string, DeviceSettings>; forMs?: number; signal: AbortSignal };
+type Tracing = {
+  filters: string[];
+  devices: ReadonlyMap<string, DeviceSettings>;
+  note?: string;
+  forMs?: number;
+  signal: AbortSignal;
+};
 type Watched = { id: string; settings: DeviceSettings; reader: Reader; topic: string };
 
 /** Messages as they come. Those that a slow reader has no room for are counted, at the place of the gap. */
-export async function* trace(broker: Broker, { filters, devices, forMs, signal }: Tracing): AsyncGenerator<TraceEvent> {
+export async function* trace(
+  broker: Broker,
+  { filters, devices, note, forMs, signal }: Tracing,
+): AsyncGenerator<TraceEvent> {
   const watched = [...devices].flatMap(([id, settings]) => {
     const reader = new Reader(settings);
     return topicsOf(settings).map((topic): Watched => ({ id, settings, reader, topic }));
@@ -63,7 +73,7 @@ export async function* trace(broker: Broker, { filters, devices, forMs, signal }
     wake();
   }
   function onReady(): void {
-    waiting.push({ type: 'listening', topics: filters });
+    waiting.push({ type: 'listening', topics: filters, note });
     wake();
   }
   const either = AbortSignal.any([signal, abandoned.signal]);

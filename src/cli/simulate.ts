@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { installEnergyPlus } from '../../drivers/energyplus/install.ts';
 import { exampleFile, findEnergyPlus } from '../../drivers/energyplus/installation.ts';
-import { DEFAULT_FROM } from '../../drivers/energyplus/period.ts';
+import { choosePeriod, DEFAULT_FROM } from '../../drivers/energyplus/period.ts';
 import { readYaml } from '../config/yaml-file.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { suggestion } from '../core/suggest.ts';
@@ -44,6 +44,8 @@ export async function simulateRun(options: RunOptions): Promise<void> {
   if (model !== undefined && weather === undefined) {
     throw new InvalidInput("--model needs --weather, an EPW file of the building's climate");
   }
+  // Bad dates are refused here, ahead of an installation that can take minutes.
+  choosePeriod({ from, to }, undefined);
   const installation = await installEnergyPlus();
   const result = await runWithProgress({
     installation,

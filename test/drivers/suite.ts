@@ -4,6 +4,7 @@ import { complaints, eventually, openBench } from './bench.ts';
 /**
  * The contract of src/core/driver.ts. `startPeer(context)` starts a thermostat and returns:
  * - `entry` and `brokers`, for a device with a `temperature` and a writable `setpoint`, both numbers;
+ * - `place`, the address or port that the cause of an outage must name;
  * - `report(temperature)`, and `reportNothing()` for whatever stands for a missing value;
  * - `writes()`, the setpoints that it has received;
  * - `stop()` and `start()`.
@@ -73,7 +74,7 @@ export function driverSuite(name, driver, startPeer) {
     test('an outage is reported and heals, and a write made during it is never sent', async (context) => {
       const { peer, thermostat, reads, goesDown } = await connected(context);
       await goesDown();
-      expect(thermostat).toMatchObject({ state: 'down', cause: expect.stringContaining('127.0.0.1') });
+      expect(thermostat).toMatchObject({ state: 'down', cause: expect.stringContaining(peer.place) });
       expect(await thermostat.write('setpoint', 25)).toEqual({ outcome: 'not_sent', detail: expect.any(String) });
       await peer.start();
       await reads(19.5);

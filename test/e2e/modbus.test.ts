@@ -82,6 +82,7 @@ test('read shows the raw words beside every type and order, from every address',
     code: 1,
     stderr: expect.stringMatching(/exception 2.*--table/),
   });
+  expect((await read('--table', 'input', '--address', '30001')).stderr).toContain('usually input address 0');
 });
 
 test('a wrong call exits 2, and a bus that is not there exits 1', async (context) => {

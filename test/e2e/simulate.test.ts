@@ -54,9 +54,17 @@ test.for([
   [{ controller: 'mpc' }, /unknown controller "mpc"/],
   [{ controller: 'llm', llm: 'absent.gguf' }, /absent.gguf does not exist/],
   [{ model: 'absent.idf' }, /absent.idf: there is no such file/],
-  [{ from: '15-07' }, /--from must be .* MM-DD/],
 ])('%j is a wrong call', async ([options, cause], context) => {
   const result = await simulate(['run', ...flags({ ...(await cabinDay(context)), ...options })]);
+  expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(cause) });
+});
+
+test.for([
+  [{ from: '15-07' }, /^--from must be .* MM-DD/],
+  [{ from: '02-01', to: '02-30' }, /^--to must be .* MM-DD/],
+  [{ to: '07-21' }, /^--to needs --from/],
+])('%j is refused before EnergyPlus is looked for', async ([options, cause], context) => {
+  const result = await simulate(['run', ...flags(options)], { ENERGYPLUS_HOME: scratchFolder(context) });
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(cause) });
 });
 

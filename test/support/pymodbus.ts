@@ -14,11 +14,11 @@ import { startSerialLine } from './serial-line.ts';
  * Any other register raises exception 2, and any other unit stays silent. Registers and requests outlast a restart.
  * `way` is `tcp`, `rtu_over_tcp` or `serial`, and `connection` in the result holds that key of a device's entry.
  */
-export async function startPymodbus(context, units, way = 'tcp', portName = undefined) {
+export async function startPymodbus(context, units, way = 'tcp') {
   const python = needProgram(context, 'python3');
   if (!existsSync(PYTHON_PEERS)) context.skip('pymodbus is not installed; `npm test` needs pip or venv to install it');
   const port = await freePort();
-  const line = way === 'serial' ? await startSerialLine(context, { name: portName }) : undefined;
+  const line = way === 'serial' ? await startSerialLine(context) : undefined;
   const child = spawn(
     python,
     [join(import.meta.dirname, 'pymodbus_server.py'), way, line?.farEnd ?? port, JSON.stringify(units)],

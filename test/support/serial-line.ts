@@ -8,10 +8,10 @@ import { needProgram } from './needs.ts';
  * A socat pair, with the ports `path` and `farEnd`. Given a `port`, the far end is wired to that loopback server.
  * `unplug()` hangs the port up and removes its name, and `plug()` brings a new one back under that name.
  */
-export async function startSerialLine(context, { port, name = 'ttyRS485' }) {
+export async function startSerialLine(context, { port } = {}) {
   const socat = needProgram(context, 'socat');
   const folder = tempFolder(context);
-  const [path, farEnd] = [join(folder, name), join(folder, 'far-end')];
+  const [path, farEnd] = [join(folder, 'ttyRS485'), join(folder, 'far-end')];
   let children = [];
 
   async function bridge(...addresses) {

@@ -1,6 +1,8 @@
 export const TABLES = ['coil', 'discrete', 'input', 'holding'] as const;
 export type Table = (typeof TABLES)[number];
 
+export const READ_FUNCTIONS = { coil: 1, discrete: 2, holding: 3, input: 4 } as const;
+
 /** The order on the wire of a value's bytes, of which A is the highest. */
 export const ORDERS = ['ABCD', 'CDAB', 'BADC', 'DCBA'] as const;
 export type Order = (typeof ORDERS)[number];

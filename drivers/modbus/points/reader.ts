@@ -5,6 +5,7 @@ import type { ReadFault, Reading } from '../../../src/core/sample.ts';
 import type { Fault } from '../wire/client.ts';
 import { widthOf } from './layout.ts';
 import { type Answer, learn } from './learn.ts';
+import { manualNumberHint } from './manual-numbers.ts';
 import { type Block, planReads, type ReadLimits } from './plan.ts';
 import type { Point } from './points.ts';
 import { isFault, refusesRange } from './replies.ts';
@@ -83,9 +84,11 @@ export class Reader {
     const { accepted, missing, unsettled, fault } = await learn(points, this.#limits, this.#unit.reader('poll'));
     const retryAt = this.#context.clock.now().mono + FIRST_RETRY_MS;
     for (const { point, fault: refusal } of missing) {
+      const cause = `the device has no such register (exception ${refusal.exception})`;
+      const hint = manualNumberHint(point.table, point.address);
       for (const block of planReads([point], this.#limits)) {
         this.#missing.push({ block, waitMs: FIRST_RETRY_MS, retryAt });
-        this.#log(block, 'unsupported', `the device has no such register (exception ${refusal.exception})`);
+        this.#log(block, 'unsupported', hint ? `${cause}; ${hint}` : cause);
       }
     }
     const mended = [

@@ -1,12 +1,10 @@
 import type { DeviceSettings } from '../settings.ts';
 import type { Bus, Lane } from '../wire/bus.ts';
 import type { Reply, Request } from '../wire/client.ts';
-import type { Table } from './layout.ts';
+import { READ_FUNCTIONS, type Table } from './layout.ts';
 import type { Answer } from './learn.ts';
 import type { Block } from './plan.ts';
 import type { Read } from './replies.ts';
-
-const READ_FUNCTIONS = { coil: 1, discrete: 2, holding: 3, input: 4 } as const;
 
 /** One device's way onto its bus. */
 export type Unit = {

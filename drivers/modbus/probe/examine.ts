@@ -1,7 +1,10 @@
 import type { Diagnosis, ProbeContext } from '../../../src/core/driver.ts';
 import { SECOND } from '../../../src/core/duration.ts';
 import { messageOf } from '../../../src/core/errors.ts';
+import { checkIdentity } from '../points/identity.ts';
 import { widthOf } from '../points/layout.ts';
+import type { Read } from '../points/replies.ts';
+import { findModel } from '../points/sunspec-chain.ts';
 import type { DeviceSettings } from '../settings.ts';
 import { type Fault, isAnswer } from '../wire/client.ts';
 import type { BusPool } from '../wire/pool.ts';
@@ -15,7 +18,7 @@ const TIME_FOR_ALL_MS = 10 * SECOND;
 const LONGEST_WAIT_MS = 3 * SECOND;
 const SUNSPEC_MARKER = { table: 'holding', address: 40_000, count: 2 } as const;
 
-/** Looks at each port, and asks each device for one value. */
+/** Looks at each port, and asks each device for one value and for what it is. */
 export async function examine(pool: BusPool, { devices, signal }: ProbeContext<DeviceSettings>): Promise<Diagnosis[]> {
   const timeUp = AbortSignal.timeout(TIME_FOR_ALL_MS);
   const buses = byPlace(devices).map((bus) => examineBus(pool, bus, AbortSignal.any([signal, timeUp])));
@@ -37,9 +40,8 @@ async function examineBus(pool: BusPool, devices: Named[], signal: AbortSignal):
   const ofUnits: Diagnosis[] = [];
   let unreachable: Fault | undefined;
   for (const [id, settings] of devices) {
-    const reply = await seat.read(question(settings), Math.min(settings.timeout, LONGEST_WAIT_MS));
-    const fault = isAnswer(reply) ? undefined : (reply as Fault);
-    if (fault?.outcome === 'not_sent' && !signal.aborted) {
+    const fault = await faultOf(seat, settings);
+    if (fault?.reason === 'offline' && fault.outcome === 'not_sent' && !signal.aborted) {
       unreachable = fault;
       break;
     }
@@ -52,6 +54,16 @@ async function examineBus(pool: BusPool, devices: Named[], signal: AbortSignal):
     ...(route.serial ? ofBus : [{ subject, status: 'ok', message: 'it takes a connection' } as const]),
     ...ofUnits,
   ];
+}
+
+async function faultOf(seat: ProbeSeat, settings: DeviceSettings): Promise<Fault | undefined> {
+  const { unit_id: unit, identity, sunspec } = settings;
+  const timeoutMs = Math.min(settings.timeout, LONGEST_WAIT_MS);
+  const reply = await seat.read(question(settings), timeoutMs);
+  if (!isAnswer(reply)) return reply as Fault;
+  const read: Read = (table, address, count) => seat.read({ unit, table, address, count }, timeoutMs);
+  const found = (await checkIdentity(Object.entries(identity), read)) ?? (sunspec && (await findModel(sunspec, read)));
+  return found && 'reason' in found && found.reason === 'wrong_device' ? found : undefined;
 }
 
 /** Something that the device should have, since some stay silent about what they lack. */
@@ -69,6 +81,13 @@ function verdict(
 ): Omit<Diagnosis, 'subject'> {
   if (fault === undefined)
     return { status: 'ok', message: `unit ${settings.unit_id} answers at ${routeName(settings)}` };
+  if (fault.reason === 'wrong_device') {
+    return {
+      status: 'fail',
+      message: fault.cause,
+      fix: `"gridwarden modbus scan ${id}" names the units that it knows`,
+    };
+  }
   if (isOutOfTime) {
     const fix = `mend the silent units of this bus, or try "gridwarden modbus trace ${id}"`;
     return { status: 'warn', message: 'the time ran out before it was asked', fix };

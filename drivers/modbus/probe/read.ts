@@ -4,6 +4,7 @@ import { Failure } from '../../../src/core/errors.ts';
 import type { Value } from '../../../src/core/point.ts';
 import { codecFor } from '../points/codec.ts';
 import { holdsBits, NUMBER_TYPES, type NumberType, ORDERS, type Order, type Table, widthOf } from '../points/layout.ts';
+import { manualNumber, manualNumberHint } from '../points/manual-numbers.ts';
 import type { DeviceSettings } from '../settings.ts';
 import { bitsOf, type Fault, wordsOf } from '../wire/client.ts';
 import type { BusPool } from '../wire/pool.ts';
@@ -23,8 +24,6 @@ export type Cell = {
 };
 export type ReadResult = { bus: string; unit_id: number; table: Table; cells: Cell[] };
 
-const TABLE_DIGITS: Record<Table, number> = { coil: 0, discrete: 1, input: 3, holding: 4 };
-
 export async function read(
   pool: BusPool,
   request: RequestFor<'read'>,
@@ -37,10 +36,10 @@ export async function read(
   const seat = probeSeat(pool, route, signal, device);
   const reply = await seat.read({ unit, table, address, count }, request.timeout ?? device?.timeout ?? SECOND);
   seat.close();
-  if (!Buffer.isBuffer(reply)) throw new Failure(`${reply.cause}${advice(reply)}`);
+  if (!Buffer.isBuffer(reply)) throw new Failure(`${reply.cause}${advice(reply, table, address)}`);
   const cells = (holdsBits(table) ? bitsOf(reply, count) : wordsOf(reply)).map((raw, index): Cell => {
     const register = address + index + 1;
-    const reference = `${TABLE_DIGITS[table]}${String(register).padStart(4, '0')}`;
+    const reference = manualNumber(table, address + index);
     const values = holdsBits(table) ? undefined : valuesAt(reply, index);
     return { address: address + index, register, reference, raw, values };
   });
@@ -56,10 +55,11 @@ function valuesAt(data: Buffer, index: number): Cell['values'] {
   );
 }
 
-function advice({ reason, exception }: Fault): string {
+function advice({ reason, exception }: Fault, table: Table, address: number): string {
   if (exception === 1) return '; try another --table';
   if (exception === 2 || exception === 3) {
-    return "; try another --table or --count, and note that --address is one less than a manual's register number";
+    const counting = manualNumberHint(table, address) ?? "--address is one less than a manual's register number";
+    return `; try another --table or --count, and note that ${counting}`;
   }
   return reason === 'timeout' || reason === 'garbled' ? '; "gridwarden modbus scan" finds the units that answer' : '';
 }

@@ -1,11 +1,9 @@
 import { SECOND } from '../../../src/core/duration.ts';
-import type { Table } from '../points/layout.ts';
+import { READ_FUNCTIONS, type Table } from '../points/layout.ts';
 import type { Reply } from '../wire/client.ts';
 import type { ConnectionSettings } from '../wire/connection.ts';
 import type { BusPool } from '../wire/pool.ts';
 import type { Route } from '../wire/route.ts';
-
-const READ_FUNCTIONS = { coil: 1, discrete: 2, holding: 3, input: 4 } as const;
 
 /** Enough for the thermostats that ignore a request which follows another within 50 ms. */
 const CAUTIOUS_PAUSE_MS = 60;

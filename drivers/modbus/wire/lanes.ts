@@ -4,7 +4,8 @@ import { SECOND } from '../../../src/core/duration.ts';
 const RANKS = ['write', 'poll', 'probe', 'retry'] as const;
 export type Rank = (typeof RANKS)[number];
 
-const CAPACITY: Record<Rank, number> = { write: 64, poll: 1024, probe: 256, retry: 1024 };
+/** A stop writes every held point's fallback at once, and a point has at most one write under way. */
+const CAPACITY: Record<Rank, number> = { write: 4096, poll: 1024, probe: 256, retry: 1024 };
 /** On a bus that polls keep full, each of the last two lanes still gets one request in this time. */
 const STARVED_AFTER_MS = 2 * SECOND;
 

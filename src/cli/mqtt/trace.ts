@@ -14,6 +14,7 @@ export async function trace(target: string | undefined, options: Options): Promi
   const time = localTime(locateSite(options.config).timezone);
   for await (const event of probe<TraceEvent>('mqtt', request, options)) {
     if (event.type === 'listening') {
+      if (event.note) console.error(printable(event.note));
       console.error(printable(`listening to ${listSome(event.topics)}`));
     } else if (options.json) {
       await write(`${JSON.stringify(event)}\n`);

@@ -151,14 +151,26 @@ test('the permit is asked at the head of the queue, not on joining it', async (c
   expect(server.requests).toHaveLength(1);
 });
 
+test('a hundred setpoints written at once on one bus are all confirmed', async (context) => {
+  const names = Array.from({ length: 100 }, (_, index) => `setpoint_${index}`);
+  const more = Object.fromEntries(names.map((name, index) => [name, register(index, { writable: true })]));
+  const { device } = await start(context, { timeout: '30s', more });
+  expect(await Promise.all(names.map((name) => device.write(name, 210)))).toEqual(
+    names.map(() => ({ outcome: 'confirmed' })),
+  );
+});
+
 test('a full queue turns writes away, and closing settles those that wait', async (context) => {
   const { server, device, close } = await start(context, { timeout: '30s' });
   const held = hold(server);
-  const writes = Array.from({ length: 65 }, () => device.write('level', 7));
-  expect(await writes[64]).toEqual({ outcome: 'not_sent', detail: expect.stringContaining('is full') });
+  const writes = Array.from({ length: 4097 }, () => device.write('level', 7));
+  expect(await writes[4096]).toEqual({ outcome: 'not_sent', detail: expect.stringContaining('is full') });
   await held;
   await close();
-  expect((await Promise.all(writes)).map(({ outcome }) => outcome)).toEqual(['unknown', ...Array(64).fill('not_sent')]);
+  expect((await Promise.all(writes)).map(({ outcome }) => outcome)).toEqual([
+    'unknown',
+    ...Array(4096).fill('not_sent'),
+  ]);
 });
 
 test.for([

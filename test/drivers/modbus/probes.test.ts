@@ -128,6 +128,22 @@ describe('examine', () => {
     ]);
   });
 
+  test('fails a device that answers, and is not what its entry says', async (context) => {
+    const { tcp } = await startFaultyServer(context);
+    const expecting = (code) => ({ model: { table: 'holding', address: 11, type: 'uint16', expect: [code] } });
+    const entries = {
+      wrong: { tcp, timeout: '3s', identity: expecting(70) },
+      solar: { tcp, timeout: '3s', sunspec: 'inverter', points: {} },
+      right: { tcp, timeout: '3s', identity: expecting(11) },
+    };
+    expect(await examine(entries)).toMatchObject([
+      { subject: `host ${tcp}`, status: 'ok' },
+      { subject: 'device wrong', status: 'fail', message: expect.stringContaining('is 11, where 70 is expected') },
+      { subject: 'device solar', status: 'fail', message: expect.stringContaining('no SunSpec marker') },
+      { subject: 'device right', status: 'ok' },
+    ]);
+  });
+
   test('names a port that is missing, and a file that is no port', async (context) => {
     const [missing, file] = ['missing', 'file'].map((name) => join(tempFolder(context), name));
     writeFileSync(file, '');

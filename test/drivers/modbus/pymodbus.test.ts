@@ -2,22 +2,6 @@ import { expect, test } from 'vitest';
 import { modbusDriver } from '../../../drivers/modbus/driver.ts';
 import { startPymodbus } from '../../support/pymodbus.ts';
 import { openBench } from '../bench.ts';
-import { driverSuite } from '../suite.ts';
-
-driverSuite('modbus', modbusDriver, async (context) => {
-  const server = await startPymodbus(context, { 3: { input: { 2: 0 }, holding: { 33: 210 } } });
-  const points = {
-    temperature: { table: 'input', address: 2, type: 'int16', scale: 0.1, invalid: [0x8000] },
-    setpoint: { table: 'holding', address: 33, type: 'int16', scale: 0.1, writable: true },
-  };
-  return {
-    ...server,
-    entry: { tcp: server.tcp, unit_id: 3, timeout: '10s', points },
-    report: (temperature) => server.set(3, 'input', 2, Math.round(temperature * 10)),
-    reportNothing: () => server.set(3, 'input', 2, 0x8000),
-    writes: async () => (await server.writes()).map(({ values }) => values[0] / 10),
-  };
-});
 
 async function start(context, tables, points) {
   const server = await startPymodbus(context, { 1: tables });
@@ -101,4 +85,11 @@ test('a register that the device lacks spoils no other, is logged once, and fail
     expect.stringMatching(/cannot read absent .*exception 2/),
   ]);
   expect(await device.write('absent', 1)).toEqual({ outcome: 'failed', detail: expect.stringMatching(/exception 2/) });
+});
+
+test("a manual's number that was typed as an address is logged with the address that it stands for", async (context) => {
+  const points = { power: { table: 'holding', address: 40_003, type: 'int16' } };
+  const { device, logged } = await start(context, { holding: { 2: 7 } }, points);
+  expect(await device.poll()).toEqual({ power: { bad: 'unsupported' } });
+  expect(logged).toContainEqual(expect.stringContaining("a manual's 40003 is usually holding address 2"));
 });

@@ -65,3 +65,21 @@ test('polls that cannot fit the baud rate are warned of, with the numbers', () =
   ]);
   expect(review(Object.fromEntries(meters(19_200))).warnings).toEqual([]);
 });
+
+test("a max_age shorter than the point's period is warned of", () => {
+  const warnings = (more) => review({ a: { tcp, every: '10s', points: { level: register(0, more) } } }).warnings;
+  expect(warnings({ max_age: '5s' })).toEqual([expect.stringMatching(/^a.points.level.max_age: 5s is shorter .*10s/)]);
+  expect(warnings({ max_age: '5s', every: '1s' })).toEqual([]);
+  expect(warnings({ max_age: '10s' })).toEqual([]);
+});
+
+test("an input address that looks like a manual's number is warned of, once for each device", () => {
+  const warnings = (table, ...addresses) => {
+    const points = Object.fromEntries(addresses.map((address) => [`p${address}`, register(address, { table })]));
+    return review({ a: { tcp, points } }).warnings;
+  };
+  expect(warnings('input', 30_001, 30_003)).toEqual([expect.stringMatching(/^a.points.p30001.address: .*address 0;/)]);
+  expect(warnings('input', 39_999)).toEqual([expect.stringContaining('address 9998;')]);
+  expect(warnings('input', 30_000, 40_000)).toEqual([]);
+  expect(warnings('holding', 30_001, 40_001)).toEqual([]);
+});

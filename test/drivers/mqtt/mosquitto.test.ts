@@ -15,6 +15,7 @@ driverSuite('mqtt', mqttDriver, async (context) => {
     ...broker,
     brokers: { main: { url: broker.url } },
     entry: { broker: 'main', points: { temperature, setpoint } },
+    place: `127.0.0.1:${broker.port}`,
     report: (value) => valve.publish('valve', { local_temperature: value }),
     reportNothing: () => valve.publish('valve', { local_temperature: null }),
     writes: () => valve.messages.map(({ payload }) => JSON.parse(payload).target),
