@@ -4,11 +4,9 @@ import { listSome } from '../../src/core/text.ts';
 import { holdsBits, widthOf } from './points/layout.ts';
 import { manualNumberHint } from './points/manual-numbers.ts';
 import { plannedReads } from './points/plan.ts';
-import type { DeviceSettings } from './settings.ts';
+import type { DeviceSettings, NamedDevice } from './settings.ts';
 import { byPlace, framingOf, lineName, routeName } from './wire/route.ts';
 import { lineTiming, READ_REQUEST_BYTES, readReplyBytes } from './wire/rtu-frame.ts';
-
-type Named = [id: string, settings: DeviceSettings];
 
 /** What a quick device takes to start its reply. */
 const TURNAROUND_MS = 10;
@@ -25,7 +23,7 @@ export function review(devices: ReadonlyMap<string, DeviceSettings>): { errors: 
   };
 }
 
-function* disagreements([first, ...others]: Named[]): Generator<Problem> {
+function* disagreements([first, ...others]: NamedDevice[]): Generator<Problem> {
   if (first === undefined) return;
   const [firstId, agreed] = first;
   for (const [id, settings] of others) {
@@ -37,7 +35,7 @@ function* disagreements([first, ...others]: Named[]): Generator<Problem> {
   }
 }
 
-function* sharedWrites(bus: Named[]): Generator<Problem> {
+function* sharedWrites(bus: NamedDevice[]): Generator<Problem> {
   const owners = new Map<string, { id: string; name: string }>();
   for (const [id, { unit_id, points }] of bus) {
     for (const [name, point] of Object.entries(points)) {
@@ -55,7 +53,7 @@ function* sharedWrites(bus: Named[]): Generator<Problem> {
   }
 }
 
-function* overload(bus: Named[]): Generator<Problem> {
+function* overload(bus: NamedDevice[]): Generator<Problem> {
   const line = bus[0]?.[1].serial;
   if (line === undefined) return;
   const { characterMs, silenceMs } = lineTiming(line);
@@ -80,7 +78,7 @@ function* overload(bus: Named[]): Generator<Problem> {
   };
 }
 
-function* shortAges([id, settings]: Named): Generator<Problem> {
+function* shortAges([id, settings]: NamedDevice): Generator<Problem> {
   for (const [name, { max_age: maxAge, every = settings.every }] of Object.entries(settings.points)) {
     if (maxAge === undefined || maxAge >= every) continue;
     const cause = `${formatDuration(maxAge)} is shorter than \`every\` (${formatDuration(every)})`;
@@ -93,7 +91,7 @@ function* shortAges([id, settings]: Named): Generator<Problem> {
  * Holding registers are left out, since SunSpec puts real ones at 40000. A device gets one warning, since one that
  * really has such addresses has many.
  */
-function* manualNumbers([id, { points }]: Named): Generator<Problem> {
+function* manualNumbers([id, { points }]: NamedDevice): Generator<Problem> {
   for (const [name, { table, address }] of Object.entries(points)) {
     const hint = table === 'input' ? manualNumberHint(table, address) : undefined;
     if (hint === undefined) continue;

@@ -39,6 +39,7 @@ export const deviceSettings = z
     return settings;
   });
 export type DeviceSettings = z.output<typeof deviceSettings>;
+export type NamedDevice = [id: string, settings: DeviceSettings];
 
 function* pointSetProblems({ points, sunspec, ct_ratio: ratio, reverse }: MapSettings): Generator<Problem> {
   const given = sunspec ? widestSunspecPoints(sunspec) : {};

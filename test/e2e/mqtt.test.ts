@@ -70,6 +70,7 @@ describe.for(['with', 'without'])('%s a daemon', (how) => {
       code: 2,
       stderr: expect.stringContaining('wildcard'),
     });
+    expect((await site.cli('mqtt', 'trace', 'boilr', '--for', '100ms')).stderr).toContain('did you mean "boiler"?');
     await broker.stop();
     expect(await site.cli('mqtt', 'scan')).toMatchObject({
       code: 1,

@@ -5,14 +5,12 @@ import { checkIdentity } from '../points/identity.ts';
 import { widthOf } from '../points/layout.ts';
 import type { Read } from '../points/replies.ts';
 import { findModel } from '../points/sunspec-chain.ts';
-import type { DeviceSettings } from '../settings.ts';
+import type { DeviceSettings, NamedDevice } from '../settings.ts';
 import { type Fault, isAnswer } from '../wire/client.ts';
 import type { BusPool } from '../wire/pool.ts';
 import { byPlace, type Route, routeName } from '../wire/route.ts';
 import { examinePort } from './examine-port.ts';
 import { type ProbeSeat, probeSeat, type Question } from './seat.ts';
-
-type Named = [id: string, settings: DeviceSettings];
 
 const TIME_FOR_ALL_MS = 10 * SECOND;
 const LONGEST_WAIT_MS = 3 * SECOND;
@@ -25,8 +23,8 @@ export async function examine(pool: BusPool, { devices, signal }: ProbeContext<D
   return (await Promise.all(buses)).flat();
 }
 
-async function examineBus(pool: BusPool, devices: Named[], signal: AbortSignal): Promise<Diagnosis[]> {
-  const [, route] = devices[0] as Named;
+async function examineBus(pool: BusPool, devices: NamedDevice[], signal: AbortSignal): Promise<Diagnosis[]> {
+  const [, route] = devices[0] as NamedDevice;
   const subject = `${route.serial ? 'port' : 'host'} ${routeName(route)}`;
   const ofBus = route.serial ? examinePort(route.serial.path, pool.isPolled(route)) : [];
   if (ofBus.some(({ status }) => status === 'fail')) return ofBus;
