@@ -79,8 +79,10 @@ function dueWrite(situation: Situation, id: PointId, mayRamp: boolean): JudgedWr
   if (busyWith(situation, id) !== undefined) return undefined;
   if (modeOf(policy, id) === 'shadow') return { point: id, value: goal, needed: true };
   const isRamped = mayRamp && limit.fallback_ramp !== undefined && !ownObstacle(situation, { point: id, value: goal });
-  const next = isRamped ? stepTowards(point, limitNow(situation, limit, false), snapshot.lastKnown(id), goal) : goal;
-  const value = asHeld(point, next) ?? goal;
+  const from = snapshot.lastKnown(id);
+  const next = isRamped ? stepTowards(point, limitNow(situation, limit, false), from, goal) : goal;
+  // A step that the register rounds away would be taken for ever, and the point never paid.
+  const value = asHeld(point, sameValue(asHeld(point, next), from) ? goal : next) ?? goal;
   return { point: id, value, needed: !alreadyHolds(situation, id, value) };
 }
 

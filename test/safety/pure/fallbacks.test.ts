@@ -120,6 +120,11 @@ test('a ramped fallback steps from the last known value, but goes straight there
   expect(plan(owed({ ...limit, fallback: 30 }))).toEqual(blocked(30, 'max', '30 °C is over the maximum of 26 °C'));
 });
 
+test('a ramp whose step the register would round away goes straight to the fallback', () => {
+  const limit = { fallback: 25, max_step: 0.6, fallback_ramp: '1m' };
+  expect(plan(owed(limit, { points: { heat: { nearest: Math.round } } }))).toEqual(pays(25));
+});
+
 test('for a gap, a partner’s last known value will do', () => {
   const site = (options) => zone({ states: { heat: OWED }, ...options });
   expect(plan(site({ stale: ['cool'] }))).toEqual(pays(21));
