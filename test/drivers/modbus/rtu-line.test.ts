@@ -5,7 +5,7 @@ import { hex } from './faulty-server.ts';
 import { current, elapse, settled, startMemoryLine } from './memory-line.ts';
 import { framed } from './rtu-server.ts';
 
-vi.mock('../../../drivers/modbus/serial-wire.ts', () => ({ serialWire: () => current.line.wire }));
+vi.mock('../../../drivers/modbus/wire/serial-wire.ts', () => ({ serialWire: () => current.line.wire }));
 
 const register = (address, more) => ({ table: 'holding', address, type: 'uint16', ...more });
 const level = register(100, { writable: true, confirm_within: '0s' });

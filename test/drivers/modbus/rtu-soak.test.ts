@@ -4,7 +4,7 @@ import { openBench } from '../bench.ts';
 import { current, settled, startMemoryLine } from './memory-line.ts';
 import { framed } from './rtu-server.ts';
 
-vi.mock('../../../drivers/modbus/serial-wire.ts', () => ({ serialWire: () => current.line.wire }));
+vi.mock('../../../drivers/modbus/wire/serial-wire.ts', () => ({ serialWire: () => current.line.wire }));
 
 const SEED = 485;
 const TIMEOUT_MS = 300;
