@@ -22,6 +22,8 @@ export type Entry = {
 export type RegisterList = { dialect: Dialect; header: Row; entries: Entry[] };
 
 const NOTHING = /^(-*|n\/?a|none|null|\/)$/i;
+/** Such as #REF! or #N/A. It starts as a comment does, and its row is a register all the same. */
+const SPREADSHEET_ERROR = /^#([A-Z/0]+[!?]|N\/A)$/;
 const RESERVED = /^\(?(reserved?|not used|unused|spare)\)?$/i;
 
 export async function readEntries(file: string, reading: Reading): Promise<RegisterList> {
@@ -54,6 +56,7 @@ export async function readEntries(file: string, reading: Reading): Promise<Regis
       throw new InvalidInput(`${row.at}: a table with other columns starts here; give each table a file of its own`);
     } else if (
       first.startsWith('#') &&
+      !SPREADSHEET_ERROR.test(first) &&
       (dialect === 'modbus_tk' || !entry.addresses.some(({ text }) => /^\d/.test(text)))
     ) {
       reading.notes.add(`${row.at}: not a register: the comment "${first.slice(0, 80)}"`);

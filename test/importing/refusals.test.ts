@@ -148,3 +148,11 @@ test('10,000 rows are imported, and more rows or bytes are refused', async (cont
   expect(await refusal(context, rows(10_001), FLAGS)).toContain('limit of 10000 rows');
   expect(await refusal(context, Buffer.alloc(4 * 2 ** 20 + 1, 'a'))).toContain('limit of 4 MiB');
 });
+
+test.for(['#REF!', '#N/A', '#DIV/0!', '#NAME?'])(
+  'an address of %s is refused, and not taken for a comment',
+  async (cell, context) => {
+    const rows = ['Address,Name,Type', `${cell},Voltage,U16`, '0,Power,U16'];
+    expect(await refusal(context, rows, FLAGS)).toContain(`map.csv:2: Voltage: the address "${cell}"`);
+  },
+);
