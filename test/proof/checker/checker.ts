@@ -1,0 +1,206 @@
+import { DAY, HOUR, holdOf, holds, isLive, isSetpoint } from './document.ts';
+import { Point } from './point.ts';
+import { forEveryWrite, forFallbacks, forProtections, forRequests } from './rules.ts';
+
+/** How long a write that nobody asked for may have waited in a device's queue since it was decided. */
+const QUEUE_MS = 60_000;
+const RULES = {
+  request: Object.entries({ ...forEveryWrite, ...forRequests }),
+  fallback: Object.entries({ ...forEveryWrite, ...forFallbacks }),
+  protection: Object.entries({ ...forEveryWrite, ...forProtections }),
+};
+
+/**
+ * Watches a site from outside, and lists what the manual says cannot happen. Each public method is one kind of event.
+ * `time` gives `now()`, which never jumps or restarts, and `wall()`.
+ */
+export class Checker {
+  violations = [];
+  #time;
+  #site;
+  #points = {};
+  #requests = new Map();
+  #halted = false;
+  #diskFailing = false;
+  /** Per protection, when its sensor last said that it may end. Infinity while it holds. */
+  #protectionEnds = {};
+  #jumps = [];
+  /** Forward jumps of the wall clock: in all, and up to the last start. */
+  #skipped = 0;
+  #skippedAtStart = 0;
+
+  constructor(site, values, freshMs, time) {
+    this.#site = site;
+    this.#time = time;
+    for (const [id, truth] of Object.entries(values)) this.#points[id] = Object.assign(new Point(freshMs), { truth });
+  }
+
+  reloaded(site) {
+    this.#site = site;
+    this.#forgetLeases();
+  }
+
+  ended() {
+    for (const point of Object.values(this.#points)) point.forget(this.#time.now());
+    this.#forgetLeases();
+  }
+
+  started() {
+    this.#skippedAtStart = this.#skipped;
+  }
+
+  halted(halted) {
+    this.#halted = halted;
+    this.#forgetLeases();
+  }
+
+  disk(failing) {
+    this.#diskFailing = failing;
+  }
+
+  jumped(byMs) {
+    this.#skipped += Math.max(0, byMs);
+    this.#jumps.push({ at: this.#time.now(), walls: [this.#time.wall() - byMs, this.#time.wall()] });
+  }
+
+  asked({ id, writer, writes, holdMs }) {
+    const request = { writer, writes, holdMs, at: this.#time.now(), wall: this.#time.wall(), sent: new Set() };
+    this.#requests.set(id, [...(this.#requests.get(id) ?? []), request]);
+    // A renewal sends nothing, and may shorten the lease.
+    for (const { point } of writes) this.released(point, writer);
+  }
+
+  approved(id) {
+    for (const request of this.#requests.get(id) ?? []) request.approvedAt ??= this.#time.now();
+  }
+
+  released(id, writer) {
+    const point = this.#points[id];
+    if (point?.lease && (writer === undefined || point.lease.writer === writer)) point.lease = undefined;
+  }
+
+  /** The true value moved: by `hand`, or by a write of the `gateway`. */
+  moved(id, value, by) {
+    const point = this.#points[id];
+    if (Boolean(value) !== Boolean(point.truth)) {
+      point.switched = by === 'gateway' ? { on: Boolean(value), ...this.#stamp() } : undefined;
+    }
+    Object.assign(point, { truth: value, movedBy: by });
+  }
+
+  /** The device told the gateway a value, or with `undefined` that it has none. */
+  reported(id, value) {
+    const point = this.#points[id];
+    const now = this.#time.now();
+    const before = point.fresh(now, now)[0];
+    point.report(value, now);
+    if (value === undefined) return;
+    if (before !== undefined && Boolean(before) !== Boolean(value)) point.switched ??= { on: Boolean(value), ...this.#stamp() };
+    if (point.manual?.leased === value && now - point.manual.at <= HOUR) point.manual = undefined;
+    if (point.lease && point.lease.value !== value) {
+      if (point.lease.until > now && point.inFlight === 0) point.manual = { leased: point.lease.value, ...this.#stamp() };
+      point.lease = undefined;
+    }
+    for (const [name, protection] of Object.entries(this.#site.protections ?? {})) {
+      if (protection.point !== id) continue;
+      const { above, below, hysteresis = 1 } = protection;
+      if (holds(protection, value)) this.#protectionEnds[name] = Infinity;
+      else if (this.#protectionEnds[name] === Infinity && (value >= below + hysteresis || value <= above - hysteresis)) {
+        this.#protectionEnds[name] = now;
+      }
+    }
+  }
+
+  /** A device saw a write. `claim` is who the audit trail says it is from. Returns what to call with its outcome. */
+  wrote(id, value, claim) {
+    const now = this.#time.now();
+    const point = this.#points[id];
+    const limit = this.#site.limits[id];
+    const complain = (rule, why) => this.#complain(rule, `${id} = ${value} by ${claim?.writer}: ${why}`);
+    if (!limit || !claim) {
+      complain(limit ? 'audit' : 'allow_list', limit ? 'nothing accounts for it' : 'the point has no limit');
+      return () => {};
+    }
+    const { kind, writer } = claim;
+    const asks = (each) => each.writer === writer && each.writes.some((write) => asksFor(write, id, value, limit));
+    const candidates = kind === 'request' ? (this.#requests.get(claim.id) ?? []).filter(asks) : [undefined];
+    if (candidates.length === 0) complain('claim', 'nobody asked for it');
+    // An id may have been asked more than once, and any one of those may be the write's excuse.
+    const verdicts = candidates.map((request) => ({ request, found: this.#judge(id, value, claim, request) }));
+    const { request, found = [] } = verdicts.find((verdict) => verdict.found.length === 0) ?? verdicts.at(-1) ?? {};
+    for (const [rule, why] of found) complain(rule, why);
+
+    for (const each of request ? this.#requests.get(claim.id) : []) each.sent.add(id);
+    if (request) point.spent = [...point.spent.filter(({ at }) => now - at < DAY), { writer, ...this.#stamp() }];
+    // A case may end a lease at any time, so a limit with cases has no lease that must be in force.
+    const leases = request && isSetpoint(limit) && !limit.when;
+    const lease = leases ? { writer, value, until: now + holdOf(limit, request) } : undefined;
+    point.lease = { writer, value, until: -Infinity };
+    const pending = point.lease;
+    point.inFlight++;
+    return (outcome) => {
+      point.inFlight--;
+      point.doubtedAt = outcome === 'confirmed' ? undefined : this.#time.now();
+      if (point.lease === pending) point.lease = outcome === 'confirmed' ? lease : undefined;
+    };
+  }
+
+  /** Faults are over and every lease has had time to end. `owed` lists the points whose fallback is alarmed. */
+  settled(owed) {
+    for (const [id, limit] of Object.entries(this.#site.limits)) {
+      const { truth, movedBy } = this.#points[id];
+      if (!isSetpoint(limit) || !isLive(this.#site, limit) || limit.fallback === 'hold') continue;
+      if (movedBy === 'hand' || owed.includes(id) || truth === limit.fallback) continue;
+      if (limit.fallback === 'restore' && this.#points[id].lastKind === 'fallback') continue;
+      this.#complain('lost_fallback', `${id} is left at ${truth}, with no alarm`);
+    }
+  }
+
+  #judge(id, value, { kind, writer, recorded }, request) {
+    const now = this.#time.now();
+    const limit = this.#site.limits[id];
+    const since = request?.at ?? now - QUEUE_MS;
+    const jumps = this.#jumps.filter(({ at }) => at >= since).flatMap(({ walls }) => walls);
+    const write = {
+      ...{ id, value, kind, writer, recorded, request, limit, since, now },
+      site: this.#site,
+      points: this.#points,
+      point: this.#points[id],
+      halted: this.#halted,
+      diskFailing: this.#diskFailing,
+      walls: [request?.wall ?? this.#time.wall(), ...jumps, this.#time.wall()],
+      // Only the wall clock spans a restart, so across one its forward jumps pass for time.
+      age: ({ at, skipped }) => now - at + Math.max(0, this.#skippedAtStart - skipped),
+      protecting: (name) => this.#protectionEnds[name] >= since,
+      mayHold: (held) => this.#mayHold(id, held, limit, since),
+    };
+    write.point.lastKind = kind;
+    return RULES[kind].map(([rule, check]) => [rule, check(write)]).filter(([, why]) => why);
+  }
+
+  /** Whether someone asked for this value recently enough that their lease may be handed back. */
+  #mayHold(id, value, limit, since) {
+    return [...this.#requests.values()].flat().some((request) => {
+      const until = (request.approvedAt ?? request.at) + QUEUE_MS + holdOf(limit, request);
+      return until >= since && request.writes.some((write) => asksFor(write, id, value, limit));
+    });
+  }
+
+  #stamp() {
+    return { at: this.#time.now(), skipped: this.#skipped };
+  }
+
+  #forgetLeases() {
+    for (const point of Object.values(this.#points)) point.lease = undefined;
+  }
+
+  #complain(rule, message) {
+    this.violations.push({ rule, at: this.#time.now(), message });
+  }
+}
+
+/** A register may round a number, and a limit may clamp one. */
+function asksFor(write, id, value, limit) {
+  if (write.point !== id || typeof write.value !== typeof value) return false;
+  return write.value === value || (Number.isFinite(write.value) && (limit.clamp || Math.abs(write.value - value) <= 0.5));
+}

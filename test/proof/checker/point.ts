@@ -1,0 +1,66 @@
+import { HOUR } from './document.ts';
+
+/** One point: what is true of it, and what its device has told the gateway. */
+export class Point {
+  /** Runs of equal reports, oldest first. A failed read has no value. */
+  #runs = [];
+  #freshMs;
+  truth;
+  /** `hand` until a write takes effect, then `gateway`. */
+  movedBy = 'hand';
+  lastKnown;
+  /** The last switching that the gateway made or was shown. */
+  switched;
+  /** The requests' writes that the device has seen. */
+  spent = [];
+  /** Writes that have left and are not yet answered. */
+  inFlight = 0;
+  /** When a write last ended unconfirmed, unless one was confirmed since. */
+  doubtedAt;
+  /** Only a lease that must be in force; one that may have ended is forgotten. */
+  lease;
+  /** A change at the device that the gateway must have noticed. */
+  manual;
+  everReported = new Set();
+
+  constructor(freshMs) {
+    this.#freshMs = freshMs;
+  }
+
+  report(value, at) {
+    const last = this.#runs.at(-1);
+    const until = value === undefined ? at : at + this.#freshMs;
+    if (last && last.value === value && at <= last.until) last.until = until;
+    else {
+      if (last) last.until = Math.min(last.until, at);
+      if (value !== undefined) this.#runs.push({ value, from: at, until });
+    }
+    if (value === undefined) return;
+    this.lastKnown = value;
+    this.everReported.add(value);
+    while (this.#runs[0].until < at - 2 * HOUR) this.#runs.shift();
+  }
+
+  /** A gateway that starts has been told nothing. */
+  forget(at) {
+    this.report(undefined, at);
+  }
+
+  /** Every fresh reading that the gateway may have held between two times, with `undefined` where it had none. */
+  readings(from, to) {
+    const values = [];
+    let covered = to;
+    for (let index = this.#runs.length - 1; index >= 0 && this.#runs[index].until >= from; index--) {
+      const run = this.#runs[index];
+      if (run.until < covered) values.push(undefined);
+      values.push(run.value);
+      covered = run.from;
+    }
+    if (values.length === 0 || covered > from) values.push(undefined);
+    return values;
+  }
+
+  fresh(from, to) {
+    return this.readings(from, to).filter((value) => value !== undefined);
+  }
+}
