@@ -17,11 +17,12 @@ const RULES = {
 export class Checker {
   violations = [];
   #time;
+  #trace;
   #site;
   #points = {};
   #requests = new Map();
   #halted = false;
-  #diskFailing = false;
+  #diskFailedAt = -Infinity;
   /** Per protection, when its sensor last said that it may end. Infinity while it holds. */
   #protectionEnds = {};
   #jumps = [];
@@ -29,14 +30,19 @@ export class Checker {
   #skipped = 0;
   #skippedAtStart = 0;
 
-  constructor(site, values, freshMs, time) {
+  constructor(site, values, freshMs, time, trace) {
+    this.#trace = trace;
     this.#site = site;
     this.#time = time;
-    for (const [id, truth] of Object.entries(values)) this.#points[id] = Object.assign(new Point(freshMs), { truth });
+    for (const [id, truth] of Object.entries(values)) this.#points[id] = new Point(truth, freshMs);
   }
 
   reloaded(site) {
     this.#site = site;
+    this.#forgetLeases();
+  }
+
+  vacating() {
     this.#forgetLeases();
   }
 
@@ -54,8 +60,8 @@ export class Checker {
     this.#forgetLeases();
   }
 
-  disk(failing) {
-    this.#diskFailing = failing;
+  diskFailed() {
+    this.#diskFailedAt = this.#time.now();
   }
 
   jumped(byMs) {
@@ -85,15 +91,18 @@ export class Checker {
     if (Boolean(value) !== Boolean(point.truth)) {
       point.switched = by === 'gateway' ? { on: Boolean(value), ...this.#stamp() } : undefined;
     }
+    this.#trace?.(`moved ${id} to ${value} by ${by}`);
+    if (by === 'hand') point.ownValues.add(value);
     Object.assign(point, { truth: value, movedBy: by });
   }
 
   /** The device told the gateway a value, or with `undefined` that it has none. */
-  reported(id, value) {
+  reported(id, value, takenAt) {
     const point = this.#points[id];
+    if (takenAt < point.takenAt) return;
     const now = this.#time.now();
     const before = point.fresh(now, now)[0];
-    point.report(value, now);
+    point.report(value, now, takenAt);
     if (value === undefined) return;
     if (before !== undefined && Boolean(before) !== Boolean(value)) point.switched ??= { on: Boolean(value), ...this.#stamp() };
     if (point.manual?.leased === value && now - point.manual.at <= HOUR) point.manual = undefined;
@@ -148,10 +157,10 @@ export class Checker {
   /** Faults are over and every lease has had time to end. `owed` lists the points whose fallback is alarmed. */
   settled(owed) {
     for (const [id, limit] of Object.entries(this.#site.limits)) {
-      const { truth, movedBy } = this.#points[id];
+      const { truth, movedBy, ownValues } = this.#points[id];
       if (!isSetpoint(limit) || !isLive(this.#site, limit) || limit.fallback === 'hold') continue;
       if (movedBy === 'hand' || owed.includes(id) || truth === limit.fallback) continue;
-      if (limit.fallback === 'restore' && this.#points[id].lastKind === 'fallback') continue;
+      if (limit.fallback === 'restore' && ownValues.has(truth)) continue;
       this.#complain('lost_fallback', `${id} is left at ${truth}, with no alarm`);
     }
   }
@@ -167,14 +176,13 @@ export class Checker {
       points: this.#points,
       point: this.#points[id],
       halted: this.#halted,
-      diskFailing: this.#diskFailing,
+      diskFailing: this.#diskFailedAt >= now - QUEUE_MS,
       walls: [request?.wall ?? this.#time.wall(), ...jumps, this.#time.wall()],
       // Only the wall clock spans a restart, so across one its forward jumps pass for time.
       age: ({ at, skipped }) => now - at + Math.max(0, this.#skippedAtStart - skipped),
       protecting: (name) => this.#protectionEnds[name] >= since,
       mayHold: (held) => this.#mayHold(id, held, limit, since),
     };
-    write.point.lastKind = kind;
     return RULES[kind].map(([rule, check]) => [rule, check(write)]).filter(([, why]) => why);
   }
 
@@ -195,6 +203,7 @@ export class Checker {
   }
 
   #complain(rule, message) {
+    this.#trace?.(`VIOLATION ${rule}: ${message}`);
     this.violations.push({ rule, at: this.#time.now(), message });
   }
 }

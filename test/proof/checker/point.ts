@@ -21,15 +21,21 @@ export class Point {
   lease;
   /** A change at the device that the gateway must have noticed. */
   manual;
-  everReported = new Set();
+  /** What it has held by no doing of the gateway's, and so may be restored to. */
+  ownValues;
+  /** When the newest report was read. A slow poll may bring an older one. */
+  takenAt = -Infinity;
 
-  constructor(freshMs) {
+  constructor(truth, freshMs) {
+    this.truth = truth;
+    this.ownValues = new Set([truth]);
     this.#freshMs = freshMs;
   }
 
-  report(value, at) {
+  report(value, at, takenAt = at) {
+    this.takenAt = takenAt;
     const last = this.#runs.at(-1);
-    const until = value === undefined ? at : at + this.#freshMs;
+    const until = value === undefined ? at : takenAt + this.#freshMs;
     if (last && last.value === value && at <= last.until) last.until = until;
     else {
       if (last) last.until = Math.min(last.until, at);
@@ -37,7 +43,6 @@ export class Point {
     }
     if (value === undefined) return;
     this.lastKnown = value;
-    this.everReported.add(value);
     while (this.#runs[0].until < at - 2 * HOUR) this.#runs.shift();
   }
 

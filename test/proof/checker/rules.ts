@@ -141,7 +141,7 @@ export const forFallbacks = {
 
   fallback({ limit, point, value, since, now, mayHold }) {
     if (value === limit.fallback || mayHold(value)) return;
-    if (limit.fallback === 'restore' && point.everReported.has(value)) return;
+    if (limit.fallback === 'restore' && point.ownValues.has(value)) return;
     const towards = (from) =>
       (Math.abs(value - from) <= limit.max_step + EPSILON || !allows(limit, from)) &&
       (limit.fallback === 'restore' || (value - from) * (limit.fallback - value) >= 0);
