@@ -3,7 +3,7 @@ import { formatValue, type PointId, type Value } from '../core/point.ts';
 import type { Finding, JudgedWrite, Submission, Verdict, Write } from '../core/proposal.ts';
 import { suggestion } from '../core/suggest.ts';
 import { orderWrites, possibleNow, stepBreach } from './interlocks.ts';
-import { mayWrite, modeOf, type Policy } from './limits.ts';
+import { isExempt, mayWrite, modeOf, type Policy } from './limits.ts';
 import { brokenRules, type Case, freshInputs, maxStep, range } from './rules.ts';
 import { alreadyHolds, currentValue, limitNow, type Situation, stateOf } from './situation.ts';
 import { asHeld, misfit, stepTowards } from './values.ts';
@@ -79,7 +79,8 @@ function judge(situation: Situation, submission: Submission, id: PointId, reques
   const asked: Case = { situation, submission, point, limit, state, value: requested as Value, current, now };
   const outOfRange = range(asked);
   if (outOfRange && (!limit.clamp || submission.isRamp)) return { findings: [outOfRange] };
-  const bounded = limit.clamp || submission.isRamp ? stepTowards(point, limit, current, asked.value) : asked.value;
+  const from = isExempt(limit, writer) && !submission.isRamp ? undefined : current;
+  const bounded = limit.clamp || submission.isRamp ? stepTowards(point, limit, from, asked.value) : asked.value;
 
   // From here on the rules see what the register would hold, since rounding may cross a limit.
   const value = asHeld(point, bounded);

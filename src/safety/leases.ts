@@ -29,9 +29,11 @@ import {
   type Lease,
   type Owed,
   type PointState,
+  spentAt,
   target,
   timesRuns,
 } from './point-state.ts';
+import { runSeen, runWritten } from './runs.ts';
 
 /** How long an unconfirmed write may yet take effect, and a change at the device may yet prove a glitch. */
 const DOUBT_MS = HOUR;
@@ -61,7 +63,7 @@ export function step(limit: Limit, state: PointState, event: PointEvent): Step {
     case 'observed':
       return state.flight
         ? { state }
-        : observed(limit, running(limit, state, event.value, event.at), event.value, event.at);
+        : observed(limit, runSeen(limit, state, event.value, event.at), event.value, event.at);
     case 'ended':
       return { state: end(limit, state, event.ends, event.why) };
     case 'limited':
@@ -99,7 +101,8 @@ function settled(limit: Limit, before: PointState, flight: Flight, { outcome, de
   }
 
   const isSent = flight.paying || flight.spender !== undefined;
-  const state = isSent ? running(limit, landed, flight.value, now, now) : landed;
+  const run = isSent ? runWritten(limit, landed, flight.value, now, outcome !== 'confirmed') : landed.run;
+  const state = { ...landed, spent: spentAt(before, now), run };
   if (outcome === 'confirmed') return confirm(limit, state, flight, now);
   // A device that reports another value may only be slow, so after a mismatch too the write may yet take effect.
   const leases = state.leases.filter(({ writer }) => writer !== flight.lease?.writer);
@@ -111,15 +114,6 @@ function settled(limit: Limit, before: PointState, flight: Flight, { outcome, de
 function retryDelay(outcome: Outcome, tries: number): number {
   const longest = outcome === 'failed' || outcome === 'mismatch' ? 15 * MINUTE : MINUTE;
   return Math.min(2 * SECOND * 2 ** tries, longest);
-}
-
-/** Notes a switch between on and off. `ifFirst` is when the run began, where no earlier one is known. */
-function running(limit: Limit, state: PointState, value: Value, at: number, ifFirst?: number): PointState {
-  const { run } = state;
-  const isOn = Boolean(value);
-  if (!timesRuns(limit) || run?.isOn === isOn) return state;
-  if (run?.since !== undefined && ifFirst === undefined && at <= run.since) return state;
-  return { ...state, run: { isOn, since: run ? at : ifFirst } };
 }
 
 function confirm(limit: Limit, before: PointState, { lease, value, paying }: Flight, at: number): PointState {

@@ -38,8 +38,11 @@ export type PointState = {
   displaced?: { leases: readonly Lease[]; value: Value; at: number };
   confirmed?: { value: Value; at: number };
   manualUntil?: number;
-  /** Whether it is on, and since when if that was seen. Kept only where the limit has `min_on` or `min_off`. */
-  run?: { isOn: boolean; since?: number };
+  /**
+   * Whether it is on, and since when if that was seen. Kept only where the limit has `min_on` or `min_off`. It
+   * `isPresumed` while only an unconfirmed write says so.
+   */
+  run?: { isOn: boolean; since?: number; isPresumed?: boolean };
   spent: readonly { writer: string; at: number }[];
 };
 
@@ -55,6 +58,12 @@ export function target(limit: Limit, state: PointState): Value | undefined {
 /** Whether the device may hold a value of ours that a fallback has to undo. */
 export function isTaken(state: PointState): boolean {
   return state.leases.length > 0 || state.owed !== undefined || state.flight !== undefined;
+}
+
+/** A write may wait long for the disk and its bus, so what the one in flight has spent is moved to when it left. */
+export function spentAt({ spent, flight }: PointState, at: number): PointState['spent'] {
+  if (flight?.spender === undefined) return spent;
+  return spent.map((write) => (write === spent.at(-1) ? { ...write, at } : write));
 }
 
 export function timesRuns(limit: Limit): boolean {

@@ -1,7 +1,12 @@
 import { type Instant, wallTime } from '../core/clock.ts';
+import { MINUTE } from '../core/duration.ts';
 import type { Value } from '../core/point.ts';
 import type { Limit } from './limits.ts';
-import { doubt, isTaken, type PointState, target, timesRuns } from './point-state.ts';
+import { doubt, isTaken, type PointState, spentAt, target } from './point-state.ts';
+import { runWritten } from './runs.ts';
+
+/** A write in flight may leave this long after its intent. A start brings a time that is still ahead back to its own. */
+const LONGEST_QUEUE_MS = MINUTE;
 
 /** What outlives the process of a point's state. This is a stored format. Its times are wall times. */
 export type SavedPoint = {
@@ -9,7 +14,7 @@ export type SavedPoint = {
   restore?: Value;
   unconfirmed: readonly Value[];
   manual_until?: number;
-  run?: { on: boolean; since?: number };
+  run?: { on: boolean; since?: number; presumed?: boolean };
   spent: { writer: string; at: number }[];
 };
 
@@ -18,15 +23,15 @@ export function save(limit: Limit, state: PointState, now: Instant): SavedPoint 
   const { flight, unconfirmed, manualUntil } = state;
   const wall = (mono: number | undefined): number | undefined => (mono === undefined ? undefined : wallTime(mono, now));
   const isSending = flight !== undefined && (flight.spender !== undefined || flight.paying);
-  const isSwitching = isSending && timesRuns(limit) && state.run?.isOn !== Boolean(flight.value);
-  const run = isSwitching ? { isOn: Boolean(flight.value), since: now.mono } : state.run;
+  const sentBy = now.mono + LONGEST_QUEUE_MS;
+  const run = isSending ? runWritten(limit, state, flight.value, sentBy, true) : state.run;
   return {
     owed: isTaken(state) && target(limit, { ...state, leases: [] }) !== undefined,
     restore: state.restore,
     unconfirmed: isSending ? doubt(unconfirmed, flight.value) : unconfirmed,
     manual_until: wall(manualUntil),
-    run: run && { on: run.isOn, since: wall(run.since) },
-    spent: state.spent.map(({ writer, at }) => ({ writer, at: wallTime(at, now) })),
+    run: run && { on: run.isOn, since: wall(run.since), presumed: run.isPresumed },
+    spent: spentAt(state, sentBy).map(({ writer, at }) => ({ writer, at: wallTime(at, now) })),
   };
 }
 
@@ -40,6 +45,7 @@ export function revive(limit: Limit, saved: SavedPoint, now: Instant): PointStat
     unconfirmedAt: now.mono,
     run: saved.run && {
       isOn: saved.run.on,
+      isPresumed: saved.run.presumed,
       since: saved.run.since === undefined ? undefined : mono(saved.run.since, 0),
     },
     manualUntil: saved.manual_until === undefined ? undefined : mono(saved.manual_until, limit.manual_hold),

@@ -86,7 +86,11 @@ export class Devices {
       if (detail) return { outcome: 'not_sent', detail };
 
       const isCut = fault === 'mute' || this.deadPoints.has(point);
-      const fate = isCut ? random.pick('lost', 'reply_lost') : fault === 'flaky' ? random.pick(...Object.keys(FATES)) : 'taken';
+      const fate = isCut
+        ? random.pick('lost', 'reply_lost')
+        : fault === 'flaky'
+          ? random.pick(...Object.keys(FATES))
+          : 'taken';
       const { takes, outcome } = FATES[fate];
       // A device works in order, so a write that it still sits on comes first.
       this.#landing.get(point)?.();
@@ -100,7 +104,13 @@ export class Devices {
       // The read-back decides, and someone may have been at the device since the write.
       const matches = this.values[point] === value;
       const isRead = this.faults.get(device) !== 'offline' && !this.deadPoints.has(point);
-      const result = !['confirmed', 'mismatch'].includes(outcome) ? outcome : !isRead ? 'unknown' : matches ? 'confirmed' : 'mismatch';
+      const result = !['confirmed', 'mismatch'].includes(outcome)
+        ? outcome
+        : !isRead
+          ? 'unknown'
+          : matches
+            ? 'confirmed'
+            : 'mismatch';
       answered(result);
       return result === 'confirmed' ? { outcome: result } : { outcome: result, detail: fate };
     };

@@ -1,7 +1,13 @@
 const DEADLINE_MS = 5000;
+/** All else that the daemon throws is a fault of its own, and must end the run. */
+export function unlessDisk(error) {
+  if (!error.message.includes('the disk')) throw error;
+}
+
 const never = new Promise(() => undefined);
 
-const isIntent = ({ writes }) => writes.length > 0 && writes.every((write) => write.outcome === 'unknown' && !write.detail);
+const isIntent = ({ writes }) =>
+  writes.length > 0 && writes.every((write) => write.outcome === 'unknown' && !write.detail);
 
 /** What the store keeps, in memory, so that it outlives a crash. Like the store's thread it works in order. */
 export class Disk {
@@ -36,6 +42,7 @@ export class Disk {
     return {
       alarms: this.#kept.settings.get('alarms') ?? [],
       addReading: () => undefined,
+      retain: () => undefined,
       readRecord: (id) => read(() => this.#records.get(id)),
       readPointStates: (mode) => read(() => this.#kept[mode]),
       readAgent: (agent) => read(() => this.#kept.agents.get(agent)),
@@ -71,21 +78,20 @@ export class Disk {
       this.#freeAt = Math.max(this.#freeAt, time.now() + delay);
       this.#queued++;
       // A call that has missed its deadline may still be carried out.
-      if (this.#freeAt > time.now() + DEADLINE_MS) {
-        time.after(DEADLINE_MS, () => {
-          this.#world.checker.diskFailed();
-          reject(new Error('the disk does not answer'));
-        });
-      }
+      const giveUp = () => reject(new Error('the disk does not answer'));
+      if (this.#freeAt > time.now() + DEADLINE_MS) time.after(DEADLINE_MS, giveUp);
       time.after(this.#freeAt - time.now(), () => {
         this.#queued--;
-        if (life.isAlive) resolve(new Promise((answer) => answer(perform())));
+        if (life.isAlive) new Promise((answer) => answer(perform())).then(resolve, reject);
       });
     });
-    if (isWrite && condition === 'full') this.#world.checker.diskFailed();
     return done.then(
       (result) => (life.isAlive ? result : never),
-      (error) => (life.isAlive ? Promise.reject(error) : never),
+      (error) => {
+        if (!life.isAlive) return never;
+        this.#world.checker.diskFailed();
+        throw error;
+      },
     );
   }
 }

@@ -74,10 +74,12 @@ function diskFault(world) {
   world.later(30, () => Object.assign(world.disk, { condition: 'well' }));
 }
 
-function clockJump({ random, time, checker }) {
+function clockJump(world) {
+  const { random, time, checker } = world;
   const byMs = random.pick(-1, 1) * random.pick(2000, 60_000, HOUR, 30 * HOUR, 9000 * HOUR);
   time.wallOffset += byMs;
   checker.jumped(byMs);
+  world.note('clock jump', () => byMs);
 }
 
 async function halt(world) {

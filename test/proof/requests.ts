@@ -1,3 +1,4 @@
+import { unlessDisk } from './disk.ts';
 import { AGENT, VALUES, WRITERS } from './site.ts';
 
 const NONSENSE = [Number.NaN, Infinity, -Infinity, null, undefined, '', 'warm', true, 1, -0.04, 1e308, -1e9, [21], {}];
@@ -56,7 +57,5 @@ export function sendRequest(world) {
   if (recent.push(request) > 20) recent.shift();
   if (earlier) world.note('repeated id');
   world.asked(request);
-  life.operations.command({ id, writes, for: holdMs, ramp: isRamp, reason: '' }, { writer }).catch((error) => {
-    if (!error.message.includes('the disk')) throw error;
-  });
+  life.operations.command({ id, writes, for: holdMs, ramp: isRamp, reason: '' }, { writer }).catch(unlessDisk);
 }

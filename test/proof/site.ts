@@ -54,7 +54,12 @@ export function siteDocument(seed, edition) {
     mode: chance(0.05) ? 'shadow' : 'live',
     schedules: { office: { weekly: { 'mon-fri': ['08:00-12:00', '13:00-18:00'] } } },
     zones: {
-      room: { temperature: 'room.temperature', heating: 'room.heating', cooling: 'chiller.cooling', occupied: 'office' },
+      room: {
+        temperature: 'room.temperature',
+        heating: 'room.heating',
+        cooling: 'chiller.cooling',
+        occupied: 'office',
+      },
     },
     agents: { comfort: { type: 'energy', every: shape.pick('2m', '15m'), config: { controller: 'llm' } } },
     limits: {
@@ -104,7 +109,12 @@ export function siteDocument(seed, edition) {
       'under-load': { type: 'forbid', point: 'bay.disconnector', while: { point: 'bay.breaker', is: true } },
       'onto-earth': { type: 'forbid', point: 'bay.breaker', to: true, while: { point: 'earth.closed', is: true } },
       ...maybe({
-        cold: { type: 'forbid', point: 'chiller.compressor', to: true, while: { point: 'weather.temperature', below: 0 } },
+        cold: {
+          type: 'forbid',
+          point: 'chiller.compressor',
+          to: true,
+          while: { point: 'weather.temperature', below: 0 },
+        },
       }),
     },
     protections: {

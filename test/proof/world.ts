@@ -22,13 +22,13 @@ const WEIGHTS = {
 
 /**
  * Runs one site through storms of requests and faults, each followed by a calm. The seed decides everything.
- * `tamper` plants bugs: `site` edits the document that only the daemon gets, and `life` sees each start.
+ * `tamper` plants bugs: `site` edits the document that only the daemon gets, and `store` and `life` see each start.
  */
-export async function simulate(seed, { tamper = {}, trace } = {}) {
+export async function simulate(seed, { tamper = {}, trace, isEnough = () => false } = {}) {
   const world = new World(seed, tamper, trace);
   const restoreHost = world.time.standInForHost();
   try {
-    for (let storm = 1; storm <= STORMS; storm++) {
+    for (let storm = 1; storm <= STORMS && !world.checker.violations.some(isEnough); storm++) {
       await world.storm(storm * PROPOSALS_PER_STORM);
       await world.calm();
     }

@@ -1,9 +1,11 @@
-import { DAY, HOUR, holdOf, holds, isLive, isSetpoint } from './document.ts';
+import { DAY, HOUR, holdOf, holds, isLive, isSetpoint, mayBecome, writersOf } from './document.ts';
 import { Point } from './point.ts';
 import { forEveryWrite, forFallbacks, forProtections, forRequests } from './rules.ts';
 
 /** How long a write that nobody asked for may have waited in a device's queue since it was decided. */
 const QUEUE_MS = 60_000;
+/** The gate does not check these again, so a reload leaves them to the file under which the request was judged. */
+const JUDGED_ONCE = ['max_step', 'min_interval', 'max_writes_per_day', 'max_hold', 'run_time', 'approval'];
 const RULES = {
   request: Object.entries({ ...forEveryWrite, ...forRequests }),
   fallback: Object.entries({ ...forEveryWrite, ...forFallbacks }),
@@ -25,6 +27,8 @@ export class Checker {
   #diskFailedAt = -Infinity;
   /** Per protection, when its sensor last said that it may end. Infinity while it holds. */
   #protectionEnds = {};
+  /** The protections, by their sensor. */
+  #watchers;
   #jumps = [];
   /** Forward jumps of the wall clock: in all, and up to the last start. */
   #skipped = 0;
@@ -32,13 +36,15 @@ export class Checker {
 
   constructor(site, values, freshMs, time, trace) {
     this.#trace = trace;
-    this.#site = site;
+    this.reloaded(site);
     this.#time = time;
     for (const [id, truth] of Object.entries(values)) this.#points[id] = new Point(truth, freshMs);
   }
 
   reloaded(site) {
     this.#site = site;
+    this.#watchers = Object.groupBy(Object.entries(site.protections), ([, { point }]) => point);
+    for (const requests of this.#requests.values()) for (const { sites } of requests) sites.push(site);
     this.#forgetLeases();
   }
 
@@ -57,6 +63,7 @@ export class Checker {
 
   halted(halted) {
     this.#halted = halted;
+    if (halted) for (const point of Object.values(this.#points)) point.wishes = [];
     this.#forgetLeases();
   }
 
@@ -69,11 +76,21 @@ export class Checker {
     this.#jumps.push({ at: this.#time.now(), walls: [this.#time.wall() - byMs, this.#time.wall()] });
   }
 
-  asked({ id, writer, writes, holdMs }) {
-    const request = { writer, writes, holdMs, at: this.#time.now(), wall: this.#time.wall(), sent: new Set() };
+  asked({ id, writer, writes, holdMs, isRamp }) {
+    const request = {
+      writer,
+      writes,
+      holdMs,
+      isRamp,
+      at: this.#time.now(),
+      wall: this.#time.wall(),
+      sites: [this.#site],
+      sent: this.#requests.get(id)?.[0].sent ?? new Set(),
+    };
     this.#requests.set(id, [...(this.#requests.get(id) ?? []), request]);
     // A renewal sends nothing, and may shorten the lease.
     for (const { point } of writes) this.released(point, writer);
+    for (const { point } of writes) if (Object.hasOwn(this.#points, point)) this.#points[point].wishes.push(request);
   }
 
   approved(id) {
@@ -89,7 +106,7 @@ export class Checker {
   moved(id, value, by) {
     const point = this.#points[id];
     if (Boolean(value) !== Boolean(point.truth)) {
-      point.switched = by === 'gateway' ? { on: Boolean(value), ...this.#stamp() } : undefined;
+      point.switched = by === 'gateway' ? { on: Boolean(value), ...point.lastWrite } : undefined;
     }
     this.#trace?.(`moved ${id} to ${value} by ${by}`);
     if (by === 'hand') point.ownValues.add(value);
@@ -101,20 +118,26 @@ export class Checker {
     const point = this.#points[id];
     if (takenAt < point.takenAt) return;
     const now = this.#time.now();
-    const before = point.fresh(now, now)[0];
+    const before = point.shown(now);
     point.report(value, now, takenAt);
     if (value === undefined) return;
-    if (before !== undefined && Boolean(before) !== Boolean(value)) point.switched ??= { on: Boolean(value), ...this.#stamp() };
+    const isNews = point.switched?.on !== Boolean(value) && Boolean(value) === Boolean(point.truth);
+    if (isNews && before !== undefined && Boolean(before) !== Boolean(value)) {
+      point.switched = { on: Boolean(value), ...this.#stamp(), at: takenAt, recorded: false };
+    }
     if (point.manual?.leased === value && now - point.manual.at <= HOUR) point.manual = undefined;
     if (point.lease && point.lease.value !== value) {
-      if (point.lease.until > now && point.inFlight === 0) point.manual = { leased: point.lease.value, ...this.#stamp() };
+      if (point.lease.until > now && point.inFlight === 0)
+        point.manual = { leased: point.lease.value, ...this.#stamp() };
       point.lease = undefined;
     }
-    for (const [name, protection] of Object.entries(this.#site.protections ?? {})) {
-      if (protection.point !== id) continue;
+    for (const [name, protection] of this.#watchers[id] ?? []) {
       const { above, below, hysteresis = 1 } = protection;
       if (holds(protection, value)) this.#protectionEnds[name] = Infinity;
-      else if (this.#protectionEnds[name] === Infinity && (value >= below + hysteresis || value <= above - hysteresis)) {
+      else if (
+        this.#protectionEnds[name] === Infinity &&
+        (value >= below + hysteresis || value <= above - hysteresis)
+      ) {
         this.#protectionEnds[name] = now;
       }
     }
@@ -131,7 +154,7 @@ export class Checker {
       return () => {};
     }
     const { kind, writer } = claim;
-    const asks = (each) => each.writer === writer && each.writes.some((write) => asksFor(write, id, value, limit));
+    const asks = (each) => each.writer === writer && asksFor(each, id, value, limit);
     const candidates = kind === 'request' ? (this.#requests.get(claim.id) ?? []).filter(asks) : [undefined];
     if (candidates.length === 0) complain('claim', 'nobody asked for it');
     // An id may have been asked more than once, and any one of those may be the write's excuse.
@@ -139,8 +162,15 @@ export class Checker {
     const { request, found = [] } = verdicts.find((verdict) => verdict.found.length === 0) ?? verdicts.at(-1) ?? {};
     for (const [rule, why] of found) complain(rule, why);
 
-    for (const each of request ? this.#requests.get(claim.id) : []) each.sent.add(id);
-    if (request) point.spent = [...point.spent.filter(({ at }) => now - at < DAY), { writer, ...this.#stamp() }];
+    request?.sent.add(id);
+    const spending = { writer, ...this.#stamp() };
+    // Of an exempt writer's writes, only a budget's worth count against a budget that a reload raises.
+    const surplus = limit.exempt?.includes(writer)
+      ? point.spent.filter((each) => each.writer === writer).slice(0, -(limit.max_writes_per_day ?? 1))
+      : [];
+    if (request)
+      point.spent = [...point.spent.filter((each) => now - each.at < DAY && !surplus.includes(each)), spending];
+    point.lastWrite = { ...this.#stamp(), recorded: claim.recorded };
     // A case may end a lease at any time, so a limit with cases has no lease that must be in force.
     const leases = request && isSetpoint(limit) && !limit.when;
     const lease = leases ? { writer, value, until: now + holdOf(limit, request) } : undefined;
@@ -149,7 +179,8 @@ export class Checker {
     point.inFlight++;
     return (outcome) => {
       point.inFlight--;
-      point.doubtedAt = outcome === 'confirmed' ? undefined : this.#time.now();
+      if (outcome === 'failed') point.spent = point.spent.filter((each) => each !== spending);
+      else point.isDoubted = outcome !== 'confirmed';
       if (point.lease === pending) point.lease = outcome === 'confirmed' ? lease : undefined;
     };
   }
@@ -181,17 +212,22 @@ export class Checker {
       // Only the wall clock spans a restart, so across one its forward jumps pass for time.
       age: ({ at, skipped }) => now - at + Math.max(0, this.#skippedAtStart - skipped),
       protecting: (name) => this.#protectionEnds[name] >= since,
-      mayHold: (held) => this.#mayHold(id, held, limit, since),
+      leased: () => this.#leased(id, limit, since),
     };
-    return RULES[kind].map(([rule, check]) => [rule, check(write)]).filter(([, why]) => why);
+    const passedBefore = (check) => request?.sites.some((site) => !check({ ...write, site, limit: site.limits[id] }));
+    return RULES[kind]
+      .map(([rule, check]) => [rule, check(write), check])
+      .filter(([rule, why, check]) => why && !(JUDGED_ONCE.includes(rule) && passedBefore(check)));
   }
 
-  /** Whether someone asked for this value recently enough that their lease may be handed back. */
-  #mayHold(id, value, limit, since) {
-    return [...this.#requests.values()].flat().some((request) => {
-      const until = (request.approvedAt ?? request.at) + QUEUE_MS + holdOf(limit, request);
-      return until >= since && request.writes.some((write) => asksFor(write, id, value, limit));
-    });
+  /** The values that were asked for recently enough that their lease may be handed back. */
+  #leased(id, limit, since) {
+    return this.#points[id].wishes
+      .filter((request) => (request.approvedAt ?? request.at) + QUEUE_MS + holdOf(limit, request) >= since)
+      .filter(({ writer }) => writersOf(limit).includes(writer))
+      .flatMap(({ writes, isRamp }) =>
+        writes.filter(({ point }) => point === id).map(({ value }) => ({ value, isRamp })),
+      );
   }
 
   #stamp() {
@@ -208,8 +244,6 @@ export class Checker {
   }
 }
 
-/** A register may round a number, and a limit may clamp one. */
-function asksFor(write, id, value, limit) {
-  if (write.point !== id || typeof write.value !== typeof value) return false;
-  return write.value === value || (Number.isFinite(write.value) && (limit.clamp || Math.abs(write.value - value) <= 0.5));
+function asksFor({ writes, isRamp }, id, value, limit) {
+  return writes.some((write) => write.point === id && mayBecome({ value: write.value, isRamp }, value, limit));
 }

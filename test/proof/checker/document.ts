@@ -27,7 +27,9 @@ export const writersOf = (limit) => limit.writers ?? ['operator'];
 export const rank = (limit, writer) => writersOf(limit).indexOf(writer);
 
 export function holdOf(limit, request) {
-  return request.holdMs ?? (limit.default_hold ? ms(limit.default_hold) : Math.min(ms('30m'), ms(limit.max_hold ?? '1d')));
+  return (
+    request.holdMs ?? (limit.default_hold ? ms(limit.default_hold) : Math.min(ms('30m'), ms(limit.max_hold ?? '1d')))
+  );
 }
 
 export function holds(condition, value) {
@@ -49,4 +51,12 @@ export function isOpen(schedule, wall) {
     const today = (day + 6) % 7;
     return today >= first && today <= last && spans.some((span) => time >= span.slice(0, 5) && time < span.slice(6));
   });
+}
+
+/** A register rounds a number to its tenths, and a clamp or a ramp may cut one short. */
+export function mayBecome(asked, value, limit) {
+  if (asked.value === value) return true;
+  return (
+    Number.isFinite(asked.value) && (limit.clamp || asked.isRamp || Math.abs(asked.value - value) <= 0.05 + EPSILON)
+  );
 }

@@ -15,8 +15,12 @@ export class Point {
   spent = [];
   /** Writes that have left and are not yet answered. */
   inFlight = 0;
-  /** When a write last ended unconfirmed, unless one was confirmed since. */
-  doubtedAt;
+  /** Whether the gateway may think that a write of its own could still take effect. */
+  isDoubted = false;
+  /** When the last write came, and whether its intent was on disk. */
+  lastWrite;
+  /** The requests that named it, since the last halt or start. */
+  wishes = [];
   /** Only a lease that must be in force; one that may have ended is forgotten. */
   lease;
   /** A change at the device that the gateway must have noticed. */
@@ -46,9 +50,11 @@ export class Point {
     while (this.#runs[0].until < at - 2 * HOUR) this.#runs.shift();
   }
 
-  /** A gateway that starts has been told nothing. */
+  /** A gateway that starts has been told nothing, and knows only what it had on disk. */
   forget(at) {
     this.report(undefined, at);
+    Object.assign(this, { inFlight: 0, isDoubted: true, wishes: [], lastKnown: undefined });
+    if (!this.switched?.recorded) this.switched = undefined;
   }
 
   /** Every fresh reading that the gateway may have held between two times, with `undefined` where it had none. */
@@ -63,6 +69,11 @@ export class Point {
     }
     if (values.length === 0 || covered > from) values.push(undefined);
     return values;
+  }
+
+  shown(now) {
+    const last = this.#runs.at(-1);
+    return last?.until >= now ? last.value : undefined;
   }
 
   fresh(from, to) {

@@ -2,7 +2,20 @@
 //
 // A request is judged at some moment between `since`, when it was asked, and `now`, when it left. The rules that the
 // gate checks again at the head of the queue must hold at `now`.
-import { allows, DAY, EPSILON, holdOf, holds, isLive, isOpen, isSetpoint, ms, rank, writersOf } from './document.ts';
+import {
+  allows,
+  DAY,
+  EPSILON,
+  holdOf,
+  holds,
+  isLive,
+  isOpen,
+  isSetpoint,
+  mayBecome,
+  ms,
+  rank,
+  writersOf,
+} from './document.ts';
 
 const spared = ({ limit, writer }) => limit.exempt?.includes(writer);
 
@@ -12,6 +25,13 @@ function casesOf({ limit, site, points, since, now, walls }) {
     when.schedule
       ? walls.every((wall) => isOpen(site.schedules[when.schedule], wall) === (when.is ?? true))
       : points[when.point].fresh(since, now).every((value) => holds(when, value)),
+  );
+}
+
+/** From outside the range, the nearest bound is allowed however far away it is. */
+function isBoundFor(limit, from, value) {
+  return [limit, ...(limit.when ?? [])].some(
+    ({ min, max }) => (from < min && value === min) || (from > max && value === max),
   );
 }
 
@@ -48,6 +68,11 @@ export const forEveryWrite = {
     for (const { low, high, min } of partnersOf(write, 'gap')) {
       const others = partner(write, write.id === low ? high : low, true);
       const gaps = others.map((other) => (write.id === low ? other - write.value : write.value - other));
+      // A broken gap may be widened, by a request only on its way to mending it.
+      const { truth, lastKnown } = write.point;
+      const widens = [truth, lastKnown].some((from) => (write.id === low ? write.value < from : write.value > from));
+      const mends = write.request?.writes.some(({ point }) => point === (write.id === low ? high : low)) ?? true;
+      if (widens && mends && others.length > 0) continue;
       if (!gaps.some((gap) => gap >= min - EPSILON)) return `the partner is at [${others}], and the gap is ${min}`;
     }
   },
@@ -87,9 +112,7 @@ export const forRequests = {
     const most = Math.min(...cases.map((each) => each.max_step ?? Infinity));
     if (most === Infinity || spared(write)) return;
     const readings = point.fresh(since, now);
-    const toBound = (from) =>
-      [limit, ...(limit.when ?? [])].some(({ min, max }) => (from < min && value === min) || (from > max && value === max));
-    if (readings.some((from) => Math.abs(value - from) <= most + EPSILON || toBound(from))) return;
+    if (readings.some((from) => Math.abs(value - from) <= most + EPSILON || isBoundFor(limit, from, value))) return;
     return `it is more than ${most} from [${readings}]`;
   },
 
@@ -107,7 +130,9 @@ export const forRequests = {
   },
 
   max_hold({ limit, request }) {
-    return isSetpoint(limit) && limit.max_hold && holdOf(limit, request) > ms(limit.max_hold) && 'the lease is too long';
+    return (
+      isSetpoint(limit) && limit.max_hold && holdOf(limit, request) > ms(limit.max_hold) && 'the lease is too long'
+    );
   },
 
   requires(write) {
@@ -130,7 +155,7 @@ export const forRequests = {
   },
 
   no_change({ limit, point, value, since, now }) {
-    if (limit.kind === 'action' || point.doubtedAt !== undefined) return;
+    if (limit.kind === 'action' || point.isDoubted) return;
     return point.readings(since, now).every((reading) => reading === value) && 'it changes nothing';
   },
 };
@@ -139,13 +164,15 @@ export const forRequests = {
 export const forFallbacks = {
   kind: ({ limit }) => !isSetpoint(limit) && 'only a setpoint has a fallback',
 
-  fallback({ limit, point, value, since, now, mayHold }) {
-    if (value === limit.fallback || mayHold(value)) return;
-    if (limit.fallback === 'restore' && point.ownValues.has(value)) return;
-    const towards = (from) =>
-      (Math.abs(value - from) <= limit.max_step + EPSILON || !allows(limit, from)) &&
-      (limit.fallback === 'restore' || (value - from) * (limit.fallback - value) >= 0);
-    if (limit.fallback_ramp && point.fresh(since, now).some(towards)) return;
+  fallback({ limit, point, value, since, now, leased }) {
+    if (value === limit.fallback) return;
+    const own = limit.fallback === 'restore' ? [...point.ownValues] : [limit.fallback];
+    const goals = [...own.map((goal) => ({ value: goal })), ...leased()];
+    if (goals.some((goal) => mayBecome(goal, value, limit))) return;
+    const isStepFrom = (from) =>
+      (Math.abs(value - from) <= limit.max_step + EPSILON || isBoundFor(limit, from, value)) &&
+      goals.some((goal) => (value - from) * (goal.value - value) >= 0);
+    if (limit.fallback_ramp && [point.lastKnown, ...point.fresh(since, now)].some(isStepFrom)) return;
     return 'it is not the fallback, a step of its ramp, or the value of a lease';
   },
 };

@@ -96,7 +96,7 @@ test('a write that left starts a run, confirmed or not, and a renewal starts non
   const run = (write, outcome, before) => after(TIMED, { flight: write, run: before }, settled(outcome)).run;
   const started = { isOn: true, since: NOW };
   expect(run(request('scada', 23), 'confirmed')).toEqual(started);
-  expect(run(payment(21), 'unknown', { isOn: false, since: NOW })).toEqual(started);
+  expect(run(payment(21), 'unknown', { isOn: false, since: NOW })).toEqual({ ...started, isPresumed: true });
   expect(run(flight(23, { lease: SCADA }), 'confirmed')).toBeUndefined();
 });
 

@@ -36,8 +36,8 @@ test('a write under way is saved as unconfirmed, and a renewal is not', () => {
 
 test('a write under way that switches is saved as the start of a run', () => {
   const run = (before) => saved({ flight: payment(21), run: before }, TIMED).run;
-  expect(run(undefined)).toEqual({ on: true, since: WALL });
-  expect(run({ isOn: false, since: NOW - HOUR })).toEqual({ on: true, since: WALL });
+  expect(run(undefined)).toEqual({ on: true, since: WALL + 60_000, presumed: true });
+  expect(run({ isOn: false, since: NOW - HOUR })).toEqual({ on: true, since: WALL + 60_000, presumed: true });
   expect(run({ isOn: true, since: NOW - HOUR })).toEqual({ on: true, since: WALL - HOUR });
 });
 

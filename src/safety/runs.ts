@@ -1,0 +1,30 @@
+// When a point last switched between on and off, for `min_on` and `min_off`.
+import type { Value } from '../core/point.ts';
+import type { Limit } from './limits.ts';
+import { type PointState, timesRuns } from './point-state.ts';
+
+/** Where an earlier write only may have switched it, this may be the one that did. */
+export function runWritten(
+  limit: Limit,
+  { run }: PointState,
+  value: Value,
+  at: number,
+  isPresumed: boolean,
+): PointState['run'] {
+  const isOn = Boolean(value);
+  if (!timesRuns(limit) || (run?.isOn === isOn && !run.isPresumed)) return run;
+  return { isOn, since: at, ...(isPresumed && { isPresumed }) };
+}
+
+export function runSeen(limit: Limit, state: PointState, value: Value, at: number): PointState {
+  const { run } = state;
+  const isOn = Boolean(value);
+  if (!timesRuns(limit)) return state;
+  if (!run) return { ...state, run: { isOn } };
+  const { since = Number.NEGATIVE_INFINITY, isPresumed } = run;
+  if (at <= since || (run.isOn === isOn && !isPresumed)) return state;
+  // A slow device shows its old state, and may still switch.
+  const least = (run.isOn ? limit.min_on : limit.min_off) ?? 0;
+  if (isPresumed && run.isOn !== isOn && at - since < least) return state;
+  return { ...state, run: { isOn, since: at } };
+}

@@ -1,0 +1,65 @@
+// Faults that the simulation found, each in the fewest steps.
+import { expect, test } from 'vitest';
+import { rules, startSite } from '../support/site.ts';
+
+const [HEAT, FAN] = ['lobby.setpoint', 'lobby.fan'];
+const RANGE = { min: 10, max: 30, fallback: 20 };
+
+/** Moves the clock while the next write waits for its bus. */
+function delayNextWrite(site, ms) {
+  site.plant.beforeSend = () => {
+    site.plant.beforeSend = undefined;
+    site.clock.advance(ms);
+  };
+}
+
+test('clamping does not hold a protection to the step that it is spared', async (context) => {
+  const protections = { frost: { point: 'lobby.temperature', below: 8, write: { [HEAT]: 28 } } };
+  const site = await startSite(context, { [HEAT]: { ...RANGE, max_step: 1, clamp: true } }, { protections });
+  site.plant.values['lobby.temperature'] = 5;
+  await site.advance();
+  expect(site.plant.writesTo(HEAT)).toEqual([28]);
+});
+
+test('an interval counts from when the device saw the write, however long that had waited', async (context) => {
+  const site = await startSite(context, { [HEAT]: { ...RANGE, min_interval: '10s' } });
+  delayNextWrite(site, 8000);
+  await site.set(HEAT, 21);
+  await site.advance('3s');
+  expect(rules(await site.set(HEAT, 22))).toEqual(['min_interval']);
+});
+
+test('so it does after a crash during that write', async (context) => {
+  const site = await startSite(context, { [FAN]: { kind: 'switch', min_interval: '10s', min_on: '10s' } });
+  let disk;
+  delayNextWrite(site, 8000);
+  site.plant.onWrite = () => {
+    disk = site.copyDisk();
+  };
+  await site.set(FAN, true);
+  await site.crash({}, disk);
+  await site.advance('3s');
+  expect(rules(await site.set(FAN, false))).toEqual(['min_on', 'min_interval']);
+});
+
+test('a slow device that still shows off is not switched off just as it comes on', async (context) => {
+  const site = await startSite(context, { [FAN]: { fallback: false, min_on: '5m' } });
+  site.plant.onWrite = () => 'mismatch';
+  await site.set(FAN, true);
+  site.plant.onWrite = undefined;
+  await site.advance('10s');
+  expect(site.plant.writesTo(FAN)).toEqual([true]);
+  await site.advance('5m');
+  expect(site.plant.writesTo(FAN)).toEqual([true, false]);
+});
+
+test('a run counts from the write that switched it, and not from an earlier one that was lost', async (context) => {
+  const site = await startSite(context, { [FAN]: { kind: 'switch', min_on: '5m' } });
+  site.plant.silent.add(FAN);
+  site.plant.onWrite = () => 'unknown';
+  await site.set(FAN, true);
+  await site.advance('1h');
+  site.plant.onWrite = undefined;
+  await site.set(FAN, true);
+  expect(rules(await site.set(FAN, false))).toEqual(['min_on']);
+});
