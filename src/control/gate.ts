@@ -34,8 +34,11 @@ export class Gate {
     const { record, writes } = job;
     const situation = this.#ledger.situation();
     for (const { point, needed: _, ...write } of writes) {
-      const flight = { ...write, id: record.id, at: situation.snapshot.now.mono };
-      this.#ledger.apply(point, { type: 'sending', flight, before: currentValue(situation, point) });
+      const current = currentValue(situation, point);
+      const flight = { ...write, id: record.id, at: situation.snapshot.now.mono, isBlind: current === undefined };
+      // A protection acts with no fresh reading too, and must still have a value to restore.
+      const before = current ?? situation.snapshot.lastKnown(point);
+      this.#ledger.apply(point, { type: 'sending', flight, before });
     }
     if (record.mode === 'shadow') {
       // Shadow mode carries on as though the device had taken the value.

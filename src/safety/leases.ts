@@ -101,7 +101,7 @@ function settled(limit: Limit, before: PointState, flight: Flight, { outcome, de
   }
 
   const isSent = flight.paying || flight.spender !== undefined;
-  const run = isSent ? runWritten(limit, landed, flight.value, now, outcome !== 'confirmed') : landed.run;
+  const run = isSent ? runWritten(limit, landed, flight, now, outcome !== 'confirmed') : landed.run;
   const state = { ...landed, spent: spentAt(before, now), run };
   if (outcome === 'confirmed') return confirm(limit, state, flight, now);
   // A device that reports another value may only be slow, so after a mismatch too the write may yet take effect.

@@ -18,6 +18,8 @@ export type Flight = {
   lease?: Lease;
   /** Whether it pays what is owed. */
   paying?: boolean;
+  /** Whether the point had no fresh reading. */
+  isBlind?: boolean;
 };
 
 export type Owed = { why: string; tries: number; notBefore: number; obstacle?: string; isBlocked?: boolean };

@@ -1,18 +1,18 @@
 // When a point last switched between on and off, for `min_on` and `min_off`.
 import type { Value } from '../core/point.ts';
 import type { Limit } from './limits.ts';
-import { type PointState, timesRuns } from './point-state.ts';
+import { type Flight, type PointState, timesRuns } from './point-state.ts';
 
-/** Where an earlier write only may have switched it, this may be the one that did. */
+/** Unless the point is known to be in that state already, this may be the write that switches it. */
 export function runWritten(
   limit: Limit,
   { run }: PointState,
-  value: Value,
+  { value, isBlind }: Flight,
   at: number,
   isPresumed: boolean,
 ): PointState['run'] {
   const isOn = Boolean(value);
-  if (!timesRuns(limit) || (run?.isOn === isOn && !run.isPresumed)) return run;
+  if (!timesRuns(limit) || (run?.isOn === isOn && !run.isPresumed && !isBlind)) return run;
   return { isOn, since: at, ...(isPresumed && { isPresumed }) };
 }
 

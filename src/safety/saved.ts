@@ -24,7 +24,7 @@ export function save(limit: Limit, state: PointState, now: Instant): SavedPoint 
   const wall = (mono: number | undefined): number | undefined => (mono === undefined ? undefined : wallTime(mono, now));
   const isSending = flight !== undefined && (flight.spender !== undefined || flight.paying);
   const sentBy = now.mono + LONGEST_QUEUE_MS;
-  const run = isSending ? runWritten(limit, state, flight.value, sentBy, true) : state.run;
+  const run = isSending ? runWritten(limit, state, flight, sentBy, true) : state.run;
   return {
     owed: isTaken(state) && target(limit, { ...state, leases: [] }) !== undefined,
     restore: state.restore,

@@ -63,3 +63,23 @@ test('a run counts from the write that switched it, and not from an earlier one 
   await site.set(FAN, true);
   expect(rules(await site.set(FAN, false))).toEqual(['min_on']);
 });
+
+test('a protection that writes a point with no fresh reading restores its last known value', async (context) => {
+  const protections = { frost: { point: 'lobby.temperature', below: 8, write: { [HEAT]: 28 } } };
+  const site = await startSite(context, { [HEAT]: { ...RANGE, fallback: 'restore' } }, { protections });
+  site.plant.silent.add(HEAT);
+  site.plant.values['lobby.temperature'] = 5;
+  await site.advance();
+  site.plant.values['lobby.temperature'] = 19;
+  await site.advance();
+  expect(site.plant.writesTo(HEAT)).toEqual([28, 20]);
+});
+
+test('a write with no fresh reading may be the one that switches', async (context) => {
+  const site = await startSite(context, { [FAN]: { kind: 'switch', min_off: '5m' } });
+  site.plant.silent.add(FAN);
+  site.plant.values[FAN] = true;
+  await site.advance('1h');
+  await site.set(FAN, false);
+  expect(rules(await site.set(FAN, true))).toEqual(['min_off']);
+});

@@ -170,6 +170,7 @@ export class Checker {
       : [];
     if (request)
       point.spent = [...point.spent.filter((each) => now - each.at < DAY && !surplus.includes(each)), spending];
+    if (kind === 'protection' && point.lastKnown === undefined) point.ownValues.add(value);
     point.lastWrite = { ...this.#stamp(), recorded: claim.recorded };
     // A case may end a lease at any time, so a limit with cases has no lease that must be in force.
     const leases = request && isSetpoint(limit) && !limit.when;
@@ -181,6 +182,7 @@ export class Checker {
       point.inFlight--;
       if (outcome === 'failed') point.spent = point.spent.filter((each) => each !== spending);
       else point.isDoubted = outcome !== 'confirmed';
+      if (outcome !== 'failed') point.unconfirmed = point.isDoubted ? { on: Boolean(value), at: now } : undefined;
       if (point.lease === pending) point.lease = outcome === 'confirmed' ? lease : undefined;
     };
   }

@@ -17,6 +17,8 @@ export class Point {
   inFlight = 0;
   /** Whether the gateway may think that a write of its own could still take effect. */
   isDoubted = false;
+  /** The last write, if it went unconfirmed. */
+  unconfirmed;
   /** When the last write came, and whether its intent was on disk. */
   lastWrite;
   /** The requests that named it, since the last halt or start. */

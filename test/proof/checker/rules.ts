@@ -58,8 +58,10 @@ export const forEveryWrite = {
   range: ({ limit, value }) => !allows(limit, value) && 'it is out of range, or not on the list',
 
   run_time({ limit, value, point, age }) {
-    const { switched, truth } = point;
+    const { switched, truth, unconfirmed } = point;
     if (!switched || switched.on !== Boolean(truth) || Boolean(value) === switched.on) return;
+    // An unconfirmed write counts as the switching, so its repeat is none, even under a limit reloaded since.
+    if (unconfirmed?.on === Boolean(value) && unconfirmed.at > switched.at) return;
     const least = ms(switched.on ? limit.min_on : limit.min_off);
     return age(switched) < least && `it has been ${switched.on ? 'on' : 'off'} for ${age(switched)} of ${least} ms`;
   },
@@ -67,13 +69,15 @@ export const forEveryWrite = {
   gap(write) {
     for (const { low, high, min } of partnersOf(write, 'gap')) {
       const others = partner(write, write.id === low ? high : low, true);
-      const gaps = others.map((other) => (write.id === low ? other - write.value : write.value - other));
-      // A broken gap may be widened, by a request only on its way to mending it.
+      const isWideEnough = (at) => (write.id === low ? at - write.value : write.value - at) >= min - EPSILON;
+      // A broken gap may be widened, by a request only where that would have met it when it was judged.
       const { truth, lastKnown } = write.point;
       const widens = [truth, lastKnown].some((from) => (write.id === low ? write.value < from : write.value > from));
-      const mends = write.request?.writes.some(({ point }) => point === (write.id === low ? high : low)) ?? true;
+      const other = write.id === low ? high : low;
+      const wasLegal = write.points[other].fresh(write.since, write.now).some(isWideEnough);
+      const mends = wasLegal || (write.request?.writes.some(({ point }) => point === other) ?? true);
       if (widens && mends && others.length > 0) continue;
-      if (!gaps.some((gap) => gap >= min - EPSILON)) return `the partner is at [${others}], and the gap is ${min}`;
+      if (!others.some(isWideEnough)) return `the partner is at [${others}], and the gap is ${min}`;
     }
   },
 

@@ -51,7 +51,14 @@ test('the intent is on disk, as unknown and owed, before the device sees the wri
 test('the points are taken at once, before anything is awaited', async () => {
   const { request, state } = bench();
   const done = request({ heat: 22 });
-  expect(state().flight).toEqual({ id: 'w1', at: NOW, value: 22, spender: 'operator', lease: lease('operator', 22) });
+  expect(state().flight).toEqual({
+    id: 'w1',
+    at: NOW,
+    isBlind: false,
+    value: 22,
+    spender: 'operator',
+    lease: lease('operator', 22),
+  });
   await done;
 });
 
