@@ -6,13 +6,14 @@ import { type Flight, type PointState, timesRuns } from './point-state.ts';
 /** Unless the point is known to be in that state already, this may be the write that switches it. */
 export function runWritten(
   limit: Limit,
-  { run }: PointState,
+  { run, unconfirmed }: PointState,
   { value, isBlind }: Flight,
   at: number,
   isPresumed: boolean,
 ): PointState['run'] {
   const isOn = Boolean(value);
-  if (!timesRuns(limit) || (run?.isOn === isOn && !run.isPresumed && !isBlind)) return run;
+  const isSure = !run?.isPresumed && !isBlind && unconfirmed.every((other) => Boolean(other) === isOn);
+  if (!timesRuns(limit) || (run?.isOn === isOn && isSure)) return run;
   return { isOn, since: at, ...(isPresumed && { isPresumed }) };
 }
 

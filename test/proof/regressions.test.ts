@@ -83,3 +83,14 @@ test('a write with no fresh reading may be the one that switches', async (contex
   await site.set(FAN, false);
   expect(rules(await site.set(FAN, true))).toEqual(['min_off']);
 });
+
+test('so may one that follows an unconfirmed write to the other state', async (context) => {
+  const site = await startSite(context, { [HEAT]: { kind: 'switch', values: [0, 20, 30], min_on: '5m' } });
+  site.plant.onWrite = () => 'unknown';
+  await site.set(HEAT, 0);
+  await site.advance();
+  await site.advance('10m');
+  site.plant.onWrite = undefined;
+  await site.set(HEAT, 30);
+  expect(rules(await site.set(HEAT, 0))).toEqual(['min_on']);
+});

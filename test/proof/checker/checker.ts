@@ -30,9 +30,8 @@ export class Checker {
   /** The protections, by their sensor. */
   #watchers;
   #jumps = [];
-  /** Forward jumps of the wall clock: in all, and up to the last start. */
+  /** The wall clock's forward jumps, in all. */
   #skipped = 0;
-  #skippedAtStart = 0;
 
   constructor(site, values, freshMs, time, trace) {
     this.#trace = trace;
@@ -42,6 +41,11 @@ export class Checker {
   }
 
   reloaded(site) {
+    for (const [id, limit] of Object.entries(this.#site?.limits ?? {})) {
+      // A fallback is written when a lease ends, and not when the site file names another.
+      this.#points[id].oldFallbacks.push(limit.fallback);
+      if (!isLive(this.#site, limit)) this.#points[id].skippedAtLoad = this.#skipped;
+    }
     this.#site = site;
     this.#watchers = Object.groupBy(Object.entries(site.protections), ([, { point }]) => point);
     for (const requests of this.#requests.values()) for (const { sites } of requests) sites.push(site);
@@ -58,7 +62,7 @@ export class Checker {
   }
 
   started() {
-    this.#skippedAtStart = this.#skipped;
+    for (const point of Object.values(this.#points)) point.skippedAtLoad = this.#skipped;
   }
 
   halted(halted) {
@@ -171,10 +175,11 @@ export class Checker {
     if (request)
       point.spent = [...point.spent.filter((each) => now - each.at < DAY && !surplus.includes(each)), spending];
     if (kind === 'protection' && point.lastKnown === undefined) point.ownValues.add(value);
+    point.oldFallbacks = [];
     point.lastWrite = { ...this.#stamp(), recorded: claim.recorded };
     // A case may end a lease at any time, so a limit with cases has no lease that must be in force.
     const leases = request && isSetpoint(limit) && !limit.when;
-    const lease = leases ? { writer, value, until: now + holdOf(limit, request) } : undefined;
+    const lease = leases ? { writer, value, until: request.at + holdOf(limit, request) } : undefined;
     point.lease = { writer, value, until: -Infinity };
     const pending = point.lease;
     point.inFlight++;
@@ -190,9 +195,9 @@ export class Checker {
   /** Faults are over and every lease has had time to end. `owed` lists the points whose fallback is alarmed. */
   settled(owed) {
     for (const [id, limit] of Object.entries(this.#site.limits)) {
-      const { truth, movedBy, ownValues } = this.#points[id];
+      const { truth, movedBy, ownValues, oldFallbacks } = this.#points[id];
       if (!isSetpoint(limit) || !isLive(this.#site, limit) || limit.fallback === 'hold') continue;
-      if (movedBy === 'hand' || owed.includes(id) || truth === limit.fallback) continue;
+      if (movedBy === 'hand' || owed.includes(id) || [limit.fallback, ...oldFallbacks].includes(truth)) continue;
       if (limit.fallback === 'restore' && ownValues.has(truth)) continue;
       this.#complain('lost_fallback', `${id} is left at ${truth}, with no alarm`);
     }
@@ -211,8 +216,8 @@ export class Checker {
       halted: this.#halted,
       diskFailing: this.#diskFailedAt >= now - QUEUE_MS,
       walls: [request?.wall ?? this.#time.wall(), ...jumps, this.#time.wall()],
-      // Only the wall clock spans a restart, so across one its forward jumps pass for time.
-      age: ({ at, skipped }) => now - at + Math.max(0, this.#skippedAtStart - skipped),
+      // Only the wall clock spans a restart or a time in shadow mode, so across one its forward jumps pass for time.
+      age: ({ at, skipped }) => now - at + Math.max(0, this.#points[id].skippedAtLoad - skipped),
       protecting: (name) => this.#protectionEnds[name] >= since,
       leased: () => this.#leased(id, limit, since),
     };

@@ -17,6 +17,10 @@ export class Point {
   inFlight = 0;
   /** Whether the gateway may think that a write of its own could still take effect. */
   isDoubted = false;
+  /** The fallbacks that reloads have replaced since the last write. */
+  oldFallbacks = [];
+  /** How far the wall clock had jumped forward when the gateway last read its state from disk. */
+  skippedAtLoad = 0;
   /** The last write, if it went unconfirmed. */
   unconfirmed;
   /** When the last write came, and whether its intent was on disk. */
