@@ -176,15 +176,21 @@ export class Checker {
       point.spent = [...point.spent.filter((each) => now - each.at < DAY && !surplus.includes(each)), spending];
     if (kind === 'protection' && point.lastKnown === undefined) point.ownValues.add(value);
     point.oldFallbacks = [];
+    point.mayHold.push(value);
     point.lastWrite = { ...this.#stamp(), recorded: claim.recorded };
     // A case may end a lease at any time, so a limit with cases has no lease that must be in force.
     const leases = request && isSetpoint(limit) && !limit.when;
-    const lease = leases ? { writer, value, until: request.at + holdOf(limit, request) } : undefined;
+    // A renewal that waits behind this write may shorten the lease.
+    const own = point.wishes.filter((wish) => wish.writer === writer && wish.at >= request?.at);
+    const until = Math.min(...own.map((wish) => wish.at + holdOf(limit, wish)));
+    const lease = leases && own.length > 0 ? { writer, value, until } : undefined;
     point.lease = { writer, value, until: -Infinity };
     const pending = point.lease;
     point.inFlight++;
     return (outcome) => {
       point.inFlight--;
+      if (outcome === 'confirmed') point.mayHold = [];
+      if (outcome === 'failed') point.mayHold.pop();
       if (outcome === 'failed') point.spent = point.spent.filter((each) => each !== spending);
       else point.isDoubted = outcome !== 'confirmed';
       if (outcome !== 'failed') point.unconfirmed = point.isDoubted ? { on: Boolean(value), at: now } : undefined;

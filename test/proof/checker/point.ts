@@ -21,6 +21,8 @@ export class Point {
   oldFallbacks = [];
   /** How far the wall clock had jumped forward when the gateway last read its state from disk. */
   skippedAtLoad = 0;
+  /** The values sent since the last confirmation. */
+  mayHold = [];
   /** The last write, if it went unconfirmed. */
   unconfirmed;
   /** When the last write came, and whether its intent was on disk. */
