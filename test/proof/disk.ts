@@ -25,6 +25,10 @@ export class Disk {
     this.#world = world;
   }
 
+  get isBehind() {
+    return this.#queued > 0;
+  }
+
   /** Who the audit trail says a write is from, and whether that is on disk. */
   claimFor(point, value) {
     const says = (record) => record?.writes.some((write) => write.point === point && write.applied === value);

@@ -59,7 +59,7 @@ export class Life {
     if (!this.isAlive) return;
     this.isAlive = this.isUp = false;
     this.#world.note(how);
-    this.#world.checker.ended();
+    this.#world.checker.ended(this.#world.disk.isBehind);
   }
 
   async stop() {

@@ -56,8 +56,14 @@ export class Checker {
     this.#forgetLeases();
   }
 
-  ended() {
-    for (const point of Object.values(this.#points)) point.forget(this.#time.now());
+  /** `isDiskBehind` says that the disk had yet to write some of what it was given. */
+  ended(isDiskBehind) {
+    for (const point of Object.values(this.#points)) {
+      point.forget(this.#time.now());
+      const { manual } = point;
+      if (manual && !manual.isSaved && (isDiskBehind || this.#diskFailedAt >= manual.at)) point.manual = undefined;
+      else if (manual) manual.isSaved = true;
+    }
     this.#forgetLeases();
   }
 
