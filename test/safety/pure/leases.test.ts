@@ -34,6 +34,13 @@ test('spending is remembered for a day, and for one budget’s worth of each wri
   expect(kept({}, spent)).toEqual(spent.slice(2));
 });
 
+test('a write that waited for its bus spends its interval from when it ended, and a fallback moves none', () => {
+  const earlier = [spend(AGENT, HOUR)];
+  const spent = (write) => after({}, { spent: earlier }, sending(write), settled('confirmed')).spent;
+  expect(spent(request('scada', 23, { at: NOW - MINUTE }))).toEqual([...earlier, spend('scada')]);
+  expect(spent(payment(21))).toEqual(earlier);
+});
+
 test('a confirmation grants the lease in place of the writer’s last, strongest first, and ends all doubt', () => {
   const before = { leases: [lease('scada', 17), COMFORT], owed: owing(), unconfirmed: [19], late: flight(19) };
   expect(after({}, { ...before, flight: request('scada', 23) }, settled('confirmed'))).toEqual(

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isWatched } from '../../../src/safety/point-state.ts';
 import { after, ended, observed, payment, play, request, sending, settled } from './events.ts';
-import { flight, HOUR, lease, limitOf, NOW, owing, stateWith } from './situation.ts';
+import { flight, HOUR, lease, limitOf, MINUTE, NOW, owing, stateWith } from './situation.ts';
 
 const SCADA = lease('scada', 23);
 const HELD = { leases: [SCADA], confirmed: { value: 23, at: NOW } };
@@ -98,6 +98,33 @@ test('a write that left starts a run, confirmed or not, and a renewal starts non
   expect(run(request('scada', 23), 'confirmed')).toEqual(started);
   expect(run(payment(21), 'unknown', { isOn: false, since: NOW })).toEqual({ ...started, isPresumed: true });
   expect(run(flight(23, { lease: SCADA }), 'confirmed')).toBeUndefined();
+});
+
+const PRESUMED = { isOn: true, since: NOW, isPresumed: true };
+
+test('a write that switches nothing restarts a run only where that was presumed', () => {
+  const run = (before) =>
+    after(TIMED, { flight: payment(21), run: { ...before, since: NOW - HOUR } }, settled('confirmed')).run;
+  expect(run({ isOn: true })).toEqual({ isOn: true, since: NOW - HOUR });
+  expect(run(PRESUMED)).toEqual({ isOn: true, since: NOW });
+  expect(after({}, { flight: payment(21) }, settled('confirmed')).run).toBeUndefined();
+});
+
+test('a presumed run counts from the reading that first shows it', () => {
+  expect(after(TIMED, { run: PRESUMED }, observed(7, 5)).run).toEqual({ isOn: true, since: NOW + 5 });
+});
+
+test('a slow device’s old state ends a presumed run only once its least time has passed', () => {
+  const run = (isOn, later, limit = { min_on: '5m', min_off: '3m' }) =>
+    after(limit, { run: { ...PRESUMED, isOn } }, observed(!isOn, later)).run;
+  for (const [isOn, least] of [
+    [true, 5 * MINUTE],
+    [false, 3 * MINUTE],
+  ]) {
+    expect(run(isOn, least - 1)).toEqual({ ...PRESUMED, isOn });
+    expect(run(isOn, least)).toEqual({ isOn: !isOn, since: NOW + least });
+  }
+  expect(run(false, 1, TIMED)).toEqual({ isOn: true, since: NOW + 1 });
 });
 
 test('a point is watched only while a reading could change its state', () => {

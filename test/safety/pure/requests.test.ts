@@ -127,6 +127,13 @@ test('clamping cuts a number to range and step, and says which', () => {
   );
 });
 
+test('clamping cuts an exempt writer to the range alone, and its ramp still goes in steps', () => {
+  const site = heating({ clamp: true, max_step: 2, exempt: ['operator'] });
+  expect(ask(site, { heat: 25 })).toEqual(accepted(sent('heat', 25)));
+  expect(ask(site, { heat: 30 })).toEqual(clamped(26, 'max', '30 °C is over the maximum of 26 °C'));
+  expect(ask(site, { heat: 25 }, { isRamp: true }).writes).toEqual([sent('heat', 22)]);
+});
+
 test('clamping invents no step for a point with no fresh reading', () => {
   expect(ask(heating({ clamp: true, max_step: 2 }, { stale: ['heat'] }), { heat: 25 })).toEqual(
     refused('max_step', "it has no fresh reading, so the step to 25 can't be held to 2"),

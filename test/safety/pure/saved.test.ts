@@ -41,6 +41,19 @@ test('a write under way that switches is saved as the start of a run', () => {
   expect(run({ isOn: true, since: NOW - HOUR })).toEqual({ on: true, since: WALL - HOUR });
 });
 
+test('a request under way is saved as spent a minute on, since it may yet wait for its bus', () => {
+  const spent = [{ writer: 'scada', at: NOW }];
+  expect(saved({ flight: request('scada', 23), spent }).spent).toEqual([{ writer: 'scada', at: WALL + MINUTE }]);
+});
+
+test('a presumed run is still presumed after a restart', () => {
+  expect(revived({ run: { on: true, since: WALL, presumed: true } }).run).toEqual({
+    isOn: true,
+    since: 1000,
+    isPresumed: true,
+  });
+});
+
 test('budgets, run times, doubts and the manual hold survive a restart', () => {
   const kept = { restore: 18, unconfirmed: [22] };
   expect(revived({ ...storedAt(WALL - MINUTE), manual_until: WALL + HOUR, ...kept })).toEqual({
