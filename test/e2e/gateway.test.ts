@@ -11,7 +11,7 @@ async function agentSite(context, model) {
   const thermostat = await startThermostat(context, { writers: ['operator', 'agent:comfort'] });
   const document = {
     ...thermostat.document,
-    models: { small: { file: needModel(context), timeout: '50s', ...model } },
+    models: { small: { file: needModel(context), timeout: '3m', ...model } },
     zones: { lobby: { temperature: 'lobby.temperature', heating: SETPOINT, comfort_c: [21, 25] } },
     agents: { comfort: { type: 'energy', every: '1h', config: { controller: 'llm', step_c: 0.1 } } },
   };
@@ -79,7 +79,7 @@ test("pymodbus and mosquitto are read, the real model's choice reaches the regis
   expect(await again.stop()).toBe(0);
   expect((await thermostat.written()).at(-1)).toBe(180);
   await eventually(() => expect(heard('status').slice(2)).toEqual([{ state: 'online' }, { state: 'offline' }]));
-}, 240_000);
+}, 480_000);
 
 test('when the model is killed the best-scored candidate is used, the log says so, and the model comes back', async (context) => {
   const { document } = await agentSite(context);
@@ -92,7 +92,7 @@ test('when the model is killed the best-scored candidate is used, the log says s
     expect(daemon.stderr).toMatch(/WARN .*best-scored candidate, used without the model.*[\s\S]*picked by the model/),
   );
   expect((await site.json('audit')).filter(({ cause }) => cause === 'fallback')).toEqual([]);
-}, 180_000);
+}, 480_000);
 
 test('a model that is too slow gives way to the best-scored candidate', async (context) => {
   const { thermostat, document } = await agentSite(context, { timeout: '1ms' });

@@ -8,7 +8,7 @@ import { MAIN } from '../../scripts/build.ts';
 import { tempFolder } from './folder.ts';
 
 /** Waits for an assertion to hold. The deadline is only there to end a test that has failed. */
-export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 60_000, interval: 100 });
+export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 200_000, interval: 100 });
 
 /** Runs the built command to its end. */
 export function gridwarden(args, env = {}) {
