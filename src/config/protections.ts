@@ -45,6 +45,19 @@ export function readProtections(
   return protections;
 }
 
+/** A protection acts even on a point that was never read, and then there is no value to go back to. */
+export function* restoreWarnings(
+  protections: ReadonlyMap<string, Protection>,
+  limits: Known['limits'],
+): Generator<Problem> {
+  for (const [name, { write }] of protections) {
+    for (const id of Object.keys(write).filter((point) => limits.get(point)?.fallback === 'restore')) {
+      const message = `should it act before ${id} has been read, its value would stay; give the point a fixed "fallback"`;
+      yield { path: ['protections', name, 'write', id], message };
+    }
+  }
+}
+
 export function readAlarms(document: SiteDocument, points: Points, problems: Problem[]): Map<string, AlarmRule> {
   const rules = new Map<string, AlarmRule>();
   for (const [name, rule] of Object.entries(document.alarms)) {

@@ -11,7 +11,7 @@ import { checkBroker, type DeviceEntry, readDevices } from './devices.ts';
 import { readInterlocks } from './interlocks.ts';
 import { readLimits } from './limits.ts';
 import { socketPath } from './location.ts';
-import { readAlarms, readProtections } from './protections.ts';
+import { readAlarms, readProtections, restoreWarnings } from './protections.ts';
 import { type SiteDocument, siteSchema } from './schema.ts';
 import { Problems, validateOrThrow } from './validate.ts';
 import { openYaml } from './yaml-file.ts';
@@ -63,7 +63,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   if (problems.length === 0) for (const agent of agents) checkRights(agent, limits, problems, warnings);
   if (problems.length > 0) throw new Problems(problems);
 
-  warnings.push(...hostWarnings(document));
+  warnings.push(...hostWarnings(document), ...restoreWarnings(protections, limits));
   const policy = { mode, timezone: site.timezone, points, limits, interlocks, protections, schedules: facts.schedules };
   return { ...site, dataDir, history, http, log, brokers, models, scada, policy, alarms, devices, agents, warnings };
 }

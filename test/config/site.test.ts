@@ -130,3 +130,11 @@ test.for(readdirSync(join(ROOT, 'config')).filter((name) => name.endsWith('.yaml
     expect(load(context, readFileSync(join(ROOT, 'config', name), 'utf8')).site.devices.size).toBeGreaterThan(0);
   },
 );
+
+test('a protection on a point that is restored gets a warning', (context) => {
+  const text = `${SITE}protections:\n  frost: { point: lobby.temperature, below: 8, write: { lobby.setpoint: 22 } }\n`;
+  expect(load(context, text).warnings).toEqual([]);
+  expect(load(context, text.replace('fallback: 21', 'fallback: restore')).warnings).toEqual([
+    expect.stringContaining('its value would stay'),
+  ]);
+});

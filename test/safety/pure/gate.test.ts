@@ -4,7 +4,7 @@ import { owedJob, requestJob } from '../../../src/control/jobs.ts';
 import { Ledger } from '../../../src/control/ledger.ts';
 import { ALREADY_HELD } from '../../../src/core/proposal.ts';
 import { decide } from '../../../src/safety/envelope.ts';
-import { FROST, finding, lease, NOW, sent, submission, zone } from './situation.ts';
+import { FROST, finding, heating, lease, NOW, sent, submission, zone } from './situation.ts';
 
 const CONFIRMED = { outcome: 'confirmed' };
 const result = (point, value, delivery) => ({ point, requested: value, applied: value, ...delivery });
@@ -163,4 +163,17 @@ test('shadow mode sends nothing, and carries on as though the device had taken t
   });
   expect(seen).toEqual([]);
   expect(state().leases).toEqual([lease('operator', 22)]);
+});
+
+test('a protection that writes a stale point keeps its last known value to restore', async () => {
+  const { request, state } = bench({ site: heating({ fallback: 'restore' }, { stale: ['heat'] }) });
+  await request({ heat: 25 }, { writer: FROST });
+  expect(state().restore).toBe(20);
+});
+
+test('a write to a point with no fresh reading may be the one that switches it', async () => {
+  const { request, ledger, state } = bench({ site: heating({ min_on: '5m' }, { stale: ['heat'] }) });
+  ledger.apply('heat', { type: 'observed', value: 20, at: 0 });
+  await request({ heat: 25 });
+  expect(state().run).toMatchObject({ isOn: true, since: NOW });
 });
