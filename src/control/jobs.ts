@@ -1,4 +1,5 @@
 import { isoTime } from '../core/clock.ts';
+import { sameValue } from '../core/point.ts';
 import type { AuditRecord, JudgedWrite, Submission, Verdict } from '../core/proposal.ts';
 import { recheck } from '../safety/envelope.ts';
 import { owedValue, recheckOwed } from '../safety/fallbacks.ts';
@@ -58,6 +59,10 @@ export function owedJob(situation: Situation, id: string, writes: JudgedWrite[])
     record,
     writes: writes.map((write) => ({ ...write, paying: write.needed })),
     isVital: true,
-    recheck: (then, write) => recheckOwed(then, write, goals.get(write.point)),
+    recheck(then, write) {
+      const goal = goals.get(write.point);
+      const isOldStep = then.policy !== situation.policy && !sameValue(write.value, goal);
+      return isOldStep ? 'it is a step of a ramp from before the reload' : recheckOwed(then, write, goal);
+    },
   };
 }

@@ -97,3 +97,16 @@ test('an agent keeps its state, and takes up its new settings at once', async (c
   await site.reload({ zones: zones(22) });
   expect([site.plant.writesTo(POINT), site.operations.agents()[0].runs]).toEqual([[20.5, 22.5], 2]);
 });
+
+test("a ramp's step that waits for its bus does not leave under a new site file", async (context) => {
+  const site = await leased(context, { max_step: 4, fallback: 16, fallback_ramp: '1m' });
+  const queue = Promise.withResolvers();
+  site.plant.beforeSend = () => queue.promise;
+  const released = site.release(POINT);
+  const reloaded = site.reload({ limits: { [POINT]: { ...LIMIT, max_step: 1, fallback: 16, fallback_ramp: '1m' } } });
+  await expect.poll(() => site.logged.join()).toContain('reloaded the site file');
+  queue.resolve();
+  await Promise.all([released, reloaded]);
+  await site.advance('5s');
+  expect(site.plant.writesTo(POINT)).toEqual([24, 23]);
+});
