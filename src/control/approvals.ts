@@ -27,6 +27,7 @@ export class Approvals {
     submission: Submission,
     passed: AuditRecord,
     points: PointId[],
+    askedAt: number,
   ): Promise<AuditRecord> {
     const { writer, writes } = submission;
     for (const [id, earlier] of this.#pending) {
@@ -38,7 +39,7 @@ export class Approvals {
     const [oldest] = this.#pending.keys();
     if (oldest && this.#pending.size >= MAX_PENDING)
       void this.refuse(oldest, 'superseded', `over ${MAX_PENDING} requests were waiting`);
-    const pending = { submission, points, ...asPending(situation, passed, points) };
+    const pending = { submission, points, ...asPending(situation, passed, points, askedAt) };
     this.#pending.set(submission.id, pending);
     return this.#close(pending.record);
   }
@@ -77,12 +78,13 @@ export class Approvals {
   }
 }
 
-/** While a record is pending, its `expires` is the deadline for the approval. */
+/** While a record is pending, its `expires` is the deadline for the approval, counted from when it was asked. */
 export function asPending(
   { policy, snapshot }: Situation,
   passed: AuditRecord,
   points: PointId[],
+  askedAt: number,
 ): Pick<Pending, 'record' | 'expires'> {
-  const expires = snapshot.now.mono + Math.min(...points.map((point) => policy.limits.get(point)?.approve_within ?? 0));
+  const expires = askedAt + Math.min(...points.map((point) => policy.limits.get(point)?.approve_within ?? 0));
   return { expires, record: { ...passed, verdict: 'pending', expires: isoTime(wallTime(expires, snapshot.now)) } };
 }

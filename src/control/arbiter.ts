@@ -57,7 +57,7 @@ export class Arbiter {
     const ruling = this.#judge(situation, submission);
     if ('refused' in ruling) return ruling.refused;
     return ruling.unapproved.length > 0
-      ? asPending(situation, ruling.job.record, ruling.unapproved).record
+      ? asPending(situation, ruling.job.record, ruling.unapproved, situation.snapshot.now.mono).record
       : ruling.job.record;
   }
 
@@ -106,7 +106,7 @@ export class Arbiter {
       const isBusy = submission.writes.some(({ point }) => busyWith(situation, point) !== undefined);
       const mayWait = this.#waiting.length < MAX_WAITING && now - since < MAX_WAIT_MS;
       if (isBusy && mayWait && this.#barred(submission).length === 0) this.#waiting.push(waiting);
-      else resolve(this.#answer(situation, submission));
+      else resolve(this.#answer(situation, submission, since));
     }
   }
 
@@ -128,12 +128,12 @@ export class Arbiter {
     };
   }
 
-  #answer(situation: Situation, submission: Submission): Promise<AuditRecord> {
+  #answer(situation: Situation, submission: Submission, since: number): Promise<AuditRecord> {
     const ruling = this.#judge(situation, submission);
     if ('refused' in ruling) return this.#close(ruling.refused);
     const { job, unapproved } = ruling;
     return unapproved.length > 0
-      ? this.approvals.hold(situation, submission, job.record, unapproved)
+      ? this.approvals.hold(situation, submission, job.record, unapproved, since)
       : this.#perform(job);
   }
 

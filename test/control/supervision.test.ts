@@ -173,3 +173,14 @@ test("a lease on an interlock's other point does not hold a protection off", asy
   expect(site.plant.writes.map(([, value]) => value)).toEqual([23, 29, 26, 20]);
   expect(site.logged.filter((line) => line.includes('refused'))).toEqual([]);
 });
+
+test('the time for an approval counts from the request, also where that first waited for a write', async (context) => {
+  const site = await start(context, { needs_approval: ['operator'] });
+  let asked;
+  site.plant.beforeSend = () => {
+    asked ??= site.set(POINT, 24);
+    site.clock.advance(2000);
+  };
+  await site.set(POINT, 22, { writer: 'scada' });
+  expect(await asked).toMatchObject({ verdict: 'pending', expires: '2027-01-04T10:15:00.000Z' });
+});
