@@ -90,7 +90,9 @@ export class Gateway {
     const shadow = (await store.readPointStates('shadow')) as Map<PointId, SavedPoint>;
     const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
     const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
-    const agents = await runnersFor(site.agents, this.agents, { plant, store, clock, log, events, newId, model });
+    const services = { forecast: () => undefined, goals: () => [] };
+    const parts = { plant, store, clock, log, events, services, newId, model };
+    const agents = await runnersFor(site.agents, this.agents, parts);
 
     await this.#models.adopt(site.models);
     const scada = scadaOf(site);

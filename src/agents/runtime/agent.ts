@@ -7,6 +7,7 @@ import type { Finding, Latitude, Write } from '../../core/proposal.ts';
 import type { Snapshot } from '../../core/sample.ts';
 import type { Schedule } from '../../core/schedule.ts';
 import type { Problem } from '../../core/suggest.ts';
+import type { Services } from './services.ts';
 
 /** What an agent may know of the site file. */
 export type SiteFacts = {
@@ -23,6 +24,7 @@ export type RunContext<State> = {
   /** Undefined on the first run ever. */
   state: State | undefined;
   model: Model | undefined;
+  services: Services;
   latitude(point: PointId): Latitude | undefined;
   /** Why the envelope would refuse these writes now; nothing where it would not. */
   objections(writes: Write[]): Finding[];

@@ -10,6 +10,7 @@ import type { AuditRecord, Latitude, Submission, Write } from '../../core/propos
 import type { Snapshot } from '../../core/sample.ts';
 import type { Agent } from './agent.ts';
 import { AgentMemory } from './memory.ts';
+import type { Services } from './services.ts';
 
 /** After a start, an agent waits this long for all of its inputs, and then works with those that it has. */
 const INPUT_WAIT_MS = 30 * SECOND;
@@ -34,6 +35,7 @@ export type RunnerParts = {
   clock: Clock;
   log: Log;
   events: Events;
+  services: Services;
   newId(): string;
   model(name: string | undefined): (Model & { timeoutMs: number }) | undefined;
 };
@@ -108,6 +110,7 @@ export class AgentRunner {
     const result = await this.entry.agent.run({
       snapshot,
       model,
+      services: this.#parts.services,
       state: structuredClone(saved.state),
       latitude: plant.latitude,
       objections: (writes) => {

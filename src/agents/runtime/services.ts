@@ -1,0 +1,10 @@
+import type { Goal } from '../../building/goals.ts';
+import type { Forecast } from '../../core/weather.ts';
+
+/** What the daemon knows or can work out for agents, besides the points. Nothing here acts on the world. */
+export type Services = {
+  /** Undefined where the site has no source of weather, or none that is fresh. */
+  forecast(): Forecast | undefined;
+  /** From the operators' notes that are in force or to come. */
+  goals(): Goal[];
+};
