@@ -4,6 +4,7 @@ import { type Problem, suggestion } from '../../core/suggest.ts';
 import { listSome } from '../../core/text.ts';
 import type { Agent, AgentType, RunContext, RunResult, SiteFacts } from '../runtime/agent.ts';
 import { choose } from './choose.ts';
+import { guidanceSchema, guide } from './guidance.ts';
 import { observe } from './observe.ts';
 import { candidatesFor, describeComfort, describeZone, type SeenZone } from './plan.ts';
 
@@ -18,6 +19,7 @@ type Config = z.output<typeof configSchema>;
 /** This is a stored format. */
 const stateSchema = z.object({
   decided_by: z.object({ model: z.int(), score: z.int() }),
+  guidance: guidanceSchema.optional(),
   radiant: z.array(z.object({ zone: z.string(), c: z.number(), at: z.number() })),
 });
 type State = z.output<typeof stateSchema>;
@@ -67,10 +69,12 @@ async function run(
 ): Promise<RunResult<State>> {
   const before = new Map(context.state?.radiant.map((entry) => [entry.zone, entry]));
   const state: State = { decided_by: context.state?.decided_by ?? { model: 0, score: 0 }, radiant: [] };
+  const { goals, guidance } = guide(zones, context, context.state?.guidance);
+  state.guidance = guidance;
   const seen: SeenZone[] = [];
   const blind: string[] = [];
   for (const [id, zone] of zones) {
-    const observation = observe(zone, site, context, before.get(id));
+    const observation = observe(id, zone, site, context, goals, before.get(id));
     if ('lacks' in observation) {
       blind.push(`${id} (${observation.lacks})`);
       continue;

@@ -1,4 +1,5 @@
 import type { ZoneCondition } from '../../building/candidates.ts';
+import { type Goal, withGoals } from '../../building/goals.ts';
 import { SIDES, type Zone } from '../../building/zone.ts';
 import { HOUR } from '../../core/duration.ts';
 import { goodNumber, goodValue, type Snapshot } from '../../core/sample.ts';
@@ -15,7 +16,14 @@ export type Radiant = { c: number; at: number };
 export type Observation = { condition: ZoneCondition; radiant?: Radiant } | { lacks: string };
 
 /** A zone as the agent sees it, or the point without which it must leave the zone alone. */
-export function observe(zone: Zone, site: SiteFacts, context: RunContext<unknown>, before?: Radiant): Observation {
+export function observe(
+  id: string,
+  zone: Zone,
+  site: SiteFacts,
+  context: RunContext<unknown>,
+  goals: readonly Goal[],
+  before?: Radiant,
+): Observation {
   const { snapshot } = context;
   const air = goodNumber(snapshot, zone.temperature);
   if (air === undefined) return { lacks: zone.temperature };
@@ -35,8 +43,7 @@ export function observe(zone: Zone, site: SiteFacts, context: RunContext<unknown
   const condition = {
     air,
     radiant: radiant && radiant.c + trend(before, radiant),
-    inUse: isInUse(zone, site, snapshot),
-    band: zone.comfort_c,
+    ...withGoals({ inUse: isInUse(zone, site, snapshot), band: zone.comfort_c }, goals, id, snapshot.now.wall),
     gap: Math.max(0, ...gaps.map(({ min }) => min)),
     sides,
   };
