@@ -10,6 +10,7 @@ import { messageOf } from '../core/errors.ts';
 import { LOG_LEVELS } from '../core/log.ts';
 import { scheduleSchema } from '../core/schedule.ts';
 import { durationWithin, endpoint, name, named } from '../core/schema.ts';
+import { tariffSchema } from '../core/tariff.ts';
 import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
 import { historySchema } from './history.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
@@ -88,6 +89,7 @@ export function siteSchema(dir: string) {
     alarms: named(alarmSchema).default({}),
     schedules: named(scheduleSchema).default({}),
     zones: named(zoneSchema).default({}),
+    tariff: tariffSchema.optional(),
     models: named(
       z.strictObject({
         file: path,

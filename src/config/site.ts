@@ -57,6 +57,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     interlocks: interlocks.filter((interlock) => interlock.type === 'gap'),
     zones: new Map(Object.entries(document.zones)),
     schedules: new Map(Object.entries(document.schedules)),
+    tariff: document.tariff,
     models: new Map(Object.entries(models)),
   };
   const agents = readAgents(document, facts, problems);

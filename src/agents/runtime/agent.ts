@@ -7,6 +7,7 @@ import type { Finding, Latitude, Write } from '../../core/proposal.ts';
 import type { Snapshot } from '../../core/sample.ts';
 import type { Schedule } from '../../core/schedule.ts';
 import type { Problem } from '../../core/suggest.ts';
+import type { Tariff } from '../../core/tariff.ts';
 import type { Services } from './services.ts';
 
 /** What an agent may know of the site file. */
@@ -15,6 +16,7 @@ export type SiteFacts = {
   zones: ReadonlyMap<string, Zone>;
   schedules: ReadonlyMap<string, Schedule>;
   interlocks: readonly { low: PointId; high: PointId; min: number }[];
+  tariff?: Tariff | undefined;
   models: ReadonlyMap<string, unknown>;
 };
 
