@@ -12,6 +12,7 @@ import { scheduleSchema } from '../core/schedule.ts';
 import { durationWithin, endpoint, name, named } from '../core/schema.ts';
 import { tariffSchema } from '../core/tariff.ts';
 import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
+import { REQUEST_KINDS } from '../scada/inbox.ts';
 import { historySchema } from './history.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
 
@@ -105,7 +106,12 @@ export function siteSchema(dir: string) {
       }),
     ).default({}),
     scada: z
-      .strictObject({ broker: z.string(), json: z.strictObject({ prefix: topic.default('gridwarden') }).prefault({}) })
+      .strictObject({
+        broker: z.string(),
+        json: z
+          .strictObject({ prefix: topic.default('gridwarden'), accept: z.array(z.enum(REQUEST_KINDS)).default([]) })
+          .prefault({}),
+      })
       .optional(),
   });
 }

@@ -17,6 +17,7 @@ import { systemClock } from '../host/clock.ts';
 import { Models } from '../inference/models.ts';
 import { modeOf } from '../safety/limits.ts';
 import type { SavedPoint } from '../safety/saved.ts';
+import { Inbox } from '../scada/inbox.ts';
 import { JsonPublisher } from '../scada/json.ts';
 import type { Store } from '../store/store.ts';
 import { Fieldbus } from './fieldbus.ts';
@@ -43,6 +44,7 @@ export class Gateway {
   readonly cycle: Cycle;
   readonly plant: Plant;
   readonly halt: HaltSwitch;
+  readonly inbox: Inbox;
   readonly #models: Models;
   readonly #parts: Parts;
   readonly #seq = new Map<string, number>();
@@ -69,6 +71,7 @@ export class Gateway {
     });
     this.cycle = cycle;
     this.halt = new HaltSwitch(cycle, site.dataDir, log);
+    this.inbox = new Inbox(store, clock, log);
     this.plant = {
       freeze: (now, points) => cycle.latest.freeze(now, points),
       isBusy: (point) => cycle.isBusy(point),
@@ -98,7 +101,7 @@ export class Gateway {
     const scada = scadaOf(site);
     if (!this.scada || !isDeepStrictEqual(scada, scadaOf(this.site))) {
       await this.scada?.close();
-      this.scada = scada && new JsonPublisher({ ...scada, simulated, log, seq: this.#seq });
+      this.scada = scada && new JsonPublisher({ ...scada, simulated, log, seq: this.#seq, inbox: this.inbox });
     }
     const closed = fieldbus.outdatedBy(site.devices);
     await fieldbus.close(closed);

@@ -4,6 +4,7 @@ import type { Broker } from '../core/driver.ts';
 import type { Log } from '../core/log.ts';
 import type { Reading } from '../core/sample.ts';
 import { connectBroker, disconnectBroker } from '../host/broker.ts';
+import type { Inbox, RequestKind } from './inbox.ts';
 
 /** A broker that stops acknowledging must not fill the memory. */
 const MAX_UNACKNOWLEDGED = 5000;
@@ -17,6 +18,8 @@ type Options = {
   simulated: boolean;
   log: Log;
   seq: Map<string, number>;
+  accept: RequestKind[];
+  inbox: Inbox;
 };
 type Message = [topic: string, payload: string];
 
@@ -33,16 +36,19 @@ export class JsonPublisher {
   #early: Message[] | undefined = [];
   #unacknowledged = 0;
 
-  constructor({ broker, prefix, siteId, simulated, log, seq }: Options) {
+  constructor({ broker, prefix, siteId, simulated, log, seq, accept, inbox }: Options) {
     this.#seq = seq;
     this.#base = `${prefix}/${siteId}`;
     this.#label = simulated ? { simulated } : {};
+    const kinds = new Map(accept.map((kind) => [`${this.#base}/${kind}`, kind]));
     const [topic, payload] = this.#status('offline');
     this.#client = connectBroker(broker, {
       will: { topic, payload: Buffer.from(payload), qos: 1, retain: true },
       onUp: () => {
         log.info(`scada: publishing to ${this.#base}/`);
         this.problem = undefined;
+        // Before it says that it is online, so that a request made on that word is heard.
+        if (kinds.size > 0) this.#subscribe([...kinds.keys()], log);
         this.#client.publish(...this.#status('online'), { qos: 1, retain: true }, () => undefined);
         this.#endEarly();
       },
@@ -52,6 +58,16 @@ export class JsonPublisher {
         this.#endEarly();
       },
     });
+    this.#client.on('message', async (from, request, { retain }) => {
+      const kind = kinds.get(from);
+      // An empty message is how a retained one is cleared.
+      if (!kind || request.length === 0) return;
+      this.#send([`${from}/result`, JSON.stringify(await inbox.receive(kind, request, retain))]);
+    });
+  }
+
+  announce(event: object): void {
+    this.#sendSoon([`${this.#base}/event`, JSON.stringify({ ...event, ...this.#label })]);
   }
 
   /** A message that cannot be sent is dropped and counted, and leaves a gap in its device's `seq`. */
@@ -60,9 +76,7 @@ export class JsonPublisher {
     this.#seq.set(device, seq);
     const faults = { ...bad, ...(stale && Object.fromEntries(Object.keys(stale).map((name) => [name, 'stale']))) };
     const payload = JSON.stringify({ seq, time: isoTime(at.wall), values, bad: faults, ...this.#label });
-    const message: Message = [`${this.#base}/telemetry/${device}`, payload];
-    if (this.#early && this.#early.length < MAX_EARLY) this.#early.push(message);
-    else this.#send(message);
+    this.#sendSoon([`${this.#base}/telemetry/${device}`, payload]);
   }
 
   async close(): Promise<void> {
@@ -74,6 +88,19 @@ export class JsonPublisher {
 
   #status(state: 'online' | 'offline'): Message {
     return [`${this.#base}/status`, JSON.stringify({ state, ...this.#label })];
+  }
+
+  #subscribe(topics: string[], log: Log): void {
+    this.#client.subscribe(topics, { qos: 1 }, (error) => {
+      if (!error || !this.#client.connected) return;
+      this.problem = `the broker refuses a subscription to ${topics.join(' or ')}; allow it in the broker's ACL`;
+      log.warn(`scada: ${this.problem}`);
+    });
+  }
+
+  #sendSoon(message: Message): void {
+    if (this.#early && this.#early.length < MAX_EARLY) this.#early.push(message);
+    else this.#send(message);
   }
 
   #endEarly(): void {

@@ -9,6 +9,7 @@ import { batchTable } from './batches.ts';
 import { codeOf, describeFault, isDiskFault } from './faults.ts';
 import { historyTables } from './history.ts';
 import { FORMAT_VERSION, formatOf, migrate } from './migrations.ts';
+import { repliesTable } from './replies.ts';
 import { settingsTable } from './settings.ts';
 
 export const FILE = 'gridwarden.db';
@@ -17,7 +18,14 @@ const WAL_BYTES_KEPT = 8_000_000;
 export type Tables = ReturnType<typeof tablesOf>;
 
 export function tablesOf(db: Database) {
-  return { ...batchTable(db), ...historyTables(db), ...auditTable(db), ...agentTables(db), ...settingsTable(db) };
+  return {
+    ...batchTable(db),
+    ...historyTables(db),
+    ...auditTable(db),
+    ...agentTables(db),
+    ...settingsTable(db),
+    ...repliesTable(db),
+  };
 }
 
 /** Brings the file to today's format. The caller holds the data folder's lock. */

@@ -24,7 +24,7 @@ export type News =
 export type Condition = { fault?: string; damage?: string; aside: string[] };
 
 export type Read = Extract<keyof Tables, `read${string}`>;
-export type Save = 'saveAgent' | 'saveCheckpoint' | 'saveSetting';
+export type Save = Exclude<Extract<keyof Tables, `save${string}`>, 'saveRecord'>;
 
 /** All that the store thread does. */
 export class Keeper {

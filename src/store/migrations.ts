@@ -48,6 +48,9 @@ const MIGRATIONS: readonly string[] = [
    ) STRICT;
    CREATE INDEX audit_by_point ON audit_points (point, kind);
    CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;
+   CREATE TABLE replies (
+     seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL, reply TEXT NOT NULL, UNIQUE (kind, id)
+   ) STRICT;
    CREATE TABLE point_state (
      mode TEXT NOT NULL, point TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (mode, point)
    ) STRICT, WITHOUT ROWID;

@@ -15,6 +15,7 @@ const SUCCESSOR = `${FILE}.new`;
 const VITAL = {
   point_state: 'state',
   settings: 'value',
+  replies: 'reply',
   counters: 'state',
   agent_state: 'state',
   checkpoints: 'state',

@@ -109,6 +109,14 @@ export class Store implements AgentStore {
     return this.#save('saveSetting', key, value);
   }
 
+  saveReply(kind: string, id: string, reply: object): Promise<void> {
+    return this.#save('saveReply', kind, id, reply);
+  }
+
+  readReply(kind: string, id: string): Promise<object | undefined> {
+    return this.#read('readReply', kind, id);
+  }
+
   readHistory(point: PointId, range: Range): Promise<Page<HistorySample>> {
     if (range.after === undefined) this.#flushSoon();
     return this.#read('readHistory', point, range);

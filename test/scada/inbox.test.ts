@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { virtualClock } from '../../src/core/clock.ts';
+import { Inbox } from '../../src/scada/inbox.ts';
+import { JsonPublisher } from '../../src/scada/json.ts';
+import { Store } from '../../src/store/store.ts';
+import { eventually } from '../support/cli.ts';
+import { tempFolder } from '../support/folder.ts';
+import { bytesOf, startMosquitto } from '../support/mosquitto.ts';
+import { keptLog } from '../support/site.ts';
+
+const clock = virtualClock(Date.parse('2027-01-04T10:00:00Z'));
+const NOTE = { id: 'n1', expires: '2027-01-04T11:05:00+01:00', text: 'closed' };
+
+async function openInbox(context, folder = tempFolder(context)) {
+  const { log } = keptLog();
+  const store = await Store.open(folder, log, false, clock);
+  context.onTestFinished(() => store.close());
+  const inbox = new Inbox(store, clock, log);
+  const handled = [];
+  inbox.on('note', z.strictObject({ text: z.string() }), async (request, { writer }) => ({
+    count: handled.push({ ...request, writer }),
+  }));
+  return { inbox, store, folder, handled, send: (message) => inbox.receive('note', bytesOf(message), false) };
+}
+
+test('a repeated id gets the first reply, at once and after a restart', async (context) => {
+  const first = await openInbox(context);
+  const reply = { id: 'n1', result: { count: 1 } };
+  expect(await Promise.all([first.send(NOTE), first.send(NOTE)])).toEqual([reply, reply]);
+  expect(first.handled).toEqual([{ text: 'closed', writer: 'scada' }]);
+  await first.store.close();
+
+  const second = await openInbox(context, first.folder);
+  expect(await second.send(NOTE)).toEqual(reply);
+  expect(second.handled).toEqual([]);
+});
+
+test('a request that is expired, malformed or too large is refused with the reason', async (context) => {
+  const { send, handled } = await openInbox(context);
+  for (const [message, id, reason] of [
+    [{ ...NOTE, expires: '2027-01-04T09:59:59Z' }, 'n1', 'it expired at'],
+    [{ ...NOTE, expires: undefined }, 'n1', 'expires: expected a time'],
+    [{ ...NOTE, text: 7 }, 'n1', 'text: '],
+    [{ ...NOTE, id: undefined }, null, 'id: expected'],
+    ['{"id":', null, 'not JSON'],
+    [{ ...NOTE, text: 'x'.repeat(70_000) }, null, 'over the limit'],
+  ]) {
+    expect(await send(message)).toEqual({ id, error: expect.stringContaining(reason) });
+  }
+  expect(handled).toEqual([]);
+});
+
+test('on mosquitto a retained request is refused, and a live one is carried out', async (context) => {
+  const { inbox, handled } = await openInbox(context);
+  const broker = await startMosquitto(context);
+  const host = await broker.connect('gw/site/note/result');
+  await host.publish('gw/site/note', NOTE, { retain: true });
+  const options = { prefix: 'gw', siteId: 'site', log: keptLog().log, seq: new Map(), accept: ['note'], inbox };
+  const publisher = new JsonPublisher({ ...options, broker: { url: broker.url } });
+  context.onTestFinished(() => publisher.close());
+  await eventually(() => expect(host.messages[0].payload).toContain('a retained request'));
+
+  await host.publish('gw/site/note', { ...NOTE, id: 'n2' });
+  await eventually(() => expect(JSON.parse(host.messages[1].payload)).toEqual({ id: 'n2', result: { count: 1 } }));
+  expect(handled).toHaveLength(1);
+});
