@@ -3,6 +3,7 @@ import { formatDuration, MINUTE } from '../core/duration.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Turn } from '../core/model.ts';
 import { siblingModule } from '../core/sibling.ts';
+import { watchMemory } from './memory-bound.ts';
 import type { Reply, Report } from './protocol.ts';
 
 /** Generous, since a gateway may have to read gigabytes from an SD card. */
@@ -64,6 +65,7 @@ export function startChild({ file, threads, timeoutMs }: ChildSettings, events: 
     });
     child.on('error', failToStart);
     child.on('message', receive);
+    void gone.then(watchMemory(child.pid, file, fail));
     child.on('exit', (code, signal) => {
       markGone();
       fail(`the model process died (${signal ?? `exit code ${code}`})`);
