@@ -8,9 +8,15 @@ export type WeatherPoint = {
 };
 
 export type Forecast = {
+  /** An EPW file that is not `perfect` gives a typical year's weather, and not today's. */
   source: 'sensors' | 'epw' | 'open-meteo';
   /** It is the very weather that will come, as in a simulation. */
   perfect: boolean;
   /** Hourly and in order, from the hour before now. */
   hours: WeatherPoint[];
+  /** The wall time at which a service gave it. */
+  fetchedAt?: number;
 };
+
+/** How far a forecast reaches, where its source does. */
+export const FORECAST_HOURS = 48;
