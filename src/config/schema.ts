@@ -15,6 +15,7 @@ import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits
 import { REQUEST_KINDS } from '../scada/inbox.ts';
 import { historySchema } from './history.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
+import { weatherSchema } from './weather.ts';
 
 function brokerSchema(dir: string): z.ZodType<Broker> {
   const contents = z.string().transform((file, context) => {
@@ -91,6 +92,7 @@ export function siteSchema(dir: string) {
     schedules: named(scheduleSchema).default({}),
     zones: named(zoneSchema).default({}),
     tariff: tariffSchema.optional(),
+    weather: weatherSchema.optional(),
     models: named(
       z.strictObject({
         file: path,

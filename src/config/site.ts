@@ -6,6 +6,7 @@ import type { AlarmRule } from '../control/alarms.ts';
 import type { Driver } from '../core/driver.ts';
 import type { Problem } from '../core/suggest.ts';
 import type { Policy } from '../safety/limits.ts';
+import type { WeatherSources } from '../weather/station.ts';
 import { checkRights, readAgents } from './agents.ts';
 import { checkBroker, type DeviceEntry, readDevices } from './devices.ts';
 import { readInterlocks } from './interlocks.ts';
@@ -14,6 +15,7 @@ import { socketPath } from './location.ts';
 import { readAlarms, readProtections, restoreWarnings } from './protections.ts';
 import { type SiteDocument, siteSchema } from './schema.ts';
 import { Problems, validateOrThrow } from './validate.ts';
+import { readWeather } from './weather.ts';
 import { openYaml } from './yaml-file.ts';
 import { checkZones } from './zones.ts';
 
@@ -31,6 +33,7 @@ export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 's
   alarms: Map<string, AlarmRule>;
   devices: Map<string, DeviceEntry>;
   agents: AgentEntry[];
+  weather: WeatherSources;
   /** What is allowed, and probably not meant. */
   warnings: Problem[];
 };
@@ -51,6 +54,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   const protections = readProtections(document, { points, limits }, interlocks, problems);
   const alarms = readAlarms(document, points, problems);
   checkZones(document, points, problems);
+  const weather = readWeather(document, points, options.dir, problems);
   if (scada) checkBroker(document, scada.broker, ['scada', 'broker'], problems);
   const facts = {
     timezone: site.timezone,
@@ -66,7 +70,22 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
 
   warnings.push(...hostWarnings(document), ...restoreWarnings(protections, limits));
   const policy = { mode, timezone: site.timezone, points, limits, interlocks, protections, schedules: facts.schedules };
-  return { ...site, dataDir, history, http, log, brokers, models, scada, policy, alarms, devices, agents, warnings };
+  return {
+    ...site,
+    dataDir,
+    history,
+    http,
+    log,
+    brokers,
+    models,
+    scada,
+    policy,
+    alarms,
+    devices,
+    agents,
+    weather,
+    warnings,
+  };
 }
 
 /** Throws `InvalidInput`, with file and line. The warnings have them too. */

@@ -20,6 +20,7 @@ import type { SavedPoint } from '../safety/saved.ts';
 import { Inbox } from '../scada/inbox.ts';
 import { JsonPublisher } from '../scada/json.ts';
 import type { Store } from '../store/store.ts';
+import { WeatherStation } from '../weather/station.ts';
 import { Fieldbus } from './fieldbus.ts';
 import { HaltSwitch } from './halt.ts';
 import { vacate } from './vacate.ts';
@@ -44,6 +45,7 @@ export class Gateway {
   readonly cycle: Cycle;
   readonly plant: Plant;
   readonly halt: HaltSwitch;
+  readonly weather: WeatherStation;
   readonly inbox: Inbox;
   readonly #models: Models;
   readonly #parts: Parts;
@@ -79,6 +81,7 @@ export class Gateway {
       dryRun: (submission) => cycle.arbiter.dryRun(submission),
       submit: (submission) => cycle.arbiter.submit(submission),
     };
+    this.weather = new WeatherStation({ clock, log, store, freeze: this.plant.freeze });
     this.events.on('reading', (device, reading) => {
       store.addReading(device, reading);
       if (!reading.readBack) this.scada?.publish(device, reading);
@@ -92,8 +95,9 @@ export class Gateway {
     const { policy } = site;
     const shadow = (await store.readPointStates('shadow')) as Map<PointId, SavedPoint>;
     const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
+    await this.weather.restore();
     const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
-    const services = { forecast: () => undefined, goals: () => [] };
+    const services = { forecast: () => this.weather.forecast(), goals: () => [] };
     const parts = { plant, store, clock, log, events, services, newId, model };
     const agents = await runnersFor(site.agents, this.agents, parts);
 
@@ -108,6 +112,7 @@ export class Gateway {
 
     store.retain(site.history);
     this.site = site;
+    this.weather.adopt(site.weather);
     this.cycle.adopt({
       policy,
       alarms: site.alarms,
@@ -126,6 +131,8 @@ export class Gateway {
 
   step(): void {
     this.cycle.step();
+    const fetching = this.weather.step(this.#parts.clock.now());
+    if (fetching) this.thinking.track(fetching);
     for (const agent of this.agents) {
       const run = agent.step(this.#parts.clock.now());
       if (run) this.thinking.track(run);
@@ -137,7 +144,7 @@ export class Gateway {
     const unsaved = this.halt.unsaved ? `, or a restart, since the disk could not record it: ${this.halt.unsaved}` : '';
     const halted = this.halt.isOn && `the site is halted until "gridwarden resume"${unsaved}`;
     const protections = this.cycle.protections.problems(this.cycle.ledger.situation());
-    return [halted, this.#stranded, ...protections, scada, ...this.#models.problems()].filter(
+    return [halted, this.#stranded, ...protections, scada, this.weather.problem(), ...this.#models.problems()].filter(
       (trouble) => typeof trouble === 'string',
     );
   }
@@ -155,6 +162,7 @@ export class Gateway {
   }
 
   async close(): Promise<void> {
+    this.weather.close();
     await this.fieldbus.close();
     // Closing has settled the writes that were left, and their records must reach the store.
     await this.cycle.writing.finished();
