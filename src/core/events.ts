@@ -5,9 +5,34 @@ import type { Reading } from './sample.ts';
 
 export type { Decision };
 
+export const RUN_EVENT_TYPES = [
+  'agent_new_run',
+  'step_count',
+  'model_output_thinking',
+  'parse',
+  'execution_logs',
+  'verdict',
+  'final_answer',
+  'error',
+] as const;
+
+/** One thing that happened in a run. `content` is for people, and `data` says the same to programs. */
+export type RunEvent = {
+  type: (typeof RUN_EVENT_TYPES)[number];
+  content: string;
+  agent_name: string;
+  run_id: string;
+  time: string;
+  data?: unknown;
+};
+
+export const LANGUAGES = ['en', 'zh'] as const;
+export type Language = (typeof LANGUAGES)[number];
+
 export type Events = EventEmitter<{
   reading: [device: string, reading: Reading];
   /** A record in its final state. */
   record: [record: AuditRecord];
   decision: [decision: Decision];
+  run: [event: RunEvent];
 }>;
