@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { field, type Metadata, type Tensor } from './gguf.ts';
-import { F32, Q8_0 } from './quantise.ts';
+import { type Encoding, F32, Q4_0, Q8_0 } from './quantise.ts';
 import { listTensors, type StoredTensor } from './safetensors.ts';
 
+const MOSTLY_Q4_0 = 2;
 const MOSTLY_Q8_0 = 7;
 const QUANTIZATION_VERSION = 2;
 const NORMAL_TOKEN = 1;
@@ -40,7 +41,11 @@ const GGUF_NAMES = new Map([
 ]);
 
 /** A folder of SmolLM2's Hugging Face files, in the terms of llama.cpp's `llama` architecture. */
-export async function readLlama(folder: string, name: string): Promise<{ metadata: Metadata; tensors: Tensor[] }> {
+export async function readLlama(
+  folder: string,
+  name: string,
+  weights: Encoding,
+): Promise<{ metadata: Metadata; tensors: Tensor[] }> {
   const json = async <Content>(file: string): Promise<Content> =>
     JSON.parse(await readFile(join(folder, file), 'utf8'));
   const config = await json<Config>('config.json');
@@ -49,7 +54,7 @@ export async function readLlama(folder: string, name: string): Promise<{ metadat
   const metadata = {
     'general.architecture': field.string('llama'),
     'general.name': field.string(name),
-    'general.file_type': field.uint32(MOSTLY_Q8_0),
+    'general.file_type': field.uint32(weights === Q4_0 ? MOSTLY_Q4_0 : MOSTLY_Q8_0),
     'general.quantization_version': field.uint32(QUANTIZATION_VERSION),
     'llama.block_count': field.uint32(config.num_hidden_layers),
     'llama.context_length': field.uint32(config.max_position_embeddings),
@@ -67,7 +72,7 @@ export async function readLlama(folder: string, name: string): Promise<{ metadat
     'tokenizer.chat_template': field.string(chat_template),
   };
   const stored = await listTensors(join(folder, 'model.safetensors'));
-  return { metadata, tensors: stored.map((tensor) => llamaTensor(tensor, headSize)) };
+  return { metadata, tensors: stored.map((tensor) => llamaTensor(tensor, headSize, weights)) };
 }
 
 function vocabulary({ added_tokens, model }: Tokenizer): Metadata {
@@ -82,16 +87,18 @@ function vocabulary({ added_tokens, model }: Tokenizer): Metadata {
   };
 }
 
-export function llamaTensor({ name, shape, read }: StoredTensor, headSize: number): Tensor {
+export function llamaTensor({ name, shape, read }: StoredTensor, headSize: number, weights: Encoding = Q8_0): Tensor {
   const [, layer, part = ''] = /^model\.(?:layers\.(\d+)\.)?(.+)\.weight$/.exec(name) ?? [];
   const renamed = GGUF_NAMES.get(part);
   if (renamed === undefined) throw new Error(`${name} has no place in a llama model`);
   const [rows = 1] = shape;
   const isRotary = renamed === 'attn_q' || renamed === 'attn_k';
+  // The embeddings are the output matrix too, where coarse steps cost the most.
+  const matrix = layer === undefined ? Q8_0 : weights;
   return {
     name: layer === undefined ? `${renamed}.weight` : `blk.${layer}.${renamed}.weight`,
     shape,
-    encoding: shape.length === 1 ? F32 : Q8_0,
+    encoding: shape.length === 1 ? F32 : matrix,
     read: isRotary ? async () => interleaveHalves(await read(), rows, headSize) : read,
   };
 }
