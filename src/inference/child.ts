@@ -4,16 +4,17 @@ import { messageOf } from '../core/errors.ts';
 import type { Turn } from '../core/model.ts';
 import { siblingModule } from '../core/sibling.ts';
 import { watchMemory } from './memory-bound.ts';
-import type { Reply, Report } from './protocol.ts';
+import type { Order, Progress, Reply, Report } from './protocol.ts';
 
 /** Generous, since a gateway may have to read gigabytes from an SD card. */
 const LOAD_LIMIT_MS = 5 * MINUTE;
 
-export type ChildSettings = { file: string; threads: number; timeoutMs: number };
+export type ChildSettings = { file: string; threads: number; timeoutMs: number; promptFolder?: string };
 
 /** None is called before `startChild` returns, or after `failed` or `kill`. */
 export type ChildEvents = {
   loaded(pid: number | undefined): void;
+  progressed(progress: Progress): void;
   replied(reply: Reply): void;
   /** The process has died, or has been killed. */
   failed(why: string, tooSlow: boolean): void;
@@ -21,10 +22,11 @@ export type ChildEvents = {
 };
 
 /** Ask only once it has loaded, and one turn at a time. `kill` settles when the process is gone. */
-export type Child = { ask(turn: Turn): void; kill(): Promise<void> };
+export type Child = { ask(turn: Turn): void; stop(): void; kill(): Promise<void> };
 
 /** One life of the model process, which ends at its first fault. */
-export function startChild({ file, threads, timeoutMs }: ChildSettings, events: ChildEvents): Child {
+export function startChild(settings: ChildSettings, events: ChildEvents): Child {
+  const { file, threads, timeoutMs, promptFolder = '' } = settings;
   const { promise: gone, resolve: markGone } = Promise.withResolvers<void>();
   let ended = false;
   let limit = setTimeout(fail, LOAD_LIMIT_MS, `not loaded within ${formatDuration(LOAD_LIMIT_MS)}`);
@@ -51,6 +53,12 @@ export function startChild({ file, threads, timeoutMs }: ChildSettings, events: 
 
   function receive(report: Report): void {
     if (ended) return;
+    if (report.kind === 'reading' || report.kind === 'text') {
+      // Kept messages are read once, and a process that was killed for that would never get through them.
+      if (report.kind === 'reading') limit.refresh();
+      events.progressed(report);
+      return;
+    }
     clearTimeout(limit);
     if (report.kind === 'loaded') events.loaded(child?.pid);
     else if (report.kind === 'failed') fail(report.why);
@@ -58,7 +66,7 @@ export function startChild({ file, threads, timeoutMs }: ChildSettings, events: 
   }
 
   try {
-    child = fork(siblingModule(import.meta.url, 'model-process'), [file, String(threads)], {
+    child = fork(siblingModule(import.meta.url, 'model-process'), [file, String(threads), promptFolder], {
       execArgv: [],
       env: { ...process.env, NOTIFY_SOCKET: undefined },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -76,12 +84,17 @@ export function startChild({ file, threads, timeoutMs }: ChildSettings, events: 
     queueMicrotask(() => failToStart(error));
   }
 
+  /** A send fails only to a dead process, whose exit says more. */
+  function send(order: Order): void {
+    child?.send(order, () => {});
+  }
+
   return {
     ask(turn: Turn): void {
       limit = setTimeout(fail, timeoutMs, `no answer within ${formatDuration(timeoutMs)}`, true);
-      // A send fails only to a dead process, whose exit says more.
-      child?.send(turn, () => {});
+      send({ kind: 'turn', turn });
     },
+    stop: () => send({ kind: 'stop' }),
     kill,
   };
 }

@@ -2,9 +2,9 @@ import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { formatDuration, MINUTE, SECOND } from '../core/duration.ts';
 import type { Log } from '../core/log.ts';
-import type { Answer, Model, Turn } from '../core/model.ts';
+import type { Answer, Model, Turn, TurnOptions } from '../core/model.ts';
 import { type Child, startChild } from './child.ts';
-import type { Reply } from './protocol.ts';
+import { type Progress, type Reply, STOPPED } from './protocol.ts';
 
 const MAX_WAITING = 16;
 const MAX_DEFAULT_THREADS = 4;
@@ -12,7 +12,8 @@ const FIRST_BACKOFF_MS = SECOND;
 const MAX_BACKOFF_MS = 5 * MINUTE;
 const CLOSED = 'the model is closed';
 
-export type ModelSettings = { file: string; timeoutMs: number; threads?: number };
+/** With no `promptFolder`, kept messages are evaluated again after another caller's turn. */
+export type ModelSettings = { file: string; timeoutMs: number; threads?: number; promptFolder?: string };
 
 export type OpenModel = Model & {
   /** Starts loading now, and not at the first turn. */
@@ -28,11 +29,11 @@ type State =
   | { is: 'backing_off'; child: Child; why: string; timer: NodeJS.Timeout };
 
 /** Only the first `settle` counts: a turn may go on running after its caller's deadline. */
-type Job = { turn: Turn; askedAt: number; settle(answer: Answer): void };
+type Job = { turn: Turn; askedAt: number; options: TurnOptions; isReading?: boolean; settle(answer: Answer): void };
 
 /** Keeps a model process going, and takes turns to it one at a time. Nothing starts before it is needed. */
 export function openModel(settings: ModelSettings, log: Log): OpenModel {
-  const { file, timeoutMs, threads = defaultThreads() } = settings;
+  const { file, timeoutMs, promptFolder, threads = defaultThreads() } = settings;
   const label = `model ${basename(file)}`;
   const waiting = new Set<Job>();
   let running: Job | undefined;
@@ -43,7 +44,7 @@ export function openModel(settings: ModelSettings, log: Log): OpenModel {
   function start(): void {
     const startedAt = performance.now();
     const child = startChild(
-      { file, threads, timeoutMs },
+      { file, threads, timeoutMs, promptFolder },
       {
         loaded(pid) {
           state = { is: 'loaded', child };
@@ -52,6 +53,7 @@ export function openModel(settings: ModelSettings, log: Log): OpenModel {
           if (!fault?.tooSlow) recover();
           runNext();
         },
+        progressed,
         replied,
         failed: (why, tooSlow) => backOff(child, why, tooSlow),
         printed: (text) => log.debug(`${label}: ${text}`),
@@ -81,15 +83,23 @@ export function openModel(settings: ModelSettings, log: Log): OpenModel {
     state.child.ask(job.turn);
   }
 
+  function progressed(progress: Progress): void {
+    if (!running) return;
+    running.isReading = progress.kind === 'reading';
+    if (progress.kind === 'reading') running.options.onReading?.(progress.share);
+    else running.options.onText?.(progress.piece);
+  }
+
   function replied(reply: Reply): void {
     if (reply.kind === 'refused') {
       running?.settle({ answered: false, why: reply.why });
     } else {
-      const { text, promptTokens, evaluatedTokens } = reply;
+      const { text, confidence, openings, promptTokens, evaluatedTokens } = reply;
       log.debug(`${label} evaluated ${evaluatedTokens} of ${promptTokens} tokens`, { promptTokens, evaluatedTokens });
       backoffMs = FIRST_BACKOFF_MS;
       recover();
-      running?.settle({ answered: true, text, latencyMs: Math.round(performance.now() - running.askedAt) });
+      const latencyMs = Math.round(performance.now() - (running?.askedAt ?? 0));
+      running?.settle({ answered: true, text, latencyMs, confidence, openings });
     }
     running = undefined;
     runNext();
@@ -101,9 +111,10 @@ export function openModel(settings: ModelSettings, log: Log): OpenModel {
   }
 
   /** Kills nothing. Time spent loading or waiting is no fault of the process, which has its own limit for a turn. */
-  function expire(job: Job): void {
-    const cause = state.is === 'loading' ? ': the model is still loading' : '';
-    job.settle({ answered: false, why: `no answer within ${formatDuration(timeoutMs)}${cause}` });
+  function expire(job: Job, waitMs: number): void {
+    const doing = state.is === 'loading' ? 'loading' : running?.isReading && 'reading its instructions';
+    const cause = doing ? `: the model is still ${doing}` : '';
+    job.settle({ answered: false, why: `no answer within ${formatDuration(waitMs)}${cause}` });
   }
 
   function warm(): void {
@@ -116,24 +127,33 @@ export function openModel(settings: ModelSettings, log: Log): OpenModel {
     return waiting.size >= MAX_WAITING ? `${MAX_WAITING} turns are already waiting for the model` : undefined;
   }
 
-  function answer(turn: Turn): Promise<Answer> {
-    const why = refusal();
+  function answer(turn: Turn, options: TurnOptions = {}): Promise<Answer> {
+    const { signal, waitMs = timeoutMs } = options;
+    const why = signal?.aborted ? STOPPED : refusal();
     if (why !== undefined) return Promise.resolve({ answered: false, why });
     return new Promise((resolve) => {
       const job: Job = {
         turn,
         askedAt: performance.now(),
+        options,
         settle(result) {
+          job.options = {};
+          signal?.removeEventListener('abort', stop);
           clearTimeout(deadline);
           waiting.delete(job);
           resolve(result);
         },
       };
+      function stop(): void {
+        if (running === job && state.is === 'loaded') state.child.stop();
+        job.settle({ answered: false, why: STOPPED });
+      }
+      signal?.addEventListener('abort', stop);
       waiting.add(job);
       warm();
       runNext();
       // Set after the process's own limit, so that a caller who hears of a slow turn finds it in `problem` too.
-      const deadline = setTimeout(expire, timeoutMs, job);
+      const deadline = setTimeout(expire, waitMs, job, waitMs);
     });
   }
 

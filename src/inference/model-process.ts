@@ -1,14 +1,20 @@
+import { stat } from 'node:fs/promises';
 import { freemem } from 'node:os';
-import type { ChatHistoryItem, LlamaContextSequence, LlamaGrammarEvaluationState, Token } from 'node-llama-cpp';
+import { resolve } from 'node:path';
+import type { ChatHistoryItem, LlamaGrammarEvaluationState, Token } from 'node-llama-cpp';
 import { messageOf } from '../core/errors.ts';
 import type { Message, Turn } from '../core/model.ts';
+import { generate } from './generate.ts';
 import { checkModelFile } from './model-file.ts';
-import type { Reply, Report } from './protocol.ts';
+import type { Order, Reply, Report } from './protocol.ts';
+import { savedPrompts } from './saved-prompts.ts';
 import { followParent, giveWay } from './subordinate.ts';
 
 const CONTEXT_TOKENS = 2048;
 
-async function load(file: string, threads: number): Promise<(turn: Turn) => Promise<Reply>> {
+type TakeTurn = (turn: Turn, signal: AbortSignal) => Promise<Reply>;
+
+async function load(file: string, threads: number, promptFolder?: string): Promise<TakeTurn> {
   await checkModelFile(file, freemem());
   // Imported late, because it is slow to load and signals must be ignored from the start.
   const library = await import('node-llama-cpp');
@@ -33,13 +39,33 @@ async function load(file: string, threads: number): Promise<(turn: Turn) => Prom
   const contextSize = Math.min(CONTEXT_TOKENS, model.trainContextSize);
   const sequence = (await model.createContext({ contextSize, threads })).getSequence();
 
-  return async ({ messages, grammar, maxTokens }) => {
+  const { size, mtimeMs } = await stat(file);
+  const maker = `${resolve(file)} ${size} ${mtimeMs} ${llama.llamaCppRelease.release}`;
+  const saved = promptFolder ? savedPrompts(sequence, promptFolder, maker) : undefined;
+
+  /** The wrapper keeps the messages apart from the template, and reads special tokens only in the template. */
+  function tokensOf(messages: Message[]): Token[] {
+    const chatHistory: ChatHistoryItem[] = [...messages.map(historyItem), { type: 'model', response: [] }];
+    return chat.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+  }
+
+  /** A template cannot be cut between messages, so this is what two prompts share that differ right after them. */
+  function keptTokens(messages: Message[], prompt: Token[]): Token[] {
+    if (messages.length === 0) return [];
+    const others = ['a', 'b'].map((content) => tokensOf([...messages, { role: 'user', content }]));
+    return prompt.slice(
+      0,
+      prompt.findIndex((token, index) => others.some((other) => other[index] !== token)),
+    );
+  }
+
+  return async ({ messages, grammar, maxTokens, keep = 0, wantsOpenings = false }, signal) => {
+    let kept: Token[];
     let prompt: Token[];
     let state: LlamaGrammarEvaluationState;
     try {
-      // The wrapper keeps the messages apart from the template, and reads special tokens only in the template.
-      const chatHistory: ChatHistoryItem[] = [...messages.map(historyItem), { type: 'model', response: [] }];
-      prompt = chat.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+      prompt = tokensOf(messages);
+      kept = keptTokens(messages.slice(0, keep), prompt);
       state = new library.LlamaGrammarEvaluationState({ model, grammar: await llama.createGrammar({ grammar }) });
     } catch (error) {
       return { kind: 'refused', why: `the turn is invalid: ${messageOf(error)}` };
@@ -49,31 +75,12 @@ async function load(file: string, threads: number): Promise<(turn: Turn) => Prom
       const size = `${prompt.length} tokens and ${maxTokens} for the answer`;
       return { kind: 'refused', why: `the prompt is too long: ${size}, in a context of ${contextSize}` };
     }
-    return generate(sequence, prompt, state, maxTokens);
+    return generate(sequence, { prompt, kept, grammar: state, maxTokens, wantsOpenings, signal, report }, saved);
   };
 }
 
 function historyItem({ role, content }: Message): ChatHistoryItem {
   return role === 'assistant' ? { type: 'model', response: [content] } : { type: role, text: content };
-}
-
-async function generate(
-  sequence: LlamaContextSequence,
-  prompt: Token[],
-  grammarEvaluationState: LlamaGrammarEvaluationState,
-  maxTokens: number,
-): Promise<Reply> {
-  // The last token is always evaluated, since that yields the first of the answer. Only a true prefix is kept: tokens
-  // shifted into place would still reflect the text that used to come before them.
-  await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
-  const fresh = prompt.slice(sequence.nextTokenIndex);
-  const answer: Token[] = [];
-  for await (const token of sequence.evaluate(fresh, { temperature: 0, grammarEvaluationState })) {
-    answer.push(token);
-    if (answer.length >= maxTokens) break;
-  }
-  const text = sequence.model.detokenize(answer);
-  return { kind: 'answered', text, promptTokens: prompt.length, evaluatedTokens: fresh.length };
 }
 
 function report(message: Report): void {
@@ -86,8 +93,13 @@ function fail(error: unknown): void {
 
 followParent();
 giveWay();
-const [file = '', threads] = process.argv.slice(2);
-load(file, Number(threads)).then((takeTurn) => {
-  process.on('message', (turn: Turn) => takeTurn(turn).then(report, fail));
+const [file = '', threads, promptFolder] = process.argv.slice(2);
+load(file, Number(threads), promptFolder).then((takeTurn) => {
+  let running: AbortController | undefined;
+  process.on('message', (order: Order) => {
+    if (order.kind === 'stop') return running?.abort();
+    running = new AbortController();
+    takeTurn(order.turn, running.signal).then(report, fail);
+  });
   report({ kind: 'loaded' });
 }, fail);

@@ -9,8 +9,10 @@ type Entry = OpenModel & { timeoutMs: number; settings: Settings };
 export class Models {
   readonly #open = new Map<string, Entry>();
   readonly #log: Log;
+  readonly #promptFolder: string | undefined;
 
-  constructor(log: Log) {
+  constructor(log: Log, promptFolder?: string) {
+    this.#promptFolder = promptFolder;
     this.#log = log;
   }
 
@@ -24,7 +26,8 @@ export class Models {
     for (const [name, settings] of Object.entries(models)) {
       if (this.#open.has(name)) continue;
       const { file, timeout: timeoutMs, threads } = settings;
-      this.#open.set(name, { ...openModel({ file, timeoutMs, threads }, this.#log), timeoutMs, settings });
+      const model = openModel({ file, timeoutMs, threads, promptFolder: this.#promptFolder }, this.#log);
+      this.#open.set(name, { ...model, timeoutMs, settings });
     }
   }
 

@@ -6,7 +6,7 @@ import { readGgufFileInfo } from 'node-llama-cpp';
 import { afterAll, expect, test } from 'vitest';
 import { field, writeGguf } from '../../scripts/model/gguf.ts';
 import { llamaTensor } from '../../scripts/model/llama.ts';
-import { F32, Q8_0 } from '../../scripts/model/quantise.ts';
+import { F32, Q4_0, Q8_0 } from '../../scripts/model/quantise.ts';
 import { listTensors } from '../../scripts/model/safetensors.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'gridwarden-conversion-'));
@@ -52,6 +52,13 @@ test('Q8_0 keeps each value to about half a step of its own block', () => {
       }
     }),
   );
+});
+
+test('Q4_0 makes the greatest value -8 steps, and pairs values 16 apart', () => {
+  const values = Object.assign(Array(32).fill(0), { 0: 4, 1: -4, 16: 1, 17: -0.5 });
+  const encoded = Q4_0.encode(bf16(values));
+  expect(new DataView(encoded.buffer).getFloat16(0, true)).toBe(-0.5);
+  expect([...encoded.subarray(2)]).toEqual([0x60, 0x9f, ...Array(14).fill(0x88)]);
 });
 
 test('Q8_0 stores a block of zeros as zeros, and refuses part of a block', () => {
