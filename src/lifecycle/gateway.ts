@@ -1,5 +1,6 @@
 import { randomUUID as newId } from 'node:crypto';
 import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { runnersFor } from '../agents/runtime/roster.ts';
 import type { AgentRunner, Plant } from '../agents/runtime/runner.ts';
@@ -56,7 +57,7 @@ export class Gateway {
     const { store, clock, log } = parts;
     this.site = site;
     this.#parts = parts;
-    this.#models = new Models(log);
+    this.#models = new Models(log, join(site.dataDir, 'prompts'));
     const cycle = new Cycle({
       clock,
       hostClock: systemClock,
