@@ -1,14 +1,19 @@
-import { DateTime } from 'luxon';
 import { z } from 'zod';
+import { DAY, MINUTE } from './duration.ts';
+import { localTime, weekdayOf } from './local-time.ts';
 
 const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 const MINUTES_A_DAY = 1440;
+const MAX_EXCEPTIONS = 1000;
 
 /** Minutes after midnight. An `end` past 1440 runs into the next day. */
 type Span = { start: number; end: number };
 
-/** `week[0]` is Monday. `closed` holds ISO dates. */
-export type Schedule = { week: Span[][]; closed: Set<string> };
+/** The first entry is Monday's. */
+type Week = Span[][];
+
+/** `from` and `to` count days since 1970, and both are included. The first exception that covers a day holds. */
+export type Schedule = { week: Week; exceptions: { from: number; to: number; week: Week }[] };
 
 const span = z.string().transform((text, context): Span => {
   const [, ...parts] = /^(\d\d?)[:.]([0-5]\d) *[-–] *(\d\d?)[:.]([0-5]\d)$/.exec(text.trim()) ?? [];
@@ -34,30 +39,54 @@ function parseDays(text: string): number[] | undefined {
   return days;
 }
 
+const weekly = z.record(z.string(), z.array(span)).transform((hours, context): Week => {
+  const week = everyDay([]);
+  for (const [text, spans] of Object.entries(hours)) {
+    const days = parseDays(text);
+    const message = 'expected days such as "mon", "mon-fri" or "sat,sun"';
+    if (!days) context.addIssue({ code: 'custom', path: [text], message });
+    for (const day of days ?? []) week[day]?.push(...spans);
+  }
+  return week;
+});
+
+function everyDay(spans: Span[]): Week {
+  return DAYS.map(() => [...spans]);
+}
+
+const date = z.iso
+  .date('expected a date as year-month-day, such as 2027-01-31')
+  .transform((text) => Date.parse(text) / DAY);
+
+const exception = z
+  .strictObject({ from: date, to: date.optional(), hours: z.array(span).optional(), weekly: weekly.optional() })
+  .refine(({ from, to = from }) => !(to < from), { path: ['to'], message: '"to" must not be before "from"' })
+  .refine(
+    ({ hours, weekly }) => (hours === undefined) !== (weekly === undefined),
+    'an exception needs either "hours" or "weekly"; "hours: []" closes its days',
+  )
+  .transform(({ from, to = from, hours = [], weekly = everyDay(hours) }) => ({ from, to, week: weekly }));
+
 export const scheduleSchema = z
   .strictObject({
-    weekly: z.record(z.string(), z.array(span)),
-    closed: z.array(z.iso.date('expected a date as year-month-day, such as 2027-01-31')).default([]),
+    weekly,
+    closed: z.array(date).max(MAX_EXCEPTIONS).default([]),
+    exceptions: z.array(exception).max(MAX_EXCEPTIONS).default([]),
   })
-  .transform(({ weekly, closed }, context): Schedule => {
-    const week: Span[][] = DAYS.map(() => []);
-    for (const [text, spans] of Object.entries(weekly)) {
-      const days = parseDays(text);
-      const message = 'expected days such as "mon", "mon-fri" or "sat,sun"';
-      if (!days) context.addIssue({ code: 'custom', path: ['weekly', text], message });
-      for (const day of days ?? []) week[day]?.push(...spans);
-    }
-    return { week, closed: new Set(closed) };
-  });
+  .transform(
+    ({ weekly, closed, exceptions }): Schedule => ({
+      week: weekly,
+      exceptions: [...closed.map((day) => ({ from: day, to: day, week: everyDay([]) })), ...exceptions],
+    }),
+  );
 
-/** Whether the schedule is open at any time from `wall` to `aheadMinutes` later, by the clock on the site's wall. */
-export function isOpen({ week, closed }: Schedule, timezone: string, wall: number, aheadMinutes = 0): boolean {
-  const local = DateTime.fromMillis(wall, { zone: timezone });
-  const today = DateTime.utc(local.year, local.month, local.day);
-  return [-1, 0, 1].some((offset) => {
-    const day = today.plus({ days: offset });
-    const minute = local.hour * 60 + local.minute - offset * MINUTES_A_DAY;
-    const spans = closed.has(day.toISODate() ?? '') ? [] : (week[day.weekday - 1] ?? []);
-    return spans.some(({ start, end }) => minute + aheadMinutes >= start && minute < end);
+/** By the clock on the site's wall. Hours that run past midnight belong to the day on which they start. */
+export function isOpen({ week, exceptions }: Schedule, timezone: string, wall: number): boolean {
+  const local = localTime(timezone, wall);
+  const today = Math.floor(local / DAY);
+  return [today, today - 1].some((day) => {
+    const minute = (local - day * DAY) / MINUTE;
+    const hours = exceptions.find(({ from, to }) => day >= from && day <= to)?.week ?? week;
+    return hours[weekdayOf(day * DAY)]?.some(({ start, end }) => minute >= start && minute < end);
   });
 }

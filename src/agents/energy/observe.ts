@@ -60,6 +60,8 @@ function isInUse({ occupied, occupancy }: Zone, site: SiteFacts, snapshot: Snaps
   const schedule = occupied === undefined ? undefined : site.schedules.get(occupied);
   const sensed = occupancy === undefined ? undefined : goodValue(snapshot, occupancy);
   if (!schedule && sensed === undefined) return true;
-  const isScheduled = schedule !== undefined && isOpen(schedule, site.timezone, snapshot.now.wall, EARLY_START_MINUTES);
+  const isScheduled =
+    schedule !== undefined &&
+    [0, EARLY_START_MINUTES].some((ahead) => isOpen(schedule, site.timezone, snapshot.now.wall + ahead * 60_000));
   return isScheduled || Number(sensed) > 0;
 }
