@@ -1,5 +1,5 @@
 import { EPSILON } from '../core/point.ts';
-import type { Latitude } from '../core/proposal.ts';
+import type { Bounds as Latitude } from '../core/proposal.ts';
 import type { Side } from './zone.ts';
 
 /** How far inside the comfort band each strategy aims, in kelvin. */

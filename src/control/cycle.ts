@@ -4,8 +4,9 @@ import type { Events } from '../core/events.ts';
 import type { Log } from '../core/log.ts';
 import type { Point, PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Latitude } from '../core/proposal.ts';
+import { latitudeOf } from '../safety/latitude.ts';
 import type { Policy } from '../safety/limits.ts';
-import { busyWith, currentValue, limitNow } from '../safety/situation.ts';
+import { busyWith } from '../safety/situation.ts';
 import { type Alarm, type AlarmRule, Alarms } from './alarms.ts';
 import { Arbiter } from './arbiter.ts';
 import { Connectivity } from './connectivity.ts';
@@ -120,12 +121,7 @@ export class Cycle {
   }
 
   latitude(point: PointId): Latitude | undefined {
-    const situation = this.ledger.situation();
-    const limit = situation.policy.limits.get(point);
-    const { min, max, max_step: maxStep, max_hold: maxHoldMs } = limit ? limitNow(situation, limit, true) : {};
-    if (min === undefined || max === undefined) return undefined;
-    const current = currentValue(situation, point);
-    return { current: typeof current === 'number' ? current : undefined, min, max, maxStep, maxHoldMs };
+    return latitudeOf(this.ledger.situation(), point);
   }
 
   #listener(id: string): Listener {

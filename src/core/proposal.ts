@@ -61,5 +61,13 @@ export type AuditRecord = {
   writes: WriteResult[];
 };
 
+export type Bounds = { min: number; max: number; maxStep?: number };
+
 /** What a writer may do with a numeric setpoint just now. */
-export type Latitude = { current?: number; min: number; max: number; maxStep?: number; maxHoldMs?: number };
+export type Latitude = Bounds & {
+  current?: number;
+  maxHoldMs?: number;
+  budget?: { perDay: number; left: number };
+  /** The bounds at another wall time, if these points had these values and the others stayed as they are. */
+  boundsAt(wall: number, values: Record<PointId, Value>): Bounds;
+};

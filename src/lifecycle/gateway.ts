@@ -15,6 +15,7 @@ import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
 import { listSome } from '../core/text.ts';
 import { systemClock } from '../host/clock.ts';
+import { Solver } from '../host/solver.ts';
 import { Models } from '../inference/models.ts';
 import { modeOf } from '../safety/limits.ts';
 import type { SavedPoint } from '../safety/saved.ts';
@@ -49,6 +50,7 @@ export class Gateway {
   readonly weather: WeatherStation;
   readonly inbox: Inbox;
   readonly #models: Models;
+  readonly #solver = new Solver();
   readonly #parts: Parts;
   readonly #seq = new Map<string, number>();
   #stranded: string | undefined;
@@ -98,7 +100,11 @@ export class Gateway {
     const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
     await this.weather.restore();
     const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
-    const services = { forecast: () => this.weather.forecast(), goals: () => [] };
+    const services = {
+      forecast: () => this.weather.forecast(),
+      goals: () => [],
+      solve: this.#solver.solve.bind(this.#solver),
+    };
     const parts = { plant, store, clock, log, events, services, newId, model };
     const agents = await runnersFor(site.agents, this.agents, parts);
 
@@ -167,7 +173,7 @@ export class Gateway {
     await this.fieldbus.close();
     // Closing has settled the writes that were left, and their records must reach the store.
     await this.cycle.writing.finished();
-    await Promise.all([this.scada?.close(), this.#models.adopt({})]);
+    await Promise.all([this.scada?.close(), this.#models.adopt({}), this.#solver.close()]);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Goal } from '../../building/goals.ts';
+import type { Solve } from '../../core/linear-program.ts';
 import type { Forecast } from '../../core/weather.ts';
 
 /** What the daemon knows or can work out for agents, besides the points. Nothing here acts on the world. */
@@ -7,4 +8,5 @@ export type Services = {
   forecast(): Forecast | undefined;
   /** From the operators' notes that are in force or to come. */
   goals(): Goal[];
+  solve: Solve;
 };
