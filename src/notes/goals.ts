@@ -1,0 +1,40 @@
+import type { Band, Goal } from '../building/goals.ts';
+import type { Zone } from '../building/zone.ts';
+import { type Effect, MAX_SHIFT_K, type Meaning, type Window } from './note.ts';
+
+/** A temperature that is asked for is kept to within this. */
+export const TOLERANCE_K = 0.5;
+
+/** `meanings` are oldest first. Where two meet, the newer holds: shifts would add up, and ten notes make ten. */
+export function goalsOf(meanings: readonly Meaning[], zones: ReadonlyMap<string, Zone>): Goal[] {
+  return meanings.flatMap(({ effect, in_use: inUse, zones: names, windows }, index) => {
+    const uses = inUse === undefined ? [] : windows.map((window) => ({ zones: names, ...window, inUse }));
+    const shifts = names.flatMap((name) => {
+      const band = zones.get(name)?.comfort_c;
+      const shift = band && shiftOf(effect, band);
+      if (!shift) return [];
+      const newer = meanings
+        .slice(index + 1)
+        .filter((other) => other.zones.includes(name) && shiftOf(other.effect, band));
+      const left = newer.flatMap((other) => other.windows).reduce(outside, windows);
+      return left.map((window) => ({ zones: [name], ...window, shift }));
+    });
+    return [...uses, ...shifts];
+  });
+}
+
+function shiftOf(effect: Effect, [low, high]: Band): Goal['shift'] {
+  if (effect.kind !== 'temperature') return 'shift_k' in effect ? effect.shift_k : undefined;
+  // The band may have been changed since the note was read.
+  const target = Math.min(high + MAX_SHIFT_K, Math.max(low - MAX_SHIFT_K, effect.target_c));
+  return [Math.max(-MAX_SHIFT_K, target - TOLERANCE_K - low), Math.min(MAX_SHIFT_K, target + TOLERANCE_K - high)];
+}
+
+function outside(windows: Window[], taken: Window): Window[] {
+  return windows
+    .flatMap(({ from, to }) => [
+      { from, to: Math.min(to, taken.from) },
+      { from: Math.max(from, taken.to), to },
+    ])
+    .filter(({ from, to }) => from < to);
+}
