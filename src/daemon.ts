@@ -81,7 +81,9 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
   });
   const { cycle, events, fieldbus, plant } = gateway;
   closers.push(() => gateway.close());
+  await gateway.notes.restore();
   await gateway.adopt(site);
+  gateway.notes.resume();
 
   let moved = false;
   function step(): void {
@@ -122,6 +124,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     troubles: () => [...store.report.troubles(), ...gateway.troubles()],
     fieldbus,
     halt: gateway.halt,
+    notes: gateway.notes,
     alarms: cycle.alarms,
     approvals: cycle.arbiter.approvals,
     record: (...entry) => cycle.record(...entry),

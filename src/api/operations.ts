@@ -9,6 +9,7 @@ import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { duration, durationWithin } from '../core/schema.ts';
 import { suggestion } from '../core/suggest.ts';
 import type { Probes } from '../lifecycle/fieldbus.ts';
+import type { Notebook } from '../notes/notebook.ts';
 import { isPeriod, PERIOD_HINT } from '../store/calendar.ts';
 import type { Aggregate, HistorySample } from '../store/history.ts';
 import type { Page, Range } from '../store/page.ts';
@@ -51,6 +52,7 @@ type RangeQuery = z.output<typeof rangeSchema>;
 export type OperationParts = SupervisionParts & {
   store: Pick<Store, 'flush' | 'readAggregates' | 'readHistory' | 'readAudit' | 'readRecord' | 'readLastRecords'>;
   reload(caller: Caller): Promise<Reloaded>;
+  notes: Notebook;
   newId(): string;
   dryRun(submission: Submission): AuditRecord;
   release(point: PointId, caller: Caller): Promise<AuditRecord>;
@@ -59,6 +61,7 @@ export type OperationParts = SupervisionParts & {
 /** All that can be asked of a running daemon. Every interface is a thin layer on these. */
 export class Operations {
   readonly probes: Probes;
+  readonly notes: Notebook;
   readonly supervision: Supervision;
   readonly #daemon: OperationParts;
   readonly #underWay = new Map<string, Promise<AuditRecord>>();
@@ -66,6 +69,7 @@ export class Operations {
   constructor(daemon: OperationParts) {
     this.#daemon = daemon;
     this.supervision = new Supervision(daemon);
+    this.notes = daemon.notes;
     this.probes = daemon.fieldbus;
   }
 

@@ -4,6 +4,7 @@ import type { Log } from '../core/log.ts';
 import { agentRoutes } from './agent-routes.ts';
 import type { Metrics } from './metrics.ts';
 import { mount, statusOf } from './mount.ts';
+import { noteRoutes } from './note-routes.ts';
 import type { Operations } from './operations.ts';
 import type { Route } from './route.ts';
 import { actRoutes, lookRoutes, upkeepRoutes } from './site-routes.ts';
@@ -14,6 +15,7 @@ export const routes: readonly Route[] = [
   ...actRoutes,
   ...upkeepRoutes,
   ...agentRoutes,
+  ...noteRoutes,
 ];
 
 /** What the TCP port serves. Nothing here changes anything. */

@@ -20,6 +20,7 @@ export type Connection = {
   time(iso: string): string;
   get<T>(path: string, query?: Record<string, string | undefined>): Promise<T>;
   post<T>(path: string, body: object): Promise<T>;
+  delete<T>(path: string, body: object): Promise<T>;
   stream<T>(path: string, body: object, signal: AbortSignal): AsyncGenerator<T>;
 };
 
@@ -36,6 +37,7 @@ export function connect({ config }: SiteOptions): Connection {
       return call(socketPath(dataDir), `${path}?${new URLSearchParams(given)}`);
     },
     post: (path, body) => call(socketPath(dataDir), path, body),
+    delete: (path, body) => call(socketPath(dataDir), path, body, 'DELETE'),
     stream: (path, body, signal) => stream(socketPath(dataDir), path, body, signal),
   };
 }
@@ -69,20 +71,27 @@ export async function* pages<Item>(daemon: Connection, { path, query, read }: St
   }
 }
 
-function send(socket: string, path: string, body?: object, signal?: AbortSignal): Promise<IncomingMessage> {
+function send(
+  socket: string,
+  path: string,
+  body?: object,
+  signal?: AbortSignal,
+  method = body ? 'POST' : 'GET',
+): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    const options = { socketPath: socket, path: `/api/v1${path}`, method: body ? 'POST' : 'GET', agent: false, signal };
-    request(options, resolve)
+    const options = { socketPath: socket, path: `/api/v1${path}`, method, agent: false, signal };
+    // Node frames the body of a DELETE only when told to.
+    request({ ...options, headers: body && { 'transfer-encoding': 'chunked' } }, resolve)
       .on('error', reject)
       .end(body && JSON.stringify(body));
   });
 }
 
-async function call<T>(socket: string, path: string, body?: object): Promise<T> {
+async function call<T>(socket: string, path: string, body?: object, method?: string): Promise<T> {
   let response: IncomingMessage;
   let answer: unknown;
   try {
-    response = await send(socket, path, body, body ? undefined : AbortSignal.timeout(LOOK_TIMEOUT_MS));
+    response = await send(socket, path, body, body ? undefined : AbortSignal.timeout(LOOK_TIMEOUT_MS), method);
     answer = await json(response);
   } catch (error) {
     throw unreachable(socket, error as NodeJS.ErrnoException, body !== undefined);

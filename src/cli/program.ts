@@ -6,6 +6,7 @@ import { packageVersion } from '../host/folders.ts';
 import { CONFIG_HELP, command, duration, group, siteCommand } from './declare.ts';
 import { addModbusCommands } from './modbus/commands.ts';
 import { addMqttCommands } from './mqtt/commands.ts';
+import { addNoteCommands } from './note/commands.ts';
 import { addProfileCommands } from './profile/commands.ts';
 
 function addStart(program: Command): void {
@@ -113,6 +114,7 @@ function addAct(program: Command): void {
 
 function addCommission(program: Command): void {
   program.commandsGroup('Commission:');
+  addNoteCommands(program);
   addModbusCommands(program);
   addMqttCommands(program);
   addProfileCommands(program);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { drivers as shippedDrivers } from '../../drivers/index.ts';
+import type { SiteFacts } from '../agents/runtime/agent.ts';
 import type { AgentEntry } from '../agents/runtime/runner.ts';
 import type { AlarmRule } from '../control/alarms.ts';
 import type { Driver } from '../core/driver.ts';
@@ -33,6 +34,7 @@ export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 's
   alarms: Map<string, AlarmRule>;
   devices: Map<string, DeviceEntry>;
   agents: AgentEntry[];
+  facts: SiteFacts;
   weather: WeatherSources;
   /** What is allowed, and probably not meant. */
   warnings: Problem[];
@@ -83,6 +85,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     alarms,
     devices,
     agents,
+    facts,
     weather,
     warnings,
   };

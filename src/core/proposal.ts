@@ -48,7 +48,17 @@ export type WriteResult = {
 export type AuditRecord = {
   id: string;
   time: string;
-  cause: 'request' | 'release' | 'fallback' | 'hand_back' | 'manual_change' | 'approval' | 'reload' | 'halt' | 'resume';
+  cause:
+    | 'request'
+    | 'release'
+    | 'fallback'
+    | 'hand_back'
+    | 'manual_change'
+    | 'approval'
+    | 'reload'
+    | 'halt'
+    | 'resume'
+    | 'note';
   writer: string;
   user: string | null;
   reason: string;

@@ -7,7 +7,7 @@ const MINUTES_A_DAY = 1440;
 const MAX_EXCEPTIONS = 1000;
 
 /** Minutes after midnight. An `end` past 1440 runs into the next day. */
-type Span = { start: number; end: number };
+export type Span = { start: number; end: number };
 
 /** The first entry is Monday's. */
 type Week = Span[][];
@@ -81,12 +81,17 @@ export const scheduleSchema = z
   );
 
 /** By the clock on the site's wall. Hours that run past midnight belong to the day on which they start. */
-export function isOpen({ week, exceptions }: Schedule, timezone: string, wall: number): boolean {
+export function isOpen(schedule: Schedule, timezone: string, wall: number): boolean {
   const local = localTime(timezone, wall);
   const today = Math.floor(local / DAY);
   return [today, today - 1].some((day) => {
     const minute = (local - day * DAY) / MINUTE;
-    const hours = exceptions.find(({ from, to }) => day >= from && day <= to)?.week ?? week;
-    return hours[weekdayOf(day * DAY)]?.some(({ start, end }) => minute >= start && minute < end);
+    return scheduledOn(schedule, day).some(({ start, end }) => minute >= start && minute < end);
   });
+}
+
+/** `day` counts from 1 January 1970. */
+export function scheduledOn({ week, exceptions }: Schedule, day: number): Span[] {
+  const hours = exceptions.find(({ from, to }) => day >= from && day <= to)?.week ?? week;
+  return hours[weekdayOf(day * DAY)] ?? [];
 }

@@ -17,6 +17,7 @@ import { listSome } from '../core/text.ts';
 import { systemClock } from '../host/clock.ts';
 import { Solver } from '../host/solver.ts';
 import { Models } from '../inference/models.ts';
+import type { Notebook } from '../notes/notebook.ts';
 import { modeOf } from '../safety/limits.ts';
 import type { SavedPoint } from '../safety/saved.ts';
 import { Inbox } from '../scada/inbox.ts';
@@ -25,6 +26,7 @@ import type { Store } from '../store/store.ts';
 import { WeatherStation } from '../weather/station.ts';
 import { Fieldbus } from './fieldbus.ts';
 import { HaltSwitch } from './halt.ts';
+import { openNotebook } from './notes.ts';
 import { vacate } from './vacate.ts';
 
 type Parts = {
@@ -49,6 +51,7 @@ export class Gateway {
   readonly halt: HaltSwitch;
   readonly weather: WeatherStation;
   readonly inbox: Inbox;
+  readonly notes: Notebook;
   readonly #models: Models;
   readonly #solver = new Solver();
   readonly #parts: Parts;
@@ -77,6 +80,7 @@ export class Gateway {
     this.cycle = cycle;
     this.halt = new HaltSwitch(cycle, site.dataDir, log);
     this.inbox = new Inbox(store, clock, log);
+    this.notes = openNotebook(this, parts, (name) => this.#models.get(name));
     this.plant = {
       freeze: (now, points) => cycle.latest.freeze(now, points),
       isBusy: (point) => cycle.isBusy(point),
@@ -102,7 +106,7 @@ export class Gateway {
     const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
     const services = {
       forecast: () => this.weather.forecast(),
-      goals: () => [],
+      goals: () => this.notes.goals(),
       solve: this.#solver.solve.bind(this.#solver),
     };
     const parts = { plant, store, clock, log, events, services, newId, model };
@@ -170,6 +174,7 @@ export class Gateway {
 
   async close(): Promise<void> {
     this.weather.close();
+    this.notes.close();
     await this.fieldbus.close();
     // Closing has settled the writes that were left, and their records must reach the store.
     await this.cycle.writing.finished();
