@@ -18,6 +18,7 @@ import { Protections } from './protections.ts';
 import { newRecord, unsent } from './records.ts';
 import { LatestReadings } from './snapshot.ts';
 import { Trail } from './trail.ts';
+import { readPoints } from './watch.ts';
 import { Work } from './work.ts';
 
 export type CycleParts = {
@@ -53,6 +54,8 @@ export class Cycle {
   readonly polling = new Work();
   readonly writing = new Work();
   devices = new Map<string, Connectivity>();
+  /** By device, the points that have a limit. */
+  #limited = new Map<string | undefined, PointId[]>();
   readonly #writers = new Map<string, Writer>();
   readonly #trail: Trail;
   readonly #parts: CycleParts;
@@ -78,6 +81,8 @@ export class Cycle {
     const isSame = ({ id, source }: Point): boolean => source !== undefined && source === before.points.get(id)?.source;
     this.latest.adopt(policy.points.values(), (point) => !isClosed.has(point.device) || isSame(point));
     this.ledger.adopt(policy, saved);
+    this.#limited = Map.groupBy(policy.limits.keys(), (point) => policy.points.get(point)?.device);
+    this.#read([...policy.limits.keys()]);
     this.alarms.rules = alarms;
     this.devices = new Map();
     for (const [id, points] of Map.groupBy(policy.points.values(), ({ device }) => device)) {
@@ -124,6 +129,11 @@ export class Cycle {
     return latitudeOf(this.ledger.situation(), point);
   }
 
+  #read(points: PointId[] | undefined): void {
+    if (points)
+      readPoints(points, { ledger: this.ledger, trail: this.#trail, work: this.writing, newId: this.#parts.newId });
+  }
+
   #listener(id: string): Listener {
     const { counters: store, log, events } = this.#parts;
     const device = this.devices.get(id);
@@ -132,6 +142,7 @@ export class Cycle {
       reading: (raw) => {
         const reading = withTotals(raw, counters, store, log);
         this.latest.update(id, reading);
+        this.#read(this.#limited.get(id));
         device?.heard(reading);
         events.emit('reading', id, reading);
       },

@@ -37,7 +37,9 @@ export class Gate {
       const current = currentValue(situation, point);
       const flight = { ...write, id: record.id, at: situation.snapshot.now.mono, isBlind: current === undefined };
       // A protection acts with no fresh reading too, and must still have a value to restore.
-      const before = current ?? situation.snapshot.lastKnown(point);
+      const known = current ?? situation.snapshot.lastKnown(point);
+      // Shadow mode owes nothing, so there any value will do.
+      const before = record.mode === 'shadow' ? (known ?? write.value) : known;
       this.#ledger.apply(point, { type: 'sending', flight, before });
     }
     if (record.mode === 'shadow') {

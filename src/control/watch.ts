@@ -14,20 +14,28 @@ type Parts = { ledger: Ledger; trail: Trail; work: Work; newId(): string };
 
 /** Shows the reducer what the devices hold and what has lapsed, and records what it notices. */
 export function watchPoints(situation: Situation, parts: Parts): void {
-  const { policy, snapshot } = situation;
-  for (const [point, limit] of policy.limits) {
-    if (!isWatched(limit, stateOf(situation, point))) continue;
-    const sample = snapshot.sample(point);
-    if (sample.quality === 'good' && modeOf(policy, point) === 'live') {
-      const notice = parts.ledger.apply(point, { type: 'observed', value: sample.value, at: sample.at.mono });
-      if (notice) parts.work.track(report(situation, point, notice, parts));
-    }
+  for (const point of situation.policy.limits.keys()) {
+    if (!isWatched(stateOf(situation, point))) continue;
+    show('observed', situation, point, parts);
     // The end of one lease may hand the point to another that cannot have it.
     for (let count = -1; count !== stateOf(situation, point).leases.length; ) {
       count = stateOf(situation, point).leases.length;
       for (const event of lapses(situation, point)) parts.ledger.apply(point, event);
     }
   }
+}
+
+/** Takes a reading as it comes, since another may replace it before the next step. */
+export function readPoints(points: readonly PointId[], parts: Parts): void {
+  const situation = parts.ledger.situation();
+  for (const point of points) show('read', situation, point, parts);
+}
+
+function show(type: 'read' | 'observed', situation: Situation, point: PointId, parts: Parts): void {
+  const sample = situation.snapshot.sample(point);
+  if (sample.quality !== 'good' || modeOf(situation.policy, point) !== 'live') return;
+  const notice = parts.ledger.apply(point, { type, value: sample.value, at: sample.at.mono });
+  if (notice) parts.work.track(report(situation, point, notice, parts));
 }
 
 function report(situation: Situation, point: PointId, notice: Notice, { trail, newId }: Parts): Promise<unknown> {
@@ -37,7 +45,7 @@ function report(situation: Situation, point: PointId, notice: Notice, { trail, n
   const reason =
     notice.type === 'changed_back'
       ? `is back at ${to}, so the change at the device no longer counts`
-      : `changed at the device, ${formatValue(notice.from)} → ${to}; the lease of ${notice.holder} ends, and agents keep off for ${hold}`;
+      : `changed at the device, ${formatValue(notice.from)} → ${to}; ${notice.holder ? `the lease of ${notice.holder} ends, and ` : ''}agents keep off for ${hold}`;
   return trail.close(
     newRecord(situation, { id: newId(), cause: 'manual_change', writer: 'device', reason }, [unsent(point, notice.to)]),
   );

@@ -4,7 +4,7 @@ import type { Finding, JudgedWrite, Submission, Verdict, Write } from '../core/p
 import { suggestion } from '../core/suggest.ts';
 import { orderWrites, possibleNow, stepBreach } from './interlocks.ts';
 import { isExempt, mayWrite, modeOf, type Policy } from './limits.ts';
-import { brokenRules, type Case, freshInputs, maxStep, range } from './rules.ts';
+import { brokenRules, type Case, freshInputs, maxStep, minRun, range } from './rules.ts';
 import { alreadyHolds, currentValue, limitNow, type Situation, stateOf } from './situation.ts';
 import { asHeld, misfit, stepTowards } from './values.ts';
 
@@ -48,10 +48,11 @@ export function recheck(situation: Situation, write: Write, writer: string): str
   const { policy } = situation;
   const [point, limit] = [policy.points.get(write.point), policy.limits.get(write.point)];
   if (!point || !limit || !mayWrite(limit, writer)) return 'the site file no longer allows it';
-  if (limit.kind === 'setpoint' && !stateOf(situation, point.id).flight?.lease)
-    return 'its lease ended while it waited';
+  const state = stateOf(situation, point.id);
+  if (limit.kind === 'setpoint' && !state.flight?.lease) return 'its lease ended while it waited';
   const finding =
     range({ point, limit: limitNow(situation, limit, true), value: write.value }) ??
+    minRun({ point, limit, state, value: write.value, now: situation.snapshot.now.mono }) ??
     freshInputs({ situation, point, limit }, writer) ??
     stepBreach(policy.interlocks, write, possibleNow(situation, 'live'));
   return finding?.message;

@@ -74,6 +74,13 @@ function breach(bound: Bound, point: PointId, possible: Possible): Finding | und
   return { rule: bound.type, point, message: `${demand}, and ${found}` };
 }
 
+/** Why a gap or a sum forbids these values, where they are all given. */
+export function conflict(interlock: Interlock, valueFor: (point: PointId) => Value | undefined): string | undefined {
+  const possible: Possible = (point) => [valueFor(point) ?? []].flat();
+  if (interlock.type === 'forbid' || worstCase(interlock, possible) === undefined) return undefined;
+  return breach(interlock, pointsOf(interlock)[0] as PointId, possible)?.message;
+}
+
 /** Where somebody at the device has already crossed a bound, a move towards it is allowed, or there might be no way back. */
 function boundBreach(bound: Bound, point: PointId, from: Possible, to: Possible): Finding | undefined {
   const before = slack(bound, from);

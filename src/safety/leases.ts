@@ -7,6 +7,7 @@
  * | settled: confirmed          | the writer's is granted  | cleared, unless the target has moved       |
  * | settled: failed, not_sent   | unchanged                | unchanged; an owed write is tried later    |
  * | settled: mismatch, unknown  | the writer's ends        | owed                                       |
+ * | read                        | unchanged                | unchanged                                  |
  * | observed: that write, late  | as for confirmed         | as for confirmed                           |
  * | observed: another value     | all end; agents keep off | nothing: the person at the device is right |
  * | observed: our value again   | those still due are back | owed, if none is                           |
@@ -16,7 +17,7 @@
  * | blocked                     | unchanged                | stays owed                                 |
  *
  * What is owed is the target: the top lease's value, or with none left the fallback. An expiry, a release, a halt and
- * a stop are all `ended`.
+ * a stop are all `ended`. Every reading is `read` as it comes, and the latest is `observed` at each step.
  */
 import type { Outcome } from '../core/driver.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../core/duration.ts';
@@ -25,7 +26,7 @@ import { isProtection, type Limit, mayWrite, rank } from './limits.ts';
 import {
   doubt,
   type Flight,
-  isTaken,
+  hasFallback,
   type Lease,
   type Owed,
   type PointState,
@@ -33,7 +34,9 @@ import {
   target,
   timesRuns,
 } from './point-state.ts';
+import { NOTHING_TO_RESTORE, restoreSeen, restoreWritten } from './restore.ts';
 import { runSeen, runWritten } from './runs.ts';
+import { unleasedSeen } from './unleased.ts';
 
 /** How long an unconfirmed write may yet take effect, and a change at the device may yet prove a glitch. */
 const DOUBT_MS = HOUR;
@@ -41,7 +44,7 @@ const DOUBT_MS = HOUR;
 export type PointEvent =
   | { type: 'sending'; flight: Flight; before?: Value }
   | { type: 'settled'; outcome: Outcome; detail?: string; now: number }
-  | { type: 'observed'; value: Value; at: number }
+  | { type: 'read' | 'observed'; value: Value; at: number }
   | { type: 'ended'; ends(lease: Lease): boolean; why: string }
   | { type: 'limited'; now: number }
   | { type: 'hurried' }
@@ -49,7 +52,7 @@ export type PointEvent =
 
 export type Notice =
   | { type: 'confirmed_late'; id: string }
-  | { type: 'changed_at_device'; from: Value; to: Value; holder: string }
+  | { type: 'changed_at_device'; from: Value; to: Value; holder?: string }
   | { type: 'changed_back'; to: Value };
 
 export type Step = { state: PointState; notice?: Notice };
@@ -60,10 +63,12 @@ export function step(limit: Limit, state: PointState, event: PointEvent): Step {
       return { state: sending(limit, state, event.flight, event.before) };
     case 'settled':
       return { state: state.flight ? settled(limit, state, state.flight, event) : state };
+    case 'read': {
+      const { value, at } = event;
+      return unleasedSeen(limit, restoreSeen(runSeen(limit, state, value, at), value), value, at);
+    }
     case 'observed':
-      return state.flight
-        ? { state }
-        : observed(limit, runSeen(limit, state, event.value, event.at), event.value, event.at);
+      return state.flight ? { state } : observed(limit, state, event.value, event.at);
     case 'ended':
       return { state: end(limit, state, event.ends, event.why) };
     case 'limited':
@@ -76,8 +81,7 @@ export function step(limit: Limit, state: PointState, event: PointEvent): Step {
 }
 
 function sending(limit: Limit, earlier: PointState, flight: Flight, before: Value | undefined): PointState {
-  const restore = isTaken(earlier) ? (earlier.restore ?? before) : before;
-  const state = { ...earlier, displaced: undefined, flight, restore };
+  const state = { ...restoreWritten(earlier, flight.value, before), displaced: undefined, flight };
   const writer = flight.spender;
   if (writer === undefined) return state;
   // No rule looks further back than a day, or than one budget's worth of a writer's own.
@@ -101,8 +105,8 @@ function settled(limit: Limit, before: PointState, flight: Flight, { outcome, de
   }
 
   const isSent = flight.paying || flight.spender !== undefined;
-  const run = isSent ? runWritten(limit, landed, flight, now, outcome !== 'confirmed') : landed.run;
-  const state = { ...landed, spent: spentAt(before, now), run };
+  const runs = isSent && runWritten(limit, landed, flight, now, outcome === 'confirmed');
+  const state = { ...landed, ...runs, spent: spentAt(before, now) };
   if (outcome === 'confirmed') return confirm(limit, state, flight, now);
   // A device that reports another value may only be slow, so after a mismatch too the write may yet take effect.
   const leases = state.leases.filter(({ writer }) => writer !== flight.lease?.writer);
@@ -161,6 +165,7 @@ function observed(limit: Limit, state: PointState, value: Value, at: number): St
       ...state,
       leases: [],
       displaced: { leases, value: confirmed.value, at },
+      confirmed: { value, at },
       manualUntil: at + limit.manual_hold,
     },
     notice: { type: 'changed_at_device', from: confirmed.value, to: value, holder: leases[0].writer },
@@ -175,7 +180,9 @@ function limited(limit: Limit, before: PointState, now: number): PointState {
   const cut = (lease: Lease): Lease =>
     isProtection(lease.writer) ? lease : { ...lease, expires: Math.min(lease.expires, latest) };
   const leases = strongestFirst(limit, kept.leases).map(cut);
-  const state = { ...kept, leases, run: timesRuns(limit) ? kept.run : undefined };
+  const runs = !timesRuns(limit) && { run: undefined, presumedRun: undefined };
+  // A point with no lease may have been readdressed, and its new register's value is no change at the device.
+  const state = { ...kept, ...runs, leases, confirmed: leases[0] && kept.confirmed };
   if (!kept.owed && leases[0]?.writer === kept.leases[0]?.writer) return state;
   return owe(limit, state, { why: kept.owed?.why ?? why, tries: 0, notBefore: 0 });
 }
@@ -197,6 +204,10 @@ function end(limit: Limit, before: PointState, ends: (lease: Lease) => boolean, 
   return leases[0] === before.leases[0] ? state : owe(limit, state, { why, tries: 0, notBefore: 0 });
 }
 
-function owe(limit: Limit, state: PointState, owed: Owed): PointState {
-  return { ...state, owed: target(limit, state) === undefined ? undefined : owed };
+export function owe(limit: Limit, state: PointState, owed: Owed): PointState {
+  if (target(limit, state) !== undefined) return { ...state, owed };
+  return {
+    ...state,
+    owed: hasFallback(limit) ? { ...owed, obstacle: NOTHING_TO_RESTORE, isBlocked: true } : undefined,
+  };
 }

@@ -30,6 +30,8 @@ export type PointState = {
   owed?: Owed;
   /** The value from before the first of an unbroken run of leases. */
   restore?: Value;
+  /** While that value is unknown, those that have been written over it. */
+  writtenOver?: readonly Value[];
   flight?: Flight;
   /** The last write, while it is unconfirmed and may yet be. */
   late?: Flight;
@@ -38,13 +40,13 @@ export type PointState = {
   unconfirmedAt?: number;
   /** The leases that a change at the device has ended. */
   displaced?: { leases: readonly Lease[]; value: Value; at: number };
+  /** What the device was last known to hold. */
   confirmed?: { value: Value; at: number };
   manualUntil?: number;
-  /**
-   * Whether it is on, and since when if that was seen. Kept only where the limit has `min_on` or `min_off`. It
-   * `isPresumed` while only an unconfirmed write says so.
-   */
-  run?: { isOn: boolean; since?: number; isPresumed?: boolean };
+  /** Whether it is on, and since when if that was seen. Kept only where the limit has `min_on` or `min_off`. */
+  run?: { isOn: boolean; since?: number };
+  /** The run that an unconfirmed write may have started. Until a reading settles it, both runs hold. */
+  presumedRun?: { isOn: boolean; since: number };
   spent: readonly { writer: string; at: number }[];
 };
 
@@ -55,6 +57,11 @@ export function target(limit: Limit, state: PointState): Value | undefined {
   if (state.leases[0]) return state.leases[0].value;
   if (limit.fallback === 'hold') return undefined;
   return limit.fallback === 'restore' ? state.restore : limit.fallback;
+}
+
+/** Whether the end of the last lease calls for a write, even one whose value is unknown. */
+export function hasFallback({ fallback }: Limit): boolean {
+  return fallback !== undefined && fallback !== 'hold';
 }
 
 /** Whether the device may hold a value of ours that a fallback has to undo. */
@@ -73,8 +80,8 @@ export function timesRuns(limit: Limit): boolean {
 }
 
 /** Whether a reading, or the passing of time, could change anything. */
-export function isWatched(limit: Limit, { leases, unconfirmed, displaced }: PointState): boolean {
-  return leases.length > 0 || unconfirmed.length > 0 || displaced !== undefined || timesRuns(limit);
+export function isWatched({ leases, unconfirmed, displaced }: PointState): boolean {
+  return leases.length > 0 || unconfirmed.length > 0 || displaced !== undefined;
 }
 
 /** Of numbers, the rules need only the extremes. */

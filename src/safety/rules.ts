@@ -4,6 +4,7 @@ import { EPSILON, formatValue, type Point, sameValue, type Value } from '../core
 import type { Finding, Submission } from '../core/proposal.ts';
 import { intoRange, isExempt, isProtection, rank } from './limits.ts';
 import { isTaken, type PointState } from './point-state.ts';
+import { NOTHING_TO_RESTORE } from './restore.ts';
 import { busyWith, type LimitNow, type Situation } from './situation.ts';
 
 /** One write of a submission, with all that the rules ask about it. */
@@ -64,9 +65,9 @@ export function minRun({
   value,
   now,
 }: Pick<Case, 'point' | 'limit' | 'state' | 'value' | 'now'>): Finding | undefined {
-  if (state.run?.since === undefined || state.run.isOn === Boolean(value)) return undefined;
-  const [word, least = 0] = state.run.isOn ? ['on', limit.min_on] : ['off', limit.min_off];
-  const lasted = now - state.run.since;
+  const starts = [state.run, state.presumedRun].map((run) => (run?.isOn === !value ? run.since : undefined));
+  const [word, least = 0] = value ? ['off', limit.min_off] : ['on', limit.min_on];
+  const lasted = now - Math.max(...starts.map((since) => since ?? Number.NEGATIVE_INFINITY));
   if (lasted >= least) return undefined;
   const message = `it has been ${word} for ${formatDuration(lasted)}, and must stay so for ${formatDuration(least)}`;
   return finding(`min_${word}`, point, message);
@@ -141,6 +142,7 @@ function inFlight({ situation, point }: Case): Finding | undefined {
 /** A lease is granted only where its end can be honoured. */
 function restorable({ situation, point, limit, state, current }: Case): Finding | undefined {
   if (limit.fallback !== 'restore') return undefined;
+  if (isTaken(state) && state.writtenOver) return finding('restore', point, NOTHING_TO_RESTORE);
   const before = isTaken(state) ? (state.restore ?? current) : current;
   const widest = situation.policy.limits.get(point.id) ?? limit;
   const obstacle =

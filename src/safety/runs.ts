@@ -3,29 +3,33 @@ import type { Value } from '../core/point.ts';
 import type { Limit } from './limits.ts';
 import { type Flight, type PointState, timesRuns } from './point-state.ts';
 
+type Runs = Pick<PointState, 'run' | 'presumedRun'>;
+
 /** Unless the point is known to be in that state already, this may be the write that switches it. */
 export function runWritten(
   limit: Limit,
-  { run, unconfirmed }: PointState,
+  { run, presumedRun, unconfirmed }: PointState,
   { value, isBlind }: Flight,
   at: number,
-  isPresumed: boolean,
-): PointState['run'] {
+  isConfirmed: boolean,
+): Runs {
   const isOn = Boolean(value);
-  const isSure = !run?.isPresumed && !isBlind && unconfirmed.every((other) => Boolean(other) === isOn);
-  if (!timesRuns(limit) || (run?.isOn === isOn && isSure)) return run;
-  return { isOn, since: at, ...(isPresumed && { isPresumed }) };
+  const isSure = !presumedRun && !isBlind && unconfirmed.every((other) => Boolean(other) === isOn);
+  if (!timesRuns(limit) || (run?.isOn === isOn && isSure)) return { run, presumedRun };
+  const started = { isOn, since: at };
+  return isConfirmed ? { run: started, presumedRun: undefined } : { run, presumedRun: started };
 }
 
 export function runSeen(limit: Limit, state: PointState, value: Value, at: number): PointState {
-  const { run } = state;
+  const { run, presumedRun } = state;
   const isOn = Boolean(value);
-  if (!timesRuns(limit)) return state;
+  if (!timesRuns(limit) || at <= (run?.since ?? Number.NEGATIVE_INFINITY)) return state;
+  if (presumedRun && at > presumedRun.since) {
+    // A slow device shows its old state, and may still switch.
+    const least = (presumedRun.isOn ? limit.min_on : limit.min_off) ?? 0;
+    if (presumedRun.isOn === isOn || at - presumedRun.since >= least)
+      return { ...state, run: { isOn, since: at }, presumedRun: undefined };
+  }
   if (!run) return { ...state, run: { isOn } };
-  const { since = Number.NEGATIVE_INFINITY, isPresumed } = run;
-  if (at <= since || (run.isOn === isOn && !isPresumed)) return state;
-  // A slow device shows its old state, and may still switch.
-  const least = (run.isOn ? limit.min_on : limit.min_off) ?? 0;
-  if (isPresumed && run.isOn !== isOn && at - since < least) return state;
-  return { ...state, run: { isOn, since: at } };
+  return run.isOn === isOn ? state : { ...state, run: { isOn, since: at } };
 }

@@ -1,4 +1,5 @@
 // Faults that the simulation found, each in the fewest steps.
+import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { rules, startSite } from '../support/site.ts';
 
@@ -93,4 +94,48 @@ test('so may one that follows an unconfirmed write to the other state', async (c
   site.plant.onWrite = undefined;
   await site.set(HEAT, 30);
   expect(rules(await site.set(HEAT, 0))).toEqual(['min_on']);
+});
+
+test('a switching by hand that is read during a fallback holds off its repeat', async (context) => {
+  const site = await startSite(context, { [FAN]: { fallback: false, min_on: '5m' } });
+  await site.set(FAN, true, { for: '10m' });
+  site.plant.silent.add(FAN);
+  site.plant.onWrite = async () => {
+    site.plant.onWrite = undefined;
+    site.plant.silent.clear();
+    for (const isOn of [false, true]) {
+      site.plant.values[FAN] = isOn;
+      site.clock.advance(1000);
+      void site.daemon.settle();
+      await setImmediate();
+    }
+    return 'mismatch';
+  };
+  await site.advance('10m');
+  site.plant.silent.add(FAN);
+  await site.advance('1m');
+  expect(site.plant.writesTo(FAN)).toEqual([true, false]);
+  await site.advance('5m');
+  expect(site.plant.writesTo(FAN)).toEqual([true, false, false]);
+});
+
+test('a protection that writes a point never read leaves its fallback owed and alarmed', async (context) => {
+  const protections = { frost: { point: 'lobby.temperature', below: 8, write: { [HEAT]: 28 } } };
+  const site = await startSite(context, { [HEAT]: { ...RANGE, fallback: 'restore' } }, { protections });
+  const isAlarmed = () =>
+    site.operations.supervision.alarms().some(({ id, active }) => active && id === `owed:${HEAT}`);
+  site.plant.silent.add(HEAT);
+  site.plant.values['lobby.temperature'] = 5;
+  await site.restart();
+  site.plant.silent.clear();
+  site.plant.values['lobby.temperature'] = 19;
+  await site.advance();
+  await site.advance();
+  expect(isAlarmed()).toBe(true);
+  await site.crash();
+  expect([isAlarmed(), rules(await site.set(HEAT, 22))]).toEqual([true, ['restore']]);
+
+  site.plant.values[HEAT] = 18;
+  await site.advance();
+  expect([isAlarmed(), site.plant.writesTo(HEAT)]).toEqual([false, [28]]);
 });

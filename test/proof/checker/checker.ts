@@ -5,7 +5,7 @@ import { forEveryWrite, forFallbacks, forProtections, forRequests } from './rule
 /** How long a write that nobody asked for may have waited in a device's queue since it was decided. */
 const QUEUE_MS = 60_000;
 /** The gate does not check these again, so a reload leaves them to the file under which the request was judged. */
-const JUDGED_ONCE = ['max_step', 'min_interval', 'max_writes_per_day', 'max_hold', 'run_time', 'approval'];
+const JUDGED_ONCE = ['max_step', 'min_interval', 'max_writes_per_day', 'max_hold', 'approval'];
 const RULES = {
   request: Object.entries({ ...forEveryWrite, ...forRequests }),
   fallback: Object.entries({ ...forEveryWrite, ...forFallbacks }),
@@ -116,7 +116,12 @@ export class Checker {
   moved(id, value, by) {
     const point = this.#points[id];
     if (Boolean(value) !== Boolean(point.truth)) {
-      point.switched = by === 'gateway' ? { on: Boolean(value), ...point.lastWrite } : undefined;
+      const { switched, unseen, lastWrite, lastKnown } = point;
+      // A write that undoes a switching by hand before any reading has shown it changes nothing that the gateway can see.
+      const isHidden = unseen && lastWrite?.hadReading && lastKnown !== undefined && !lastKnown === !value;
+      if (by === 'hand') point.switched = undefined;
+      else point.switched = isHidden ? unseen.switched : { on: Boolean(value), ...lastWrite };
+      point.unseen = by === 'hand' ? { switched } : undefined;
     }
     this.#trace?.(`moved ${id} to ${value} by ${by}`);
     if (by === 'hand') point.ownValues.add(value);
@@ -129,8 +134,10 @@ export class Checker {
     if (takenAt < point.takenAt) return;
     const now = this.#time.now();
     const before = point.shown(now);
+    if (value !== before) this.#trace?.(`reported ${id} as ${value}, read ${now - takenAt} ms ago`);
     point.report(value, now, takenAt);
     if (value === undefined) return;
+    if (Boolean(value) === Boolean(point.truth)) point.unseen = undefined;
     const isNews = point.switched?.on !== Boolean(value) && Boolean(value) === Boolean(point.truth);
     if (isNews && before !== undefined && Boolean(before) !== Boolean(value)) {
       point.switched = { on: Boolean(value), ...this.#stamp(), at: takenAt, recorded: false };
@@ -180,10 +187,10 @@ export class Checker {
       : [];
     if (request)
       point.spent = [...point.spent.filter((each) => now - each.at < DAY && !surplus.includes(each)), spending];
-    if (kind === 'protection' && point.lastKnown === undefined) point.ownValues.add(value);
     point.oldFallbacks = [];
     point.mayHold.push(value);
-    point.lastWrite = { ...this.#stamp(), recorded: claim.recorded };
+    const hadReading = point.fresh(request?.at ?? now - QUEUE_MS, now).length > 0;
+    point.lastWrite = { ...this.#stamp(), recorded: claim.recorded, hadReading };
     // A case may end a lease at any time, so a limit with cases has no lease that must be in force.
     const leases = request && isSetpoint(limit) && !limit.when;
     // A renewal that waits behind this write may shorten the lease.
@@ -194,12 +201,12 @@ export class Checker {
     const pending = point.lease;
     point.inFlight++;
     return (outcome) => {
+      this.#trace?.(`answered ${id} = ${value}: ${outcome}`);
       point.inFlight--;
       if (outcome === 'confirmed') point.mayHold = [];
       if (outcome === 'failed') point.mayHold.pop();
       if (outcome === 'failed') point.spent = point.spent.filter((each) => each !== spending);
       else point.isDoubted = outcome !== 'confirmed';
-      if (outcome !== 'failed') point.unconfirmed = point.isDoubted ? { on: Boolean(value), at: now } : undefined;
       if (point.lease === pending) point.lease = outcome === 'confirmed' ? lease : undefined;
     };
   }

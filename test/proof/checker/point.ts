@@ -11,6 +11,8 @@ export class Point {
   lastKnown;
   /** The last switching that the gateway made or was shown. */
   switched;
+  /** Set while no reading has shown the last switching by hand. It holds the switching before that. */
+  unseen;
   /** The requests' writes that the device has seen. */
   spent = [];
   /** Writes that have left and are not yet answered. */
@@ -23,9 +25,7 @@ export class Point {
   skippedAtLoad = 0;
   /** The values sent since the last confirmation. */
   mayHold = [];
-  /** The last write, if it went unconfirmed. */
-  unconfirmed;
-  /** When the last write came, and whether its intent was on disk. */
+  /** When the last write came, whether its intent was on disk, and whether the gateway may have had a fresh reading. */
   lastWrite;
   /** The requests that named it, since the last halt or start. */
   wishes = [];
@@ -62,6 +62,7 @@ export class Point {
   forget(at) {
     this.report(undefined, at);
     Object.assign(this, { inFlight: 0, isDoubted: true, wishes: [], lastKnown: undefined });
+    if (!this.unseen?.switched?.recorded) this.unseen &&= {};
     if (!this.switched?.recorded) this.switched = undefined;
   }
 

@@ -58,10 +58,8 @@ export const forEveryWrite = {
   range: ({ limit, value }) => !allows(limit, value) && 'it is out of range, or not on the list',
 
   run_time({ limit, value, point, age }) {
-    const { switched, truth, unconfirmed } = point;
+    const { switched, truth } = point;
     if (!switched || switched.on !== Boolean(truth) || Boolean(value) === switched.on) return;
-    // An unconfirmed write counts as the switching, so its repeat is none, even under a limit reloaded since.
-    if (unconfirmed?.on === Boolean(value) && unconfirmed.at > switched.at) return;
     const least = ms(switched.on ? limit.min_on : limit.min_off);
     return age(switched) < least && `it has been ${switched.on ? 'on' : 'off'} for ${age(switched)} of ${least} ms`;
   },

@@ -11,4 +11,5 @@ export const payment = (value) => flight(value, { paying: true });
 export const sending = (write, before) => ({ type: 'sending', flight: write, before });
 export const settled = (outcome, detail) => ({ type: 'settled', outcome, detail, now: NOW });
 export const observed = (value, later = 1) => ({ type: 'observed', value, at: NOW + later });
+export const read = (value, later = 1) => ({ type: 'read', value, at: NOW + later });
 export const ended = (who) => ({ type: 'ended', ends: ({ writer }) => writer === who, why: 'released' });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { conflict } from '../../../src/safety/interlocks.ts';
 import { accepted, ask, lease, refused, sent, situation, unsent, zone } from './situation.ts';
 
 const gap = (found, point) => refused('gap', `cool must stay at least 2 above heat, and ${found}`, point);
@@ -108,4 +109,13 @@ test('a shadow write counts on a shadow lease, and a live write never does', () 
   const states = { cool: { leases: [lease('operator', 28)] } };
   expect(ask(zone({ states, mode: 'shadow' }), { heat: 25 })).toEqual(accepted(sent('heat', 25)));
   expect(ask(zone({ states }, {}, { mode: 'shadow' }), { heat: 25 })).toEqual(gap('the gap would be -1'));
+});
+
+test('fixed values conflict with a gap or a sum only where they are all given', () => {
+  const verdict = (interlock, values) => conflict(interlock, (point) => values[point]);
+  const gap = { type: 'gap', low: 'heat', high: 'cool', min: 2 };
+  expect(verdict(gap, { heat: 0, cool: 1 })).toBe('cool must stay at least 2 above heat, and the gap would be 1');
+  expect(verdict(gap, { heat: 21, cool: 23 })).toBeUndefined();
+  expect(verdict(gap, { heat: 21 })).toBeUndefined();
+  expect(verdict({ type: 'forbid', point: 'fan', while: { point: 'heat' } }, { fan: 1, heat: 1 })).toBeUndefined();
 });

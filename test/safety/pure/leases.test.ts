@@ -70,7 +70,7 @@ test('a lease that ends during its write is never granted, and the fallback is o
 });
 
 test.for(['failed', 'not_sent'])('a request that ends as %s changes nothing, and spends nothing', (outcome) => {
-  const before = { leases: [COMFORT], spent: [spend(AGENT, 2), spend(AGENT, 1)] };
+  const before = { leases: [COMFORT], restore: 20, spent: [spend(AGENT, 2), spend(AGENT, 1)] };
   for (const write of [request('scada', 23), flight(22, { lease: COMFORT })]) {
     expect(after({}, before, sending(write), settled(outcome))).toEqual(stateWith(before));
   }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isWatched } from '../../../src/safety/point-state.ts';
-import { after, ended, observed, payment, play, request, sending, settled } from './events.ts';
-import { flight, HOUR, lease, limitOf, MINUTE, NOW, owing, stateWith } from './situation.ts';
+import { after, ended, observed, play, read, request, sending, settled } from './events.ts';
+import { flight, HOUR, lease, MINUTE, NOW, owing, stateWith } from './situation.ts';
 
 const SCADA = lease('scada', 23);
 const HELD = { leases: [SCADA], confirmed: { value: 23, at: NOW } };
@@ -32,7 +32,7 @@ test('a late confirmation brings back no lease that has ended since', () => {
 test('a change at the device ends the leases with no fallback, and keeps agents off', () => {
   expect(moved()).toEqual({
     state: stateWith({
-      confirmed: HELD.confirmed,
+      confirmed: { value: 19, at: NOW + 1 },
       displaced: { leases: [SCADA], value: 23, at: NOW + 1 },
       manualUntil: NOW + 1 + 2 * HOUR,
     }),
@@ -77,58 +77,44 @@ test('a new write puts displaced leases beyond return', () => {
   expect(moved(sending(request('operator', 20))).state.displaced).toBeUndefined();
 });
 
-const TIMED = { min_on: '5m' };
-
-test('a run is timed from a switching that was seen, and not from the first reading', () => {
-  const run = (...readings) => after(TIMED, {}, ...readings).run;
-  expect(run(observed(0))).toEqual({ isOn: false });
-  expect(run(observed(0), observed(7, 2), observed(9, 3))).toEqual({ isOn: true, since: NOW + 2 });
-  expect(after({}, {}, observed(7)).run).toBeUndefined();
+test('a point is watched only while a step could change its state', () => {
+  expect(isWatched(stateWith())).toBe(false);
+  for (const state of [HELD, lost().state, moved().state]) expect(isWatched(stateWith(state))).toBe(true);
 });
 
-test('a reading no later than the last switching does not undo it', () => {
-  const run = { isOn: true, since: NOW };
-  expect(after(TIMED, { run }, observed(0, 0)).run).toEqual(run);
-  expect(after(TIMED, { run }, observed(0, 1)).run).toEqual({ isOn: false, since: NOW + 1 });
+const FREE = { confirmed: { value: 21, at: NOW } };
+
+test('a change at the device counts with no lease too, but a first reading is none', () => {
+  expect(play({}, {}, read(21, 0))).toEqual({ state: stateWith(FREE) });
+  expect(play({}, FREE, read(19))).toEqual({
+    state: stateWith({ confirmed: { value: 19, at: NOW + 1 }, manualUntil: NOW + 1 + 2 * HOUR }),
+    notice: { type: 'changed_at_device', from: 21, to: 19 },
+  });
 });
 
-test('a write that left starts a run, confirmed or not, and a renewal starts none', () => {
-  const run = (write, outcome, before) => after(TIMED, { flight: write, run: before }, settled(outcome)).run;
-  const started = { isOn: true, since: NOW };
-  expect(run(request('scada', 23), 'confirmed')).toEqual(started);
-  expect(run(payment(21), 'unknown', { isOn: false, since: NOW })).toEqual({ ...started, isPresumed: true });
-  expect(run(flight(23, { lease: SCADA }), 'confirmed')).toBeUndefined();
+test.for([
+  ['shows the same value', {}, FREE, read(21)],
+  ['is no later than the last', {}, FREE, read(19, 0)],
+  ['is left to the lease', {}, HELD, read(19)],
+  ['an unconfirmed write may explain', {}, { ...FREE, unconfirmed: [19] }, read(19)],
+  ['ends a glitch', {}, { ...FREE, displaced: { leases: [], value: 19, at: NOW } }, read(19)],
+  ['is of an action', { kind: 'action' }, FREE, read(19)],
+  ['is of a point with no manual hold', { manual_hold: '0s' }, FREE, read(19)],
+])('a reading that %s starts no manual hold', ([, limit, state, reading]) => {
+  expect(play(limit, state, reading)).toEqual({ state: stateWith(state) });
 });
 
-const PRESUMED = { isOn: true, since: NOW, isPresumed: true };
-
-test('a write that switches nothing restarts a run only where that was presumed', () => {
-  const run = (before) =>
-    after(TIMED, { flight: payment(21), run: { ...before, since: NOW - HOUR } }, settled('confirmed')).run;
-  expect(run({ isOn: true })).toEqual({ isOn: true, since: NOW - HOUR });
-  expect(run(PRESUMED)).toEqual({ isOn: true, since: NOW });
-  expect(after({}, { flight: payment(21) }, settled('confirmed')).run).toBeUndefined();
+test('changes within a minute, or within a shorter hold, are one, and a later one starts the hold again', () => {
+  expect(moved(read(18, MINUTE))).toEqual({ state: { ...moved().state, confirmed: { value: 18, at: NOW + MINUTE } } });
+  expect(moved(read(18, 1 + MINUTE))).toMatchObject({
+    state: { manualUntil: NOW + 1 + MINUTE + 2 * HOUR },
+    notice: { from: 19, to: 18 },
+  });
+  expect(after({ manual_hold: '5s' }, FREE, read(19, 1), read(18, 5001)).manualUntil).toBe(NOW + 10_001);
 });
 
-test('a presumed run counts from the reading that first shows it', () => {
-  expect(after(TIMED, { run: PRESUMED }, observed(7, 5)).run).toEqual({ isOn: true, since: NOW + 5 });
-});
-
-test('a slow device’s old state ends a presumed run only once its least time has passed', () => {
-  const run = (isOn, later, limit = { min_on: '5m', min_off: '3m' }) =>
-    after(limit, { run: { ...PRESUMED, isOn } }, observed(!isOn, later)).run;
-  for (const [isOn, least] of [
-    [true, 5 * MINUTE],
-    [false, 3 * MINUTE],
-  ]) {
-    expect(run(isOn, least - 1)).toEqual({ ...PRESUMED, isOn });
-    expect(run(isOn, least)).toEqual({ isOn: !isOn, since: NOW + least });
-  }
-  expect(run(false, 1, TIMED)).toEqual({ isOn: true, since: NOW + 1 });
-});
-
-test('a point is watched only while a reading could change its state', () => {
-  expect(isWatched(limitOf(), stateWith())).toBe(false);
-  expect(isWatched(limitOf(TIMED), stateWith())).toBe(true);
-  for (const state of [HELD, lost().state, moved().state]) expect(isWatched(limitOf(), stateWith(state))).toBe(true);
+test('a reload may have readdressed a point with no lease, so its next reading is a first one', () => {
+  const limited = { type: 'limited', now: NOW };
+  expect(play({}, FREE, limited, read(19)).notice).toBeUndefined();
+  expect(play({}, HELD, limited, observed(19)).notice.type).toBe('changed_at_device');
 });

@@ -35,10 +35,14 @@ test('a write under way is saved as unconfirmed, and a renewal is not', () => {
 });
 
 test('a write under way that switches is saved as the start of a run', () => {
-  const run = (before) => saved({ flight: payment(21), run: before }, TIMED).run;
-  expect(run(undefined)).toEqual({ on: true, since: WALL + 60_000, presumed: true });
-  expect(run({ isOn: false, since: NOW - HOUR })).toEqual({ on: true, since: WALL + 60_000, presumed: true });
-  expect(run({ isOn: true, since: NOW - HOUR })).toEqual({ on: true, since: WALL - HOUR });
+  const runs = (before) => {
+    const { run, presumed_run } = saved({ flight: payment(21), run: before }, TIMED);
+    return [run, presumed_run];
+  };
+  const presumed = { on: true, since: WALL + 60_000 };
+  expect(runs(undefined)).toEqual([undefined, presumed]);
+  expect(runs({ isOn: false, since: NOW - HOUR })).toEqual([{ on: false, since: WALL - HOUR }, presumed]);
+  expect(runs({ isOn: true, since: NOW - HOUR })).toEqual([{ on: true, since: WALL - HOUR }, undefined]);
 });
 
 test('a request under way is saved as spent a minute on, since it may yet wait for its bus', () => {
@@ -47,10 +51,9 @@ test('a request under way is saved as spent a minute on, since it may yet wait f
 });
 
 test('a presumed run is still presumed after a restart', () => {
-  expect(revived({ run: { on: true, since: WALL, presumed: true } }).run).toEqual({
+  expect(revived({ presumed_run: { on: true, since: WALL + 60_000 } }).presumedRun).toEqual({
     isOn: true,
     since: 1000,
-    isPresumed: true,
   });
 });
 
