@@ -36,7 +36,8 @@ export async function explain(point: string, options: SiteOptions): Promise<void
   if (leases.length === 0) rows.push(['held by', 'nobody']);
   if (found.halted) rows.push(['site', 'HALTED, so only protections may write']);
   if (found.mode === 'shadow') rows.push(['mode', 'shadow, so nothing is written']);
-  if (owed) rows.push(['OWED', `${owed.value}, since ${owed.reason}${owed.obstacle ? `; ${owed.obstacle}` : ''}`]);
+  if (owed)
+    rows.push(['OWED', `${owed.value ?? 'unknown'}, since ${owed.reason}${owed.obstacle ? `; ${owed.obstacle}` : ''}`]);
   if (keptOff) rows.push(['changed', `at the device, so agents keep off until ${daemon.time(keptOff)}`]);
   for (const { id, writer } of found.pending) rows.push(['waiting', `${writer}, for "gridwarden approve ${id}"`]);
   const bounds = [

@@ -20,7 +20,7 @@ export async function halt(options: SiteOptions & { reason?: string }): Promise<
   print(
     `HALTED until "gridwarden resume". ${owed.length > 0 ? 'These fallbacks are STILL OWED:' : 'No fallback is owed.'}`,
   );
-  print(...owed.map(({ point, value, obstacle }) => `  ${point} = ${value}: ${obstacle ?? 'under way'}`));
+  print(...owed.map(({ point, value, obstacle }) => `  ${point} = ${value ?? 'unknown'}: ${obstacle ?? 'under way'}`));
   if (unsaved) print(`A restart would END this halt, because the disk could not record it: ${unsaved}`);
 }
 

@@ -56,7 +56,7 @@ export async function status(options: SiteOptions): Promise<void> {
   if (owed.length > 0) {
     section(
       ['OWED', 'VALUE', 'REASON'],
-      owed.map(({ point, value, reason }) => [point, String(value), reason]),
+      owed.map(({ point, value, reason }) => [point, String(value ?? 'unknown'), reason]),
     );
   }
   if (now.pending.length > 0) {

@@ -1,5 +1,6 @@
-import { EPSILON, type PointId, type Value } from '../core/point.ts';
+import type { PointId, Value } from '../core/point.ts';
 import type { Problem } from '../core/suggest.ts';
+import { conflict } from '../safety/interlocks.ts';
 import { type Interlock, type Limit, pointsOf } from '../safety/limits.ts';
 import { type Fault, faultsAt, type Points, readCondition, readValue, unknownPoint } from './conditions.ts';
 import { isFixed } from './limits.ts';
@@ -26,22 +27,6 @@ export function readInterlocks(document: SiteDocument, known: Known, problems: P
     interlocks.push(gap);
   }
   return interlocks;
-}
-
-/** Why a gap or a sum forbids these values, where they are all given. */
-export function conflict(interlock: Interlock, valueFor: (point: PointId) => Value | undefined): string | undefined {
-  const values = pointsOf(interlock).map(valueFor);
-  if (interlock.type === 'forbid' || values.includes(undefined)) return undefined;
-  const numbers = values.map(Number);
-  const [low = 0, high = 0] = numbers;
-  if (interlock.type === 'gap') {
-    const demand = `${interlock.high} must stay at least ${interlock.min} above ${interlock.low}`;
-    return high - low < interlock.min - EPSILON ? `${demand}, but they would be ${high} and ${low}` : undefined;
-  }
-  const sum = numbers.reduce((total, value) => total + value, 0);
-  return sum > interlock.max + EPSILON
-    ? `${interlock.points.join(' + ')} must stay at most ${interlock.max}, but would be ${sum}`
-    : undefined;
 }
 
 function readInterlock(interlock: Interlock, document: SiteDocument, points: Points, fault: Fault): Interlock {

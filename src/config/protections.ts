@@ -2,9 +2,10 @@ import picomatch from 'picomatch';
 import type { AlarmRule } from '../control/alarms.ts';
 import type { Value } from '../core/point.ts';
 import type { Problem } from '../core/suggest.ts';
+import { conflict } from '../safety/interlocks.ts';
 import { type Interlock, type Protection, pointsOf } from '../safety/limits.ts';
 import { faultsAt, type Points, readCondition, readValue, unknownPoint } from './conditions.ts';
-import { conflict, type Known } from './interlocks.ts';
+import type { Known } from './interlocks.ts';
 import { isFixed, whyUnwritable } from './limits.ts';
 import type { SiteDocument } from './schema.ts';
 
