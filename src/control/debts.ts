@@ -1,6 +1,8 @@
 import { SECOND } from '../core/duration.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
+import { goodValue } from '../core/sample.ts';
+import { passes } from '../safety/conditions.ts';
 import { planOwed } from '../safety/fallbacks.ts';
 import { busyWith, type Situation, stateOf } from '../safety/situation.ts';
 import type { Job } from './gate.ts';
@@ -8,7 +10,7 @@ import { owedJob } from './jobs.ts';
 import type { Ledger } from './ledger.ts';
 import { rejected } from './records.ts';
 
-/** A fallback waits this long for a point's first reading, which may show that there is nothing to send. */
+/** A fallback waits this long for the first readings, which may show that there is nothing to send. */
 const FIRST_READING_MS = 2 * SECOND;
 
 type Parts = {
@@ -41,7 +43,7 @@ export class Debts {
   step(situation: Situation, isUrgent: boolean): void {
     const isStarting = !isUrgent && situation.snapshot.now.mono - this.#startedAt < FIRST_READING_MS;
     for (const [point, { owed }] of situation.states) {
-      if (owed && !(isStarting && isUnheard(situation, point))) this.#pay(situation, point, !isUrgent);
+      if (owed && !(isStarting && mayBeNeedless(situation, point))) this.#pay(situation, point, !isUrgent);
     }
     for (const point of this.#watchers.keys()) {
       if (!stateOf(situation, point).owed && busyWith(situation, point) === undefined) this.#tell(point, undefined);
@@ -75,6 +77,16 @@ export class Debts {
     this.#watchers.get(point)?.resolve(record);
     this.#watchers.delete(point);
   }
+}
+
+/** A protection that outlasts a crash must not see its heater switched off, and then wait out `min_off`. */
+function mayBeNeedless(situation: Situation, point: PointId): boolean {
+  const isProtected = [...situation.policy.protections.values()].some((protection) => {
+    const value = goodValue(situation.snapshot, protection.point);
+    const mayAct = value === undefined ? isUnheard(situation, protection.point) : passes(protection, value);
+    return mayAct && Object.hasOwn(protection.write, point);
+  });
+  return isProtected || isUnheard(situation, point);
 }
 
 function isUnheard({ snapshot }: Situation, point: PointId): boolean {
