@@ -53,6 +53,7 @@ export class Disk {
       readCheckpoints: async () => [],
       saveCheckpoint: async () => undefined,
       saveAgent: (agent, saved) => keep('agents', agent, saved),
+      readSetting: (key) => read(() => this.#kept.settings.get(key)),
       saveSetting: (key, value) => keep('settings', key, value),
       saveRecord: (record, states) => {
         const intends = isIntent(record);
