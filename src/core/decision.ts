@@ -32,3 +32,13 @@ export type Decision = {
   /** What it went by besides its points, such as the source of its forecast. */
   inputs?: Record<string, number | string | boolean>;
 };
+
+/** What the runner adds to a decision for the record. */
+export type RunFacts = {
+  /** The agent's points as the run saw them; null for one that was not good. */
+  readings: Record<string, number | boolean | string | null>;
+  /** From the snapshot to the decision. */
+  run_ms: number;
+  /** The ids that its proposals have in the audit trail. */
+  proposals: string[];
+};

@@ -1,0 +1,139 @@
+// Meets caps and events by moving comfort bands. One number, the depth, says how far down the ranking shedding has got.
+import { z } from 'zod';
+import { MINUTE } from '../core/duration.ts';
+import type { Goal } from './goals.ts';
+import type { Side } from './zone.ts';
+
+/** From one wall time up to another. With no `capKw` it is an event, which sheds all that may be shed. */
+export type DemandWindow = { from: number; to: number; capKw?: number };
+
+export type DemandRules = {
+  /** The zones that may be shed, first to go first. */
+  ranked: readonly string[];
+  maxShiftK: number;
+  preconditionK: number;
+  preconditionMs: number;
+  recoveryMs: number;
+};
+
+/** This is a stored format. `depth` is from 0 to 1, and the return slows down above `ceiling_kw`. */
+export const sheddingSchema = z.object({
+  at: z.number(),
+  depth: z.number().min(0).max(1),
+  kw: z.number().optional(),
+  cap_kw: z.number().optional(),
+  ceiling_kw: z.number().optional(),
+});
+export type Shedding = z.output<typeof sheddingSchema>;
+
+/** The power is held this far under a cap, since the next reading comes too late to prevent an excess. */
+const HEADROOM = 0.04;
+/** The depth that is added for an excess as large as the cap. */
+const GAIN = 4;
+/** The time that plant takes to show a change on the meter. Runs that come sooner share one correction. */
+const RESPONSE_MS = 10 * MINUTE;
+/** Above its ceiling, the return goes on at this share of its pace, so that it always ends. */
+const SLOW_RETURN = 1 / 3;
+const PRECONDITION_STEPS = 4;
+/** A planner aims at the band of the end of its step, so a goal must reach that far to count now. */
+const LOOK_AHEAD_MS = 30 * MINUTE;
+
+export function inForce(windows: readonly DemandWindow[], wall: number): DemandWindow[] {
+  return windows.filter(({ from, to }) => from <= wall && wall < to);
+}
+
+export function lowestCap(windows: readonly DemandWindow[]): number | undefined {
+  const caps = windows.flatMap(({ capKw }) => capKw ?? []);
+  return caps.length > 0 ? Math.min(...caps) : undefined;
+}
+
+/** `kw` is the meter's recent mean, where it is fresh. Undefined once there is nothing in force and nothing to return. */
+export function nextShedding(
+  rules: DemandRules,
+  active: readonly DemandWindow[],
+  now: { at: number; kw: number | undefined },
+  before: Shedding | undefined,
+): Shedding | undefined {
+  const { at, kw } = now;
+  const elapsed = Math.max(0, at - (before?.at ?? at));
+  const returnable = elapsed / rules.recoveryMs;
+  const depth = before?.depth ?? 0;
+  const cap = lowestCap(active);
+  const ceiling = cap ?? before?.ceiling_kw ?? kw;
+  const withDepth = (next: number): Shedding => ({
+    ...now,
+    depth: Math.min(1, Math.max(0, next)),
+    cap_kw: cap,
+    ceiling_kw: ceiling,
+  });
+
+  if (active.some(({ capKw }) => capKw === undefined)) return withDepth(1);
+  if (cap === undefined) {
+    const left = depth - returnable * ((kw ?? -Infinity) > (ceiling ?? Infinity) ? SLOW_RETURN : 1);
+    return left > 1e-6 ? withDepth(left) : undefined;
+  }
+  if (kw === undefined) return withDepth(depth);
+  const expected = kw + Math.max(0, kw - (before?.kw ?? kw));
+  const share = before?.cap_kw === cap ? Math.min(1, elapsed / RESPONSE_MS) : 1;
+  return withDepth(depth + Math.max(-returnable, GAIN * share * (expected / cap - (1 - HEADROOM))));
+}
+
+/** Kelvins by which each zone's band is widened. A zone gives all that it may before the next gives any. */
+export function shiftsAt({ ranked, maxShiftK }: DemandRules, depth: number): Map<string, number> {
+  const shifts = ranked.map((zone, rank): [string, number] => [
+    zone,
+    Math.round(100 * maxShiftK * Math.min(1, Math.max(0, depth * ranked.length - rank))) / 100,
+  ]);
+  return new Map(shifts.filter(([, shift]) => shift > 0));
+}
+
+/** Each lasts until its zone's turn to return, so that no planner starts to recover while a request is in force. */
+export function shedGoals(rules: DemandRules, active: readonly DemandWindow[], { at, depth }: Shedding): Goal[] {
+  const end = Math.max(at, ...active.map(({ to }) => to));
+  return [...shiftsAt(rules, depth)].map(([zone, shift], rank) => ({
+    zones: [zone],
+    from: at,
+    to: end + LOOK_AHEAD_MS + (depth - rank / rules.ranked.length) * rules.recoveryMs,
+    shift: [-shift, shift],
+  }));
+}
+
+/** `side` is the one that works. `opens` says that the zone's schedule has it in use during the request. */
+export type Preparable = { zone: string; side: Side; bandK: number; opens: boolean };
+
+/** Stores heat or cold within the comfort band, in small steps, so that this makes no peak of its own. */
+export function preconditionGoals(rules: DemandRules, { from }: DemandWindow, zones: readonly Preparable[]): Goal[] {
+  const { preconditionK, preconditionMs } = rules;
+  if (preconditionK === 0 || preconditionMs === 0) return [];
+  return zones.flatMap(({ zone, side, bandK, opens }) => {
+    const step = Math.min(preconditionK, bandK / 2) / PRECONDITION_STEPS;
+    return Array.from(
+      { length: PRECONDITION_STEPS },
+      (_, index): Goal => ({
+        zones: [zone],
+        from: from - preconditionMs * (1 - index / PRECONDITION_STEPS),
+        to: from + LOOK_AHEAD_MS,
+        shift: side === 'heating' ? [step, 0] : [0, -step],
+        ...(opens && { inUse: true }),
+      }),
+    );
+  });
+}
+
+/** What the daemon holds of demand response, for agents and tools. */
+export type Demand = {
+  rules: DemandRules & { maxEventMs: number };
+  /** `kwPerUnit` turns a reading into kW. */
+  meter?: Meter;
+  hvacMeter?: Meter;
+  /** Those of the last weeks too, oldest first. */
+  windows: readonly (DemandWindow & { id: string })[];
+  /** The meter's mean over the last minutes, up to 15. Undefined unless it is good now. */
+  meanKw(overMs: number): number | undefined;
+  /** The setpoints of zones that may be shed, which an energy agent controls. */
+  driven(): string[];
+  /** What keeps the site from shedding anything just now. */
+  obstacle(): string | undefined;
+};
+
+export type Meter = { point: string; kwPerUnit: number };

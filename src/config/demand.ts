@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import type { Demand, Meter } from '../building/demand.ts';
+import { HOUR } from '../core/duration.ts';
+import { durationWithin } from '../core/schema.ts';
+import { type Problem, suggestion } from '../core/suggest.ts';
+import { conversion } from '../core/units.ts';
+import { faultsAt, type Points, unknownPoint } from './conditions.ts';
+
+export const demandSchema = z.strictObject({
+  meter: z.string().optional(),
+  hvac_meter: z.string().optional(),
+  shed_first: z.array(z.string()).default([]),
+  exempt: z.array(z.string()).default([]),
+  max_shift_k: z.number().min(0.1).max(6).default(2),
+  max_event: durationWithin('15m', '1d').default(6 * HOUR),
+  precondition_k: z.number().min(0).max(3).default(1),
+  precondition: durationWithin('0s', '12h').default(2 * HOUR),
+  recovery: durationWithin('15m', '12h').default(2 * HOUR),
+});
+
+export type DemandSettings = Pick<Demand, 'rules' | 'meter' | 'hvacMeter'>;
+
+type Document = { demand: z.output<typeof demandSchema>; zones: Record<string, unknown> };
+
+export function readDemand({ demand, zones }: Document, points: Points, problems: Problem[]): DemandSettings {
+  const fault = faultsAt(['demand'], problems);
+  const names = Object.keys(zones);
+  const listed = new Set<string>();
+  for (const key of ['shed_first', 'exempt'] as const) {
+    for (const [index, zone] of demand[key].entries()) {
+      if (!names.includes(zone)) fault([key, index], `unknown zone "${zone}"; ${suggestion(zone, names)}`);
+      else if (listed.has(zone)) fault([key, index], `"${zone}" is listed twice in "shed_first" and "exempt"`);
+      listed.add(zone);
+    }
+  }
+
+  function meterAt(key: 'meter' | 'hvac_meter'): Meter | undefined {
+    const id = demand[key];
+    if (id === undefined) return undefined;
+    const point = points.get(id);
+    const kwPerUnit = point?.type === 'number' ? conversion(point.unit ?? '', 'kW')?.scale : undefined;
+    if (kwPerUnit !== undefined) return { point: id, kwPerUnit };
+    const found = point?.unit ? `is in ${point.unit}` : 'has no unit';
+    fault([key], point ? `${id} ${found}; expected a power, in W, kW or MW` : unknownPoint(id, points));
+    return undefined;
+  }
+
+  return {
+    meter: meterAt('meter'),
+    hvacMeter: meterAt('hvac_meter'),
+    rules: {
+      ranked: [...demand.shed_first, ...names.filter((zone) => !listed.has(zone))],
+      maxShiftK: demand.max_shift_k,
+      maxEventMs: demand.max_event,
+      preconditionK: demand.precondition_k,
+      preconditionMs: demand.precondition,
+      recoveryMs: demand.recovery,
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { DemandWindow } from '../building/demand.ts';
+import type { Site } from '../config/site.ts';
+import { QUARTER_MS, quarterMeans } from '../report/sources.ts';
+import type { Store } from '../store/store.ts';
+
+/** Of the clock's quarter hours that lie wholly within a request, and are over. */
+export const outcomeSchema = z.object({
+  peak_kw: z.number().nullable().describe('the highest mean of a quarter hour'),
+  minutes_over: z.number().nullable().describe('in quarter hours whose mean was above the cap'),
+  minutes_unmeasured: z.number(),
+});
+export type Outcome = z.output<typeof outcomeSchema>;
+
+/** What the meter showed during requests that began at `since` or later. */
+export async function outcomes(
+  store: Pick<Store, 'readAggregates'>,
+  site: Site,
+  since: number,
+  wall: number,
+): Promise<(window: DemandWindow) => Outcome> {
+  const { meter } = site.demand;
+  const means = meter ? await quarterMeans(store, site, meter.point, since) : new Map<number, number>();
+  return ({ from, to, capKw }) => {
+    const first = Math.ceil(from / QUARTER_MS);
+    const length = Math.max(0, Math.floor(Math.min(to, wall) / QUARTER_MS) - first);
+    const known = Array.from({ length }, (_, index) => means.get((first + index) * QUARTER_MS) ?? [])
+      .flat()
+      .map((value) => value * (meter?.kwPerUnit ?? 1));
+    const isMeasured = known.length > 0;
+    return {
+      peak_kw: isMeasured ? Math.round(100 * Math.max(...known)) / 100 : null,
+      minutes_over: isMeasured && capKw !== undefined ? 15 * known.filter((kw) => kw > capKw).length : null,
+      minutes_unmeasured: 15 * (length - known.length),
+    };
+  };
+}

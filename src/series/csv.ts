@@ -1,0 +1,174 @@
+// Reads a time series from a CSV file as meters, portals and spreadsheets export it.
+import Papa from 'papaparse';
+import { formatDuration } from '../core/duration.ts';
+import { InvalidInput } from '../core/errors.ts';
+import { suggestion } from '../core/suggest.ts';
+import { listSome } from '../core/text.ts';
+import { decimalMark, isMissing, isNumber, readNumber } from './numbers.ts';
+import { isClock, momentReader, readStamp, type Stamp } from './times.ts';
+
+export type Series = {
+  /** The heading of the values, or their column's number where the file has no header. */
+  column: string;
+  stepMs: number;
+  /** By wall time, oldest first, all a whole number of steps apart. A missing value has no entry. */
+  values: Map<number, number>;
+  /** The offset from UTC of the last time, where the file's times have one. */
+  offsetMinutes?: number;
+};
+
+const MAX_ROWS = 500_000;
+const MAX_ROWS_ABOVE = 100;
+const SEPARATORS = ['\t', ';', '|', ','];
+const SUMMARY = /^(total|sum|average|mean|min|max|#|`)/i;
+
+type Row = { line: number; cells: string[] };
+type Entry = { line: number; stamp: Stamp; time: string; cell: string };
+
+const tidy = (cell: string): string =>
+  cell
+    .replace(/\s+/g, ' ')
+    .replaceAll('−', '-')
+    .trim()
+    .replace(/^"(.*)"$/, '$1');
+
+/** Times with no offset are in `timezone`. Throws `InvalidInput`, with file and line. */
+export function readSeries(file: { name: string; bytes: Uint8Array; column?: string }, timezone = 'UTC'): Series {
+  const fault = (message: string, line?: number): InvalidInput =>
+    new InvalidInput(`${file.name}${line ? `:${line}` : ''}: ${message}`);
+  if (file.bytes.includes(0)) throw fault('not UTF-8 text; save it as "CSV UTF-8"');
+  const rows = rowsOf(new TextDecoder().decode(file.bytes));
+  if (rows.length > MAX_ROWS) throw fault(`over the limit of ${MAX_ROWS} rows`);
+  const start = rows.findIndex(isData);
+  const first = rows[start];
+  if (!first) throw fault('no row has a time, such as 2027-07-15 14:00, and a number');
+
+  const timeAt = first.cells.findIndex((cell) => readStamp(cell));
+  const clockAt = first.cells[timeAt]?.includes(':') ? -1 : first.cells.findIndex(isClock);
+  const timeOf = ({ cells }: Row): string => `${cells[timeAt] ?? ''} ${cells[clockAt] ?? ''}`.trim();
+  const above = rows.slice(0, start).filter(({ cells }) => cells[timeAt] && cells.filter(Boolean).length > 1);
+  const named = above.find(
+    ({ cells }) => cells.some((cell) => /time|date/i.test(cell)) && cells.length >= first.cells.length,
+  );
+  const header = (named ?? above.at(-1))?.cells;
+  const body = rows.slice(start).filter((row) => row.cells.join() !== header?.join());
+  const data = body.filter((row) => readStamp(timeOf(row)));
+  const last = data.at(-1)?.line ?? 0;
+  // Below the data there may be totals and remarks. Within it, a row with no time is a reading that would be lost.
+  const stray = body.find((row) => !readStamp(timeOf(row)) && !isRemark(row, last, timeOf(row)));
+  if (stray)
+    throw fault(`${JSON.stringify(timeOf(stray).slice(0, 40))} is no time such as 2027-07-15 14:00`, stray.line);
+  const widest = header?.length ?? first.cells.length;
+  const wide = data.find(({ cells }) => cells.slice(widest).some(Boolean));
+  if (wide)
+    throw fault(`this row has more than the ${widest} cells of the first; is a decimal comma unquoted?`, wide.line);
+
+  const { index, column } = chooseColumn(header, data, [timeAt, clockAt], file.column, fault);
+  const entries = data.map((row): Entry => {
+    const time = timeOf(row);
+    return { line: row.line, time, stamp: readStamp(time) as Stamp, cell: row.cells[index] ?? '' };
+  });
+  const values = valuesOf(entries, timezone, fault);
+  return { column, ...onGrid(values, fault), offsetMinutes: entries.at(-1)?.stamp.offsetMinutes };
+}
+
+type Fault = (message: string, line?: number) => InvalidInput;
+
+function isData({ cells }: Row): boolean {
+  const timeAt = cells.findIndex((cell) => readStamp(cell));
+  return timeAt >= 0 && cells.some((cell, index) => index !== timeAt && (isNumber(cell) || /^nan$/i.test(cell)));
+}
+
+function isRemark({ line, cells }: Row, lastLine: number, time: string): boolean {
+  return SUMMARY.test(cells.find(Boolean) ?? '') || (line > lastLine && !/^\d/.test(time));
+}
+
+/** Counting separators is misled by titles and decimal commas. The right one is the first that yields data. */
+function rowsOf(text: string): Row[] {
+  const plain = text.replace(/\r\n?/g, '\n');
+  const split = (delimiter: string, preview: number): Row[] =>
+    Papa.parse<string[]>(plain, { delimiter, preview, newline: '\n' })
+      .data.map((cells, index) => ({ line: index + 1, cells: cells.map(tidy) }))
+      .filter(({ cells }) => cells.some((cell) => /[^\s:=_-]/.test(cell)));
+  return split(SEPARATORS.find((separator) => split(separator, MAX_ROWS_ABOVE).some(isData)) ?? ',', 2 * MAX_ROWS);
+}
+
+function chooseColumn(
+  header: string[] | undefined,
+  data: Row[],
+  taken: number[],
+  wanted: string | undefined,
+  fault: Fault,
+): { index: number; column: string } {
+  const columns = (header ?? data[0]?.cells ?? [])
+    .map((heading, index) => ({ index, column: (header && heading) || String(index + 1) }))
+    .filter(({ index }) => !taken.includes(index) && data.some(({ cells }) => isNumber(cells[index] ?? '')));
+  const names = columns.map(({ column }) => column);
+  if (wanted !== undefined) {
+    const [found, twin] = columns.filter(({ column }) => column.toLowerCase() === tidy(wanted).toLowerCase());
+    if (twin) throw fault(`two columns are named "${wanted}"`);
+    if (found) return found;
+    throw fault(`no column of numbers is named "${wanted}"; ${suggestion(wanted, names)}`);
+  }
+  // A column with no heading beside one that has is a row number.
+  const headed = columns.filter(({ index }) => header?.[index]);
+  const [only, other] = headed.length > 0 ? headed : columns;
+  if (only && !other) return only;
+  throw fault(only ? `choose a column with --column: ${listSome(names, 8)}` : 'it has no column of numbers');
+}
+
+function valuesOf(entries: Entry[], timezone: string, fault: Fault): Map<number, Entry & { value?: number }> {
+  const mark = decimalMark(entries.map(({ cell }) => cell));
+  const unordered = entries.filter(({ stamp }) => stamp.isUnordered);
+  const isMonthFirst = unordered.some(({ stamp }) => stamp.month > 12);
+  const [doubtful] = isMonthFirst || unordered.some(({ stamp }) => stamp.day > 12) ? [] : unordered;
+  if (doubtful)
+    throw fault(`"${doubtful.time}" may have its day or its month first; save dates as 2027-07-15`, doubtful.line);
+  if (!mark) {
+    const { cell, line } = entries.find((entry) => entry.cell.includes(',')) ?? {};
+    throw fault(`the comma in "${cell}" may mark decimals or thousands; save numbers as 1234.5`, line);
+  }
+
+  const momentsOf = momentReader(timezone);
+  const [oldest = 0, newest = 0] = [entries[0], entries.at(-1)].map(
+    (end) => end && momentsOf(end.stamp, isMonthFirst)[0],
+  );
+  const values = new Map<number, Entry & { value?: number }>();
+  for (const entry of oldest > newest ? entries.toReversed() : entries) {
+    const { line, time, cell } = entry;
+    const value = readNumber(cell, mark);
+    if (value === undefined && !isMissing(cell)) throw fault(`${JSON.stringify(cell.slice(0, 40))} is no number`, line);
+    const moments = momentsOf(entry.stamp, isMonthFirst);
+    const at = moments.find((moment) => !values.has(moment)) ?? moments[0];
+    if (at === undefined) throw fault(`there is no such date as "${time}"`, line);
+    const earlier = values.get(at);
+    if (earlier?.value !== undefined && value !== undefined && earlier.value !== value) {
+      throw fault(
+        `line ${earlier.line} has another value for "${time}"; if clocks changed then, name the file's time zone`,
+        line,
+      );
+    }
+    if (earlier?.value === undefined) values.set(at, { ...entry, value });
+  }
+  return values;
+}
+
+/** The step is the commonest gap. A logger's few seconds of jitter are rounded away. */
+function onGrid(entries: Map<number, Entry & { value?: number }>, fault: Fault): Pick<Series, 'stepMs' | 'values'> {
+  const sorted = [...entries].sort(([a], [b]) => a - b);
+  const gaps = sorted.slice(1).map(([at], index) => at - (sorted[index]?.[0] ?? at));
+  const unit = (gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? 0) >= 55_000 ? 60_000 : 1000;
+  const groups = Map.groupBy(gaps, (gap) => Math.round(gap / unit) * unit);
+  const [stepMs] = [...groups].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  if (!stepMs) throw fault('a series needs at least two times, a second or more apart');
+  const origin = Math.round((sorted[0]?.[0] ?? 0) / unit) * unit;
+  const values = new Map<number, number>();
+  for (const [at, { value, time, line }] of sorted) {
+    const slot = origin + Math.round((at - origin) / stepMs) * stepMs;
+    if (Math.abs(at - slot) > stepMs / 4 || values.has(slot)) {
+      throw fault(`"${time}" is out of step: the other times are ${formatDuration(stepMs)} apart`, line);
+    }
+    if (value !== undefined) values.set(slot, value);
+  }
+  return { stepMs, values };
+}
