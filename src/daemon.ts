@@ -125,6 +125,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     fieldbus,
     halt: gateway.halt,
     notes: gateway.notes,
+    demand: gateway.demand,
     alarms: cycle.alarms,
     approvals: cycle.arbiter.approvals,
     record: (...entry) => cycle.record(...entry),

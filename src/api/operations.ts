@@ -8,9 +8,13 @@ import { asTypedFor, type Point, type PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { duration, durationWithin } from '../core/schema.ts';
 import { suggestion } from '../core/suggest.ts';
+import type { DemandDesk } from '../demand/desk.ts';
 import type { Probes } from '../lifecycle/fieldbus.ts';
 import type { Notebook } from '../notes/notebook.ts';
+import { buildReport } from '../report/report.ts';
+import type { Report } from '../report/shape.ts';
 import { isPeriod, PERIOD_HINT } from '../store/calendar.ts';
+import type { DecisionRecord } from '../store/decisions.ts';
 import type { Aggregate, HistorySample } from '../store/history.ts';
 import type { Page, Range } from '../store/page.ts';
 import type { Store } from '../store/store.ts';
@@ -50,9 +54,20 @@ export const historySchema = rangeSchema.extend({ every: duration.refine(isPerio
 type RangeQuery = z.output<typeof rangeSchema>;
 
 export type OperationParts = SupervisionParts & {
-  store: Pick<Store, 'flush' | 'readAggregates' | 'readHistory' | 'readAudit' | 'readRecord' | 'readLastRecords'>;
+  store: Pick<
+    Store,
+    | 'flush'
+    | 'readAggregates'
+    | 'readHistory'
+    | 'readAudit'
+    | 'readRecord'
+    | 'readLastRecords'
+    | 'readDecisions'
+    | 'readBareDecisions'
+  >;
   reload(caller: Caller): Promise<Reloaded>;
   notes: Notebook;
+  demand: DemandDesk;
   newId(): string;
   dryRun(submission: Submission): AuditRecord;
   release(point: PointId, caller: Caller): Promise<AuditRecord>;
@@ -62,6 +77,7 @@ export type OperationParts = SupervisionParts & {
 export class Operations {
   readonly probes: Probes;
   readonly notes: Notebook;
+  readonly demand: DemandDesk;
   readonly supervision: Supervision;
   readonly #daemon: OperationParts;
   readonly #underWay = new Map<string, Promise<AuditRecord>>();
@@ -70,6 +86,7 @@ export class Operations {
     this.#daemon = daemon;
     this.supervision = new Supervision(daemon);
     this.notes = daemon.notes;
+    this.demand = daemon.demand;
     this.probes = daemon.fieldbus;
   }
 
@@ -148,6 +165,18 @@ export class Operations {
       time: isoTime(saved_at),
     }));
     return { ...agentView(runner), state: runner.memory.saved.state ?? null, checkpoints };
+  }
+
+  /** An agent that is gone still has its past. */
+  async decisions(id: string, query: RangeQuery): Promise<Page<DecisionRecord>> {
+    const page = await this.#daemon.store.readDecisions(id, this.#range(query));
+    if (page.items.length === 0 && query.after === undefined) this.#agent(id);
+    return page;
+  }
+
+  async report(sinceMs: number): Promise<Report> {
+    const { store, site, situation, simulated } = this.#daemon;
+    return { ...(await buildReport(store, site(), situation().snapshot.now.wall, sinceMs)), simulated };
   }
 
   async checkpoint(id: string, name: string): Promise<AgentDetail> {

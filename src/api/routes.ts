@@ -2,10 +2,12 @@ import { Hono } from 'hono';
 import { Failure } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import { agentRoutes } from './agent-routes.ts';
+import { demandRoutes } from './demand-routes.ts';
 import type { Metrics } from './metrics.ts';
 import { mount, statusOf } from './mount.ts';
 import { noteRoutes } from './note-routes.ts';
 import type { Operations } from './operations.ts';
+import { recordRoutes } from './record-routes.ts';
 import type { Route } from './route.ts';
 import { actRoutes, lookRoutes, upkeepRoutes } from './site-routes.ts';
 
@@ -15,6 +17,8 @@ export const routes: readonly Route[] = [
   ...actRoutes,
   ...upkeepRoutes,
   ...agentRoutes,
+  ...demandRoutes,
+  ...recordRoutes,
   ...noteRoutes,
 ];
 

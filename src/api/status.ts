@@ -14,7 +14,7 @@ import type { AgentView, DeviceView, Health, LeaseView, OwedView, PointView, Sta
 
 /** What the daemon lets be seen of itself. */
 export type Observables = {
-  site(): Pick<Site, 'id' | 'timezone' | 'devices'>;
+  site(): Site;
   simulated: boolean;
   startedAt: number;
   situation(): Situation;

@@ -4,6 +4,7 @@ import { Failure } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
 import { packageVersion } from '../host/folders.ts';
 import { CONFIG_HELP, command, duration, group, siteCommand } from './declare.ts';
+import { addDemandCommands } from './demand/commands.ts';
 import { addModbusCommands } from './modbus/commands.ts';
 import { addMqttCommands } from './mqtt/commands.ts';
 import { addNoteCommands } from './note/commands.ts';
@@ -59,6 +60,9 @@ function addLook(program: Command): void {
   siteCommand(program, 'explain <point>', 'say why a point is as it is', 'explain lobby.setpoint').action(
     async (point, options) => (await import('./explain.ts')).explain(point, options),
   );
+  siteCommand(program, 'report', 'sum up each zone, to decide on going live', 'report --since 7d')
+    .option('--since <duration>', 'how far back', duration, '7d')
+    .action(async (options) => (await import('./report.ts')).report(options));
   const alarms = siteCommand(program, 'alarms', 'list alarms, or acknowledge one', 'alarms ack too-cold');
   alarms
     .addArgument(program.createArgument('[ack]', 'acknowledge the alarm that follows').choices(['ack']))
@@ -115,6 +119,7 @@ function addAct(program: Command): void {
 function addCommission(program: Command): void {
   program.commandsGroup('Commission:');
   addNoteCommands(program);
+  addDemandCommands(program);
   addModbusCommands(program);
   addMqttCommands(program);
   addProfileCommands(program);
@@ -132,6 +137,10 @@ function addAgents(program: Command): void {
     "show an agent's last decision, state and checkpoints",
     'agent status comfort',
   ).action(async (id, options) => (await import('./agent.ts')).showAgent(id, options));
+  siteCommand(agent, 'decisions <id>', "show an agent's decisions and their verdicts", 'agent decisions comfort --full')
+    .option('--since <duration>', 'how far back', duration, '1h')
+    .option('--full', 'add the inputs, candidates and proposals of each')
+    .action(async (id, options) => (await import('./decisions.ts')).decisions(id, options));
   for (const [action, summary] of [
     ['checkpoint', "save an agent's state under a name"],
     ['rollback', "restore an agent's state from a checkpoint; this undoes no write"],

@@ -13,6 +13,7 @@ import { durationWithin, endpoint, name, named } from '../core/schema.ts';
 import { tariffSchema } from '../core/tariff.ts';
 import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
 import { REQUEST_KINDS } from '../scada/inbox.ts';
+import { demandSchema } from './demand.ts';
 import { historySchema } from './history.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
 import { weatherSchema } from './weather.ts';
@@ -93,6 +94,7 @@ export function siteSchema(dir: string) {
     zones: named(zoneSchema).default({}),
     tariff: tariffSchema.optional(),
     weather: weatherSchema.optional(),
+    demand: demandSchema.prefault({}),
     models: named(
       z.strictObject({
         file: path,

@@ -9,6 +9,7 @@ import type { Problem } from '../core/suggest.ts';
 import type { Policy } from '../safety/limits.ts';
 import type { WeatherSources } from '../weather/station.ts';
 import { checkRights, readAgents } from './agents.ts';
+import { type DemandSettings, readDemand } from './demand.ts';
 import { checkBroker, type DeviceEntry, readDevices } from './devices.ts';
 import { readInterlocks } from './interlocks.ts';
 import { readLimits } from './limits.ts';
@@ -36,6 +37,7 @@ export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 's
   agents: AgentEntry[];
   facts: SiteFacts;
   weather: WeatherSources;
+  demand: DemandSettings;
   /** What is allowed, and probably not meant. */
   warnings: Problem[];
 };
@@ -57,6 +59,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   const alarms = readAlarms(document, points, problems);
   checkZones(document, points, problems);
   const weather = readWeather(document, points, options.dir, problems);
+  const demand = readDemand(document, points, problems);
   if (scada) checkBroker(document, scada.broker, ['scada', 'broker'], problems);
   const facts = {
     timezone: site.timezone,
@@ -87,6 +90,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     agents,
     facts,
     weather,
+    demand,
     warnings,
   };
 }

@@ -58,7 +58,8 @@ export type AuditRecord = {
     | 'reload'
     | 'halt'
     | 'resume'
-    | 'note';
+    | 'note'
+    | 'demand';
   writer: string;
   user: string | null;
   reason: string;

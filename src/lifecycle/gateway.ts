@@ -14,6 +14,7 @@ import type { Events } from '../core/events.ts';
 import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
 import { listSome } from '../core/text.ts';
+import type { DemandDesk } from '../demand/desk.ts';
 import { systemClock } from '../host/clock.ts';
 import { Solver } from '../host/solver.ts';
 import { Models } from '../inference/models.ts';
@@ -24,6 +25,7 @@ import { Inbox } from '../scada/inbox.ts';
 import { JsonPublisher } from '../scada/json.ts';
 import type { Store } from '../store/store.ts';
 import { WeatherStation } from '../weather/station.ts';
+import { openDemandDesk } from './demand.ts';
 import { Fieldbus } from './fieldbus.ts';
 import { HaltSwitch } from './halt.ts';
 import { openNotebook } from './notes.ts';
@@ -50,6 +52,7 @@ export class Gateway {
   readonly plant: Plant;
   readonly halt: HaltSwitch;
   readonly weather: WeatherStation;
+  readonly demand: DemandDesk;
   readonly inbox: Inbox;
   readonly notes: Notebook;
   readonly #models: Models;
@@ -89,6 +92,7 @@ export class Gateway {
       submit: (submission) => cycle.arbiter.submit(submission),
     };
     this.weather = new WeatherStation({ clock, log, store, freeze: this.plant.freeze });
+    this.demand = openDemandDesk(this, parts);
     this.events.on('reading', (device, reading) => {
       store.addReading(device, reading);
       if (!reading.readBack) this.scada?.publish(device, reading);
@@ -103,9 +107,12 @@ export class Gateway {
     const shadow = (await store.readPointStates('shadow')) as Map<PointId, SavedPoint>;
     const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
     await this.weather.restore();
+    await this.demand.restore();
     const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
     const services = {
       forecast: () => this.weather.forecast(),
+      weatherNow: () => ({ measured: this.weather.measured(), problem: this.weather.problem() }),
+      demand: () => this.demand.view(),
       goals: () => this.notes.goals(),
       solve: this.#solver.solve.bind(this.#solver),
     };
@@ -142,6 +149,7 @@ export class Gateway {
 
   step(): void {
     this.cycle.step();
+    this.demand.step(this.#parts.clock.now());
     const fetching = this.weather.step(this.#parts.clock.now());
     if (fetching) this.thinking.track(fetching);
     for (const agent of this.agents) {

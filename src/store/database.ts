@@ -6,6 +6,7 @@ import { Failure } from '../core/errors.ts';
 import { agentTables } from './agents.ts';
 import { auditTable } from './audit.ts';
 import { batchTable } from './batches.ts';
+import { decisionsTable } from './decisions.ts';
 import { codeOf, describeFault, isDiskFault } from './faults.ts';
 import { historyTables } from './history.ts';
 import { FORMAT_VERSION, formatOf, migrate } from './migrations.ts';
@@ -18,10 +19,12 @@ const WAL_BYTES_KEPT = 8_000_000;
 export type Tables = ReturnType<typeof tablesOf>;
 
 export function tablesOf(db: Database) {
+  const audit = auditTable(db);
   return {
     ...batchTable(db),
     ...historyTables(db),
-    ...auditTable(db),
+    ...audit,
+    ...decisionsTable(db, audit.readRecord),
     ...agentTables(db),
     ...settingsTable(db),
     ...repliesTable(db),

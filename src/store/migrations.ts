@@ -47,6 +47,12 @@ const MIGRATIONS: readonly string[] = [
      seq INTEGER PRIMARY KEY, UNIQUE (id, point)
    ) STRICT;
    CREATE INDEX audit_by_point ON audit_points (point, kind);
+   CREATE TABLE decisions (
+     seq INTEGER PRIMARY KEY, agent TEXT NOT NULL, at INTEGER NOT NULL, ran_ms INTEGER NOT NULL,
+     total_bytes INTEGER NOT NULL, -- of this row and all before it, so that the table's size is a subtraction
+     decision TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX decisions_by_time ON decisions (agent, at);
    CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;
    CREATE TABLE replies (
      seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL, reply TEXT NOT NULL, UNIQUE (kind, id)

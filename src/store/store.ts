@@ -1,6 +1,7 @@
 import type { AgentStore, Checkpoint, SavedState } from '../core/agent-store.ts';
 import type { Clock } from '../core/clock.ts';
 import type { CounterState } from '../core/counter.ts';
+import type { Decision, RunFacts } from '../core/decision.ts';
 import { formatDuration } from '../core/duration.ts';
 import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
@@ -9,6 +10,7 @@ import type { Reading } from '../core/sample.ts';
 import type { LastRecords } from './audit.ts';
 import { NotSent, StoreClient } from './client.ts';
 import type { Tables } from './database.ts';
+import type { DecisionRecord } from './decisions.ts';
 import type { Aggregate, Grouping, HistorySample } from './history.ts';
 import { Intake } from './intake.ts';
 import type { Read, Save } from './keeper.ts';
@@ -19,6 +21,7 @@ import type { Retention } from './upkeep.ts';
 const FLUSH_EVERY_MS = 10_000;
 /** A flood of messages flushes early, so that memory stays bounded. */
 const MAX_BUFFERED_READINGS = 20_000;
+const MAX_BUFFERED_DECISIONS = 200;
 
 const HOST_CLOCK: Clock = { now: () => ({ wall: Date.now(), mono: performance.now() }) };
 
@@ -29,6 +32,7 @@ export class Store implements AgentStore {
   readonly #intake: Intake;
   readonly #timer: NodeJS.Timeout;
   readonly #durable: boolean;
+  readonly #decisions: (Decision & RunFacts)[] = [];
 
   /**
    * It opens on a full or read-only disk too, with `problem` set. A store that is not `durable` never waits for the
@@ -68,12 +72,19 @@ export class Store implements AgentStore {
     if (this.#intake.readings >= MAX_BUFFERED_READINGS) this.#flushSoon();
   }
 
+  /** It goes to disk with the next history. */
+  addDecision(decision: Decision & RunFacts): void {
+    if (this.#decisions.push(decision) >= MAX_BUFFERED_DECISIONS) this.#flushSoon();
+  }
+
   keepCounter(point: PointId, state: CounterState): void {
     this.#intake.keepCounter(point, state);
   }
 
   /** Writes the buffered history now. */
   async flush(): Promise<void> {
+    // The report tells of a failure.
+    if (this.#decisions.length > 0) this.#save('saveDecisions', this.#decisions.splice(0)).catch(() => undefined);
     const { readings, samples } = this.#intake;
     const flush = this.#intake.take();
     try {
@@ -133,6 +144,15 @@ export class Store implements AgentStore {
 
   readAudit(point: PointId | undefined, range: Range): Promise<Page<AuditRecord>> {
     return this.#read('readAudit', point, range);
+  }
+
+  readDecisions(agent: string, range: Range): Promise<Page<DecisionRecord>> {
+    if (range.after === undefined) this.#flushSoon();
+    return this.#read('readDecisions', agent, range);
+  }
+
+  readBareDecisions(agent: string, range: Range): Promise<Page<Decision & RunFacts>> {
+    return this.#read('readBareDecisions', agent, range);
   }
 
   readRecord(id: string): Promise<AuditRecord | undefined> {

@@ -1,8 +1,12 @@
+import { demandResponse } from './demand.ts';
 import { readPoints, readTrend } from './points.ts';
 import type { Tool } from './tool.ts';
+import { weatherQuery } from './weather.ts';
 
 // biome-ignore format: one line for each tool
 export const builtInTools: readonly Tool[] = [
   readPoints,
   readTrend,
+  weatherQuery,
+  demandResponse,
 ];

@@ -69,7 +69,7 @@ async function run(
 ): Promise<RunResult<State>> {
   const before = new Map(context.state?.radiant.map((entry) => [entry.zone, entry]));
   const state: State = { decided_by: context.state?.decided_by ?? { model: 0, score: 0 }, radiant: [] };
-  const { goals, guidance } = guide(zones, context, context.state?.guidance);
+  const { goals, guidance } = guide(site, context, context.state?.guidance);
   state.guidance = guidance;
   const seen: SeenZone[] = [];
   const blind: string[] = [];

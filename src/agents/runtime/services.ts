@@ -1,11 +1,15 @@
+import type { Demand } from '../../building/demand.ts';
 import type { Goal } from '../../building/goals.ts';
 import type { Solve } from '../../core/linear-program.ts';
-import type { Forecast } from '../../core/weather.ts';
+import type { Forecast, WeatherPoint } from '../../core/weather.ts';
 
 /** What the daemon knows or can work out for agents, besides the points. Nothing here acts on the world. */
 export type Services = {
   /** Undefined where the site has no source of weather, or none that is fresh. */
   forecast(): Forecast | undefined;
+  /** What the site's own sensors show, and why a weather service gives nothing new. */
+  weatherNow(): { measured: WeatherPoint | undefined; problem: string | undefined };
+  demand(): Demand;
   /** From the operators' notes that are in force or to come. */
   goals(): Goal[];
   solve: Solve;
