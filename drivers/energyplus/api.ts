@@ -18,8 +18,11 @@ export type Api = {
   setActuator(handle: number, value: number): void;
   /** Whether any call so far was given a bad handle, and so returned a zero that means nothing. */
   misread(): boolean;
-  /** Blocks until the end, and returns the exit status. `afterStep` must not throw: the C code would carry on. */
-  run(args: string[], afterStep: () => void): number;
+  /**
+   * Blocks until the end, and returns the exit status. The HVAC system divides a step into one or more of its own. No
+   * callback may throw: the C code would carry on.
+   */
+  run(args: string[], callbacks: { afterSystemStep(): void; afterStep(): void }): number;
 };
 
 const WEATHER_RUN_PERIOD = 3;
@@ -62,12 +65,16 @@ export function loadApi(library: string, home: string): Api {
     actuator: bind('double', 'getActuatorValue', 'int'),
     setActuator: bind('void', 'setActuatorValue', 'int', 'double'),
     misread: () => errorFlag() !== 0,
-    run(args: string[], afterStep: () => void): number {
-      const onStep = (): void => {
-        if (ready() && !warmingUp() && kindOfSim() === WEATHER_RUN_PERIOD) afterStep();
+    run(args, { afterSystemStep, afterStep }): number {
+      const type = koffi.pointer(koffi.proto('void StateCallback(void *state)'));
+      const on = (event: string, work: () => void): void => {
+        const inPeriod = (): void => {
+          if (!warmingUp() && kindOfSim() === WEATHER_RUN_PERIOD && ready()) work();
+        };
+        bind('void', event, 'StateCallback *')(koffi.register(inPeriod, type));
       };
-      const callback = koffi.register(onStep, koffi.pointer(koffi.proto('void StateCallback(void *state)')));
-      bind('void', 'callbackEndOfZoneTimeStepAfterZoneReporting', 'StateCallback *')(callback);
+      on('callbackEndOfSystemTimeStepAfterHVACReporting', afterSystemStep);
+      on('callbackEndOfZoneTimeStepAfterZoneReporting', afterStep);
       bind('void', 'setEnergyPlusRootDirectory', 'str')(home);
       bind('void', 'setConsoleOutputState', 'int')(0);
       return bind<number>('int', 'energyplus', 'int', 'const char **')(args.length + 1, ['energyplus', ...args]);

@@ -56,11 +56,10 @@ orDie(() => {
   send({ type: 'version', version: api.version() });
   requestVariables(api, zones);
   let exchange: Exchange | undefined;
-  const status = api.run(args, () =>
-    orDie(() => {
-      exchange ??= openExchange(api, zones);
-      serveStep(exchange);
-    }),
-  );
+  const opened = (): Exchange => (exchange ??= openExchange(api, zones));
+  const status = api.run(args, {
+    afterSystemStep: () => orDie(() => opened().gather()),
+    afterStep: () => orDie(() => serveStep(opened())),
+  });
   send({ type: 'end', status });
 });

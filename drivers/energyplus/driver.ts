@@ -10,7 +10,17 @@ import type { Session } from './session.ts';
 /** `zone` is a zone's name in the model. A device without one is the facility. */
 export type Settings = { zone?: string | undefined };
 
+/** How the model's exact values reach the daemon. */
+export type Instruments = {
+  /** What a sensor shows. `id` is its point's. */
+  sense?(celsius: number, id: string, wall: number): number;
+  /** The thermostats hold only multiples of this. */
+  resolutionC?: number | undefined;
+};
+
 type Simulated = Omit<Device, 'close'> & { report(frame: Frame): void };
+
+const SENSED = ['temperature', 'operative'];
 
 function point(unit: string, writable = false): PointSpec {
   return { type: 'number', unit, writable, maxAgeMs: 2 * STEP_MS };
@@ -40,17 +50,21 @@ function facilityDevice({ clock, listener }: DeviceContext): Simulated {
   };
 }
 
-function zonePoints(session: Session, index: number): Record<string, PointSpec> {
+function zonePoints(session: Session, index: number, { resolutionC }: Instruments): Record<string, PointSpec> {
+  const setpoint = point('degC', true);
+  if (resolutionC) setpoint.nearest = (value) => Number((Math.round(value / resolutionC) * resolutionC).toFixed(6));
   return {
     temperature: point('degC'),
     operative: point('degC'),
     ...(session.frame?.zones[index]?.occupancy !== undefined && { occupancy: point('people') }),
-    ...Object.fromEntries(session.zones[index]?.setpoints.map((name) => [name, point('degC', true)]) ?? []),
+    ...Object.fromEntries(session.zones[index]?.setpoints.map((name) => [name, setpoint]) ?? []),
   };
 }
 
-function zoneDevice(session: Session, index: number, { clock, listener }: DeviceContext): Simulated {
-  const names = Object.keys(zonePoints(session, index));
+function zoneDevice(session: Session, index: number, instruments: Instruments, context: DeviceContext): Simulated {
+  const { id, clock, listener } = context;
+  const { sense } = instruments;
+  const names = Object.keys(zonePoints(session, index, instruments));
 
   async function write(permit: Permit): Promise<Delivery> {
     const { name, value } = permit;
@@ -76,7 +90,7 @@ function zoneDevice(session: Session, index: number, { clock, listener }: Device
     for (const name of names) {
       const value = state[name];
       if (value === undefined) bad[name] = 'no_data';
-      else values[name] = value;
+      else values[name] = sense && SENSED.includes(name) ? sense(value, `${id}.${name}`, clock.now().wall) : value;
     }
     listener.reading({ at: clock.now(), values, bad });
   }
@@ -88,12 +102,12 @@ function zoneDevice(session: Session, index: number, { clock, listener }: Device
  * The devices of a session that has run its first step, which is when a zone's points are known. They push their values
  * after each timestep. The session stays its owner's to step and to close.
  */
-export function energyPlusDriver(session: Session): Driver<Settings> {
+export function energyPlusDriver(session: Session, instruments: Instruments = {}): Driver<Settings> {
   const indexOf = (zone: string): number => session.zones.findIndex(({ name }) => name === zone);
   const zone = z.string().refine((name) => indexOf(name) >= 0, 'the model has no thermostat in a zone of this name');
   return {
     schema: z.strictObject({ zone: zone.optional() }),
-    points: ({ zone }) => (zone === undefined ? FACILITY_POINTS : zonePoints(session, indexOf(zone))),
+    points: ({ zone }) => (zone === undefined ? FACILITY_POINTS : zonePoints(session, indexOf(zone), instruments)),
     connections() {
       const devices = new Set<Simulated>();
       session.onFrame = (frame) => {
@@ -101,7 +115,8 @@ export function energyPlusDriver(session: Session): Driver<Settings> {
       };
       return {
         open({ zone }, context) {
-          const device = zone === undefined ? facilityDevice(context) : zoneDevice(session, indexOf(zone), context);
+          const device =
+            zone === undefined ? facilityDevice(context) : zoneDevice(session, indexOf(zone), instruments, context);
           devices.add(device);
           context.listener.up();
           if (session.frame) device.report(session.frame);

@@ -1,8 +1,11 @@
 import type { Api } from './api.ts';
+import { FUELS } from './fuels.ts';
 import type { Frame, ZoneState } from './protocol.ts';
-import type { Setpoint } from './zones.ts';
+import type { Setpoint, Zone } from './zones.ts';
 
 export type Exchange = {
+  /** Adds up what EnergyPlus holds only for the last of the HVAC system's own steps. */
+  gather(): void;
   frame(): Frame;
   /** Returns what the actuator holds afterwards. */
   set(zone: number, setpoint: Setpoint, value: number): number;
@@ -10,9 +13,12 @@ export type Exchange = {
 
 const JOULES_PER_KWH = 3.6e6;
 const OUTDOOR = ['Site Outdoor Air Drybulb Temperature', 'Environment'] as const;
+const PMV = 'Zone Thermal Comfort Fanger Model PMV';
 const VARIABLES = {
   temperature: 'Zone Mean Air Temperature',
   operative: 'Zone Operative Temperature',
+  humidity: 'Zone Air Relative Humidity',
+  outdoorAir: 'Zone Mechanical Ventilation Standard Density Volume',
   occupancy: 'Zone People Occupant Count',
   controlType: 'Zone Thermostat Control Type',
   heating: 'Zone Thermostat Heating Setpoint Temperature',
@@ -23,17 +29,16 @@ const SETPOINTS = {
   heating: { actuator: 'Heating Setpoint', controlTypes: [1, 4] },
   cooling: { actuator: 'Cooling Setpoint', controlTypes: [2, 4] },
 };
-const FUELS = [
-  ...['NaturalGas', 'Propane', 'FuelOilNo1', 'FuelOilNo2', 'Diesel', 'Gasoline', 'Coal', 'OtherFuel1', 'OtherFuel2'],
-  ...['DistrictHeatingWater', 'DistrictHeatingSteam', 'DistrictCooling'],
-];
 /** By end use, because the meter Electricity:HVAC leaves out chillers, boilers, towers and pumps. */
 const HVAC_USES = ['Heating', 'Cooling', 'Fans', 'Pumps', 'HeatRejection', 'Humidifier', 'HeatRecovery'];
 
 /** EnergyPlus keeps only the variables that were asked for before the run. */
-export function requestVariables(api: Api, zones: string[]): void {
+export function requestVariables(api: Api, zones: Zone[]): void {
   api.requestVariable(...OUTDOOR);
-  for (const zone of zones) for (const name of Object.values(VARIABLES)) api.requestVariable(name, zone);
+  for (const { name, people } of zones) {
+    for (const variable of Object.values(VARIABLES)) api.requestVariable(variable, name);
+    for (const key of people) api.requestVariable(PMV, key);
+  }
 }
 
 function variable(api: Api, name: string, key: string): () => number {
@@ -42,18 +47,26 @@ function variable(api: Api, name: string, key: string): () => number {
   return () => api.variable(handle);
 }
 
+function optional(api: Api, name: string, key: string): (() => number) | undefined {
+  return api.variableHandle(name, key) < 0 ? undefined : variable(api, name, key);
+}
+
 /** EnergyPlus makes a meter for whatever the model can use, so one that is absent has nothing to count. */
 function meters(api: Api, names: string[]): () => number {
   const handles = names.flatMap((name) => api.meterHandle(name) ?? []);
   return () => handles.reduce((joules, handle) => joules + api.meter(handle), 0) / JOULES_PER_KWH;
 }
 
-type Thermostat = { state(): ZoneState; set(setpoint: Setpoint, value: number): number };
+type Thermostat = { gather(): void; state(): ZoneState; set(setpoint: Setpoint, value: number): number };
 
-function thermostat(api: Api, zone: string): Thermostat {
+function thermostat(api: Api, { name: zone, people }: Zone): Thermostat {
   const read = (key: keyof typeof VARIABLES): (() => number) => variable(api, VARIABLES[key], zone);
   const [temperature, operative, controlType] = [read('temperature'), read('operative'), read('controlType')];
-  const occupancy = api.variableHandle(VARIABLES.occupancy, zone) < 0 ? undefined : read('occupancy');
+  const occupancy = optional(api, VARIABLES.occupancy, zone);
+  const humidity = read('humidity');
+  const pmv = people.map((key) => optional(api, PMV, key)).find(Boolean);
+  const outdoorAir = optional(api, VARIABLES.outdoorAir, zone);
+  let outdoorAirM3 = 0;
   const inForce = { heating: read('heating'), cooling: read('cooling') };
   const actuators: { [setpoint in Setpoint]?: number } = {};
   const inUse = (setpoint: Setpoint): boolean => SETPOINTS[setpoint].controlTypes.includes(controlType());
@@ -67,13 +80,19 @@ function thermostat(api: Api, zone: string): Thermostat {
   }
 
   return {
-    state: () => ({
-      temperature: temperature(),
-      operative: operative(),
-      ...(occupancy && { occupancy: occupancy() }),
-      ...(inUse('heating') && { heating: inForce.heating() }),
-      ...(inUse('cooling') && { cooling: inForce.cooling() }),
-    }),
+    gather(): void {
+      outdoorAirM3 += outdoorAir?.() ?? 0;
+    },
+    state(): ZoneState {
+      const state: ZoneState = { temperature: temperature(), operative: operative(), humidity: humidity() };
+      if (occupancy) state.occupancy = occupancy();
+      if (pmv) state.pmv = pmv();
+      if (outdoorAir) state.outdoorAirM3 = outdoorAirM3;
+      if (inUse('heating')) state.heating = inForce.heating();
+      if (inUse('cooling')) state.cooling = inForce.cooling();
+      outdoorAirM3 = 0;
+      return state;
+    },
     set(setpoint: Setpoint, value: number): number {
       // A write puts the whole thermostat on hold. Left on its schedule, the other setpoint could cross this one
       // between two decisions, which is fatal to EnergyPlus.
@@ -85,25 +104,34 @@ function thermostat(api: Api, zone: string): Thermostat {
 }
 
 /** Handles exist only once the run has begun. */
-export function openExchange(api: Api, zones: string[]): Exchange {
+export function openExchange(api: Api, zones: Zone[]): Exchange {
   const thermostats = zones.map((zone) => thermostat(api, zone));
   const outdoor = variable(api, ...OUTDOOR);
   const electricity = meters(api, ['ElectricityPurchased:Facility']);
-  const fuel = meters(
-    api,
-    FUELS.map((name) => `${name}:Facility`),
-  );
-  const hvac = meters(
-    api,
-    HVAC_USES.flatMap((use) => ['Electricity', ...FUELS].map((name) => `${use}:${name}`)),
-  );
+  const fuels = Object.entries(FUELS)
+    .filter(([, meter]) => api.meterHandle(`${meter}:Facility`) !== undefined)
+    .map(([fuel, meter]) => ({ fuel, read: meters(api, [`${meter}:Facility`]) }));
+  const hvacOf = (resource: string): string[] => HVAC_USES.map((use) => `${use}:${resource}`);
+  const hvacElectricity = meters(api, hvacOf('Electricity'));
+  const hvacFuel = meters(api, Object.values(FUELS).flatMap(hvacOf));
   return {
+    gather(): void {
+      for (const { gather } of thermostats) gather();
+    },
     frame(): Frame {
-      const energies = { electricityKwh: electricity(), fuelKwh: fuel(), hvacKwh: hvac() };
+      const burnt = Object.fromEntries(fuels.map(({ fuel, read }) => [fuel, read()]));
+      const hvacElectricityKwh = hvacElectricity();
+      const energies = {
+        electricityKwh: electricity(),
+        fuelKwh: Object.values(burnt).reduce((sum, kwh) => sum + kwh, 0),
+        hvacKwh: hvacElectricityKwh + hvacFuel(),
+        hvacElectricityKwh,
+      };
       const frame = {
         day: api.day(),
         outdoorC: outdoor(),
         ...energies,
+        fuels: burnt,
         zones: thermostats.map(({ state }) => state()),
       };
       if (api.misread()) throw new Error('EnergyPlus refused one of its own handles');

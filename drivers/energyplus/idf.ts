@@ -33,16 +33,16 @@ export function fieldsOf(objects: IdfObject[], type: string): string[][] {
 }
 
 /**
- * Puts one object of each given type in place of all that the model has. Every other line keeps its number, so that
- * EnergyPlus's messages point into the user's own file.
+ * Puts one object of each given type in place of all that the model has, and takes out the types that are `unwanted`.
+ * Every other line keeps its number, so that EnergyPlus's messages point into the user's own file.
  */
-export function replaceObjects(text: string, replacements: Record<string, string[]>): string {
+export function replaceObjects(text: string, replacements: Record<string, string[]>, unwanted?: RegExp): string {
   const types = new Set(Object.keys(replacements).map((type) => type.toLowerCase()));
   let edited = Object.entries(replacements)
     .map(([type, fields]) => `${[type, ...fields].join(',')}; `)
     .join('');
   let kept = 0;
-  for (const { start, end } of parseIdf(text).filter(({ type }) => types.has(type))) {
+  for (const { start, end } of parseIdf(text).filter(({ type }) => types.has(type) || unwanted?.test(type))) {
     edited += text.slice(kept, start) + text.slice(start, end).replace(/[^\n]/g, '');
     kept = end;
   }

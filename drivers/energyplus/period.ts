@@ -74,15 +74,23 @@ export function choosePeriod(dates: Dates, own: string[] | undefined): Period {
   const weekday = named >= 0 ? named : midnight(Number(ownYear) || COMMON_YEAR, first).getUTCDay();
   const year = YEARS.find((candidate) => midnight(candidate, first).getUTCDay() === weekday) ?? COMMON_YEAR;
   const lastYear = formatDay(last) < formatDay(first) ? year + 1 : year;
-  const startWall = midnight(year, first).getTime();
   // The sixth rule, "treat weather as actual", would have EnergyPlus look for our year in the weather file.
   const rules = weatherRules.map((rule, index) => (index === 5 ? 'No' : rule));
-  const days = [first.month, first.day, year, last.month, last.day, lastYear].map(String);
+  return between(midnight(year, first), midnight(lastYear, last), rules);
+}
+
+/** The days that lead up to a period, on the same calendar. */
+export function periodBefore({ startWall, runPeriod }: Period, days: number): Period {
+  return between(new Date(startWall - days * DAY), new Date(startWall - DAY), runPeriod.slice(8));
+}
+
+function between(first: Date, last: Date, weatherRules: string[]): Period {
+  const days = [first, last].flatMap((date) => [date.getUTCMonth() + 1, date.getUTCDate(), date.getUTCFullYear()]);
   return {
-    from: formatDay(first),
-    to: formatDay(last),
-    startWall,
-    steps: (midnight(lastYear, last).getTime() + DAY - startWall) / STEP_MS,
-    runPeriod: ['gridwarden', ...days, WEEKDAYS[weekday] ?? '', ...rules],
+    from: formatDay(dayOf(first)),
+    to: formatDay(dayOf(last)),
+    startWall: first.getTime(),
+    steps: (last.getTime() + DAY - first.getTime()) / STEP_MS,
+    runPeriod: ['gridwarden', ...days.map(String), WEEKDAYS[first.getUTCDay()] ?? '', ...weatherRules],
   };
 }

@@ -22,6 +22,8 @@ export class Session {
   frame: Frame | undefined;
   /** Called with each frame, before `step` returns it. */
   onFrame: ((frame: Frame) => void) | undefined;
+  /** Called with each setpoint that EnergyPlus has taken. */
+  onSet: ((zone: number, setpoint: Setpoint, value: number) => void) | undefined;
   readonly #prepared: Prepared;
   readonly #child: ChildProcess;
   readonly #pipe: Duplex;
@@ -86,6 +88,7 @@ export class Session {
   async set(zone: number, setpoint: Setpoint, value: number): Promise<number> {
     const reply = await this.#ask({ type: 'set', zone, setpoint, value });
     if (reply.type !== 'held') throw await this.#fail();
+    this.onSet?.(zone, setpoint, reply.value);
     return reply.value;
   }
 
@@ -97,7 +100,7 @@ export class Session {
   #start(): Start {
     const { installation, weather, folder, idf } = this.#prepared;
     const args = ['-w', resolve(weather), '-d', resolve(folder), idf];
-    return { ...installation, args, zones: this.zones.map(({ name }) => name) };
+    return { ...installation, args, zones: this.zones };
   }
 
   /** Writes to several zones come at once, and the child takes one line at a time. */

@@ -2,8 +2,10 @@ import { fieldsOf, type IdfObject } from './idf.ts';
 
 export type Setpoint = 'heating' | 'cooling';
 
-/** A zone with a thermostat. `name` is the model's, and `device` is fit for a point's id. */
-export type Zone = { name: string; device: string; setpoints: Setpoint[] };
+/** A zone with a thermostat. `name` is the model's, `device` is fit for a point's id, and `people` key its PMV. */
+export type Zone = { name: string; device: string; setpoints: Setpoint[]; people: string[] };
+
+export const SETPOINTS = ['heating', 'cooling'] as const;
 
 export const FACILITY = 'facility';
 
@@ -25,11 +27,16 @@ function deviceName(zone: string, taken: Set<string>): string {
 export function thermostatZones(objects: IdfObject[]): Zone[] {
   const lists = new Map(fieldsOf(objects, 'ZoneList').map(([name = '', ...zones]) => [name.toUpperCase(), zones]));
   const taken = new Set([FACILITY]);
+  const isSame = (a: string, b: string): boolean => a.toUpperCase() === b.toUpperCase();
+  // People that are given to a list of zones get one name in each.
+  const peopleIn = (zone: string): string[] =>
+    fieldsOf(objects, 'People').flatMap(([name = '', target = '']) => {
+      if (isSame(target, zone)) return name;
+      return lists.get(target.toUpperCase())?.some((member) => isSame(member, zone)) ? `${zone} ${name}` : [];
+    });
   return fieldsOf(objects, 'ZoneControl:Thermostat').flatMap(([, target = '', , ...controls]) => {
-    const setpoints = (['heating', 'cooling'] as const).filter((setpoint) =>
-      controls.some((control) => CONTROLS[setpoint].test(control)),
-    );
+    const setpoints = SETPOINTS.filter((setpoint) => controls.some((control) => CONTROLS[setpoint].test(control)));
     const names = (lists.get(target.toUpperCase()) ?? [target]).filter((name) => name !== '');
-    return names.map((name) => ({ name, device: deviceName(name, taken), setpoints }));
+    return names.map((name) => ({ name, device: deviceName(name, taken), setpoints, people: peopleIn(name) }));
   });
 }

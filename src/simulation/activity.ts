@@ -12,18 +12,20 @@ export type Activity = {
   fallbacks: number;
 };
 
+export const NO_ACTIVITY: Readonly<Activity> = {
+  decisions: 0,
+  model_decisions: 0,
+  model_failures: 0,
+  clamped: 0,
+  rejected: 0,
+  fallbacks: 0,
+};
+
 export type Watch = { counts: Activity; lastModelProblem?: string };
 
 /** Counts what the daemon does, as it happens. */
 export function watchActivity(events: Events): Watch {
-  const counts: Activity = {
-    decisions: 0,
-    model_decisions: 0,
-    model_failures: 0,
-    clamped: 0,
-    rejected: 0,
-    fallbacks: 0,
-  };
+  const counts = { ...NO_ACTIVITY };
   const watch: Watch = { counts };
   events.on('decision', ({ by, model_problem }) => {
     counts.decisions++;

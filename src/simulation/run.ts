@@ -1,141 +1,135 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { STEP_MS } from '../../drivers/energyplus/period.ts';
-import { type Job, type Prepared, prepare } from '../../drivers/energyplus/prepare.ts';
-import { Session } from '../../drivers/energyplus/session.ts';
-import { virtualClock } from '../core/clock.ts';
-import { Failure, InvalidInput, messageOf } from '../core/errors.ts';
+import { periodBefore } from '../../drivers/energyplus/period.ts';
+import { type Hashes, type Job, type Prepared, prepare } from '../../drivers/energyplus/prepare.ts';
+import { checkReport } from '../../drivers/energyplus/report.ts';
+import { isoTime } from '../core/clock.ts';
+import { Failure, messageOf } from '../core/errors.ts';
 import type { LogLevel } from '../core/log.ts';
-import { startDaemon } from '../daemon.ts';
-import { createLog } from '../host/log.ts';
-import { type Activity, watchActivity } from './activity.ts';
-import { type Metrics, scorecard } from './metrics.ts';
+import { packageVersion } from '../host/folders.ts';
+import { type Controller, isAgent } from './controller.ts';
+import { lockstep } from './lockstep.ts';
+import { scorecard } from './metrics.ts';
+import { joinOccupancy, type Occupancy, occupancyLog, surveyOccupancy } from './occupancy.ts';
+import type { Heading, Result, Unfinished } from './result.ts';
+import { Runs } from './runs.ts';
 import type { Scenario } from './scenario.ts';
-import { type Controller, controlledZones, simulatedSite } from './site.ts';
+import { stepLog } from './steps.ts';
 
-export type Request = Omit<Job, 'folder'> & {
+export type Stage = 'survey' | 'learning' | 'scoring';
+
+export type Request = Omit<Job, 'folder' | 'period'> & {
   controller: Controller;
   scenario: Scenario;
-  /** Where the run's folder is kept. With none, nothing is. */
-  dataDir?: string;
+  /** The user's default, where there is none. */
+  dataDir?: string | undefined;
   logLevel?: LogLevel;
   signal?: AbortSignal;
-  onProgress?(step: number, steps: number): void;
+  /** May refuse the files, by throwing, before anything is run. */
+  accept?(hashes: Hashes): void;
+  onProgress?(stage: Stage, step: number, steps: number): void;
 };
 
-/** Only a run that went to its end has one. */
-export type Result = {
-  run_id: string;
-  status: 'completed';
-  simulated: true;
-  energyplus_version: string;
-  model: string;
-  weather: string;
-  from: string;
-  to: string;
-  controller: Controller['name'];
-  scenario: Scenario;
-  zones: number;
-  controlled_zones: number;
-} & Metrics &
-  Activity;
-
-/** Never the data folder itself, which may be a real site's: simulated history must not get into that. */
-export function runFolder(dataDir: string, runId: string): string {
-  return resolve(dataDir, 'simulations', runId);
-}
-
-async function makeFolder(dataDir: string | undefined, runId: string): Promise<string> {
-  if (dataDir === undefined) return mkdtemp(join(tmpdir(), 'gridwarden-simulation-'));
-  const folder = runFolder(dataDir, runId);
-  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
-    throw new InvalidInput(`cannot keep the run in ${dataDir}: ${messageOf(error)}`);
-  });
-  return folder;
-}
-
+/** Whatever becomes of the run, its folder says so. */
 export async function runSimulation(request: Request): Promise<Result> {
-  const { controller, scenario, dataDir, signal } = request;
-  const runId = `${controller.name}-${randomUUID().slice(0, 8)}`;
-  const folder = await makeFolder(dataDir, runId);
-  let session: Session | undefined;
-  // Sizing can take minutes, so it is cut short. After it, a run stops between two steps.
-  const interrupt = (): void => {
-    if (!session?.frame) void session?.close();
+  const { controller, scenario, signal } = request;
+  const runs = new Runs(request.dataDir);
+  const start = {
+    run_id: `${controller.name}-${randomUUID().slice(0, 8)}`,
+    simulated: true as const,
+    started_at: isoTime(Date.now()),
+    gridwarden_version: packageVersion(),
+    model: resolve(request.model),
+    weather: resolve(request.weather),
+    controller: controller.name,
+    ...(controller.name === 'replay' && { replay_of: controller.source }),
+    ...(controller.name === 'llm' && { llm: controller.file }),
+    scenario,
   };
-  signal?.addEventListener('abort', interrupt);
+  const folder = runs.folder(start.run_id);
+  let known: Omit<Unfinished, 'status'> = start;
+  await runs.save({ ...known, status: 'running', pid: process.pid });
   try {
     const prepared = await prepare({ ...request, folder: join(folder, 'energyplus') });
-    signal?.throwIfAborted();
-    session = Session.start(prepared);
-    const figures = await lockstep(session, prepared, request, folder);
-    const result: Result = {
-      run_id: runId,
-      status: 'completed',
-      simulated: true,
-      energyplus_version: session.version,
-      model: resolve(request.model),
-      weather: resolve(request.weather),
-      from: prepared.period.from,
-      to: prepared.period.to,
-      controller: controller.name,
-      scenario,
-      zones: session.zones.length,
-      controlled_zones: controlledZones(session, controller).length,
-      ...figures,
-    };
-    await writeFile(join(folder, 'result.json'), `${JSON.stringify(result, null, 2)}\n`);
+    request.accept?.(prepared.hashes);
+    const { from, to, steps } = prepared.period;
+    const heading: Heading = { ...start, ...prepared.hashes, from, to, steps, zones: prepared.zones.length };
+    known = heading;
+    await runs.save({ ...heading, status: 'running', pid: process.pid });
+    const result: Result = { ...heading, status: 'completed', ...(await simulate(prepared, request, folder)) };
+    await runs.save(result);
     return result;
-  } catch (error) {
-    throw signal?.aborted ? new Failure('the simulation was stopped, so there are no results') : error;
+  } catch (cause) {
+    const error = signal?.aborted ? new Failure('the simulation was stopped, so there are no results') : cause;
+    const status = signal?.aborted ? 'stopped' : 'failed';
+    await runs.save({ ...known, status, error: messageOf(error) }).catch(() => undefined);
+    throw error;
   } finally {
-    signal?.removeEventListener('abort', interrupt);
-    await session?.close();
-    if (dataDir === undefined) await rm(folder, { recursive: true, force: true });
+    // Another run may be deleting the same folders.
+    await runs.prune().catch(() => undefined);
   }
 }
 
-/** Between two timesteps the daemon sees the end of one, and what it writes governs the next. */
-async function lockstep(
-  session: Session,
-  { period }: Prepared,
-  { controller, scenario, logLevel = 'warn', signal, onProgress }: Request,
+async function knownOccupancy(periods: Prepared[], { controller, signal, onProgress }: Request): Promise<Occupancy> {
+  if (controller.name === 'baseline' || controller.name === 'replay') return { startWall: 0, zones: {} };
+  const onStep = (step: number, steps: number): void => onProgress?.('survey', step, steps);
+  const surveys: Occupancy[] = [];
+  for (const prepared of periods) surveys.push(await surveyOccupancy(prepared, { signal, onStep }));
+  return surveys.reduce(joinOccupancy);
+}
+
+/**
+ * The learning period is a run of EnergyPlus of its own, after which the daemon restarts with all that it has saved.
+ * So every controller meets the scored period in the same building, as EnergyPlus's warm-up leaves it, and none can
+ * bring cold or heat along that it was not billed for.
+ */
+async function simulate(
+  scored: Prepared,
+  request: Request,
   folder: string,
-): Promise<Metrics & Activity> {
-  const clock = virtualClock(period.startWall);
-  const card = scorecard(scenario);
-  async function step(count: number): Promise<void> {
-    clock.advance(STEP_MS);
-    const frame = await session.step();
-    if (frame) card.add(frame);
-    onProgress?.(count, period.steps);
+): Promise<Omit<Result, keyof Heading | 'status'>> {
+  const { controller, scenario, weather, signal, logLevel = 'warn', onProgress } = request;
+  const days = isAgent(controller.name) ? scenario.learning_days : 0;
+  const learning =
+    days > 0 &&
+    (await prepare({
+      ...scored,
+      period: periodBefore(scored.period, days),
+      folder: join(folder, 'learning'),
+      isQuiet: true,
+    }));
+  const occupancy = await knownOccupancy(learning ? [learning, scored] : [scored], request);
+  const setting = { scenario, controller, weather, occupancy, dataDir: folder, logLevel, signal };
+  if (learning) {
+    await lockstep(learning, {
+      ...setting,
+      isLearning: true,
+      onFrame: (_frame, _writes, count) => onProgress?.('learning', count, learning.period.steps),
+    });
+    await rm(learning.folder, { recursive: true, force: true });
   }
 
-  // The first step runs on the model's own schedules: before it, there is nothing to read.
-  await step(1);
-  const log = createLog({ level: logLevel, format: 'text', timezone: 'UTC', clock });
-  const site = simulatedSite(session, scenario, controller, folder);
-  const daemon = await startDaemon(site, { log, clock, simulation: true });
-  const watch = watchActivity(daemon.events);
-  let activity: Activity;
-  try {
-    for (let count = 2; count <= period.steps; count++) {
-      await daemon.settle();
-      signal?.throwIfAborted();
-      // Such a run would be the rule's, under the model's name.
-      if (watch.lastModelProblem !== undefined && watch.counts.model_decisions === 0) {
-        throw new Failure(`the language model gave no answer, so there are no results: ${watch.lastModelProblem}`);
-      }
-      await step(count);
-    }
-    // The fallbacks of the stop come after the period.
-    activity = { ...watch.counts };
-  } finally {
-    await daemon.stop();
-  }
-  // EnergyPlus has yet to write its reports, and to say that it ended well.
-  await session.step();
-  return { ...card.metrics(), ...activity };
+  const card = scorecard(scenario, scored.period.startWall);
+  const survey = controller.name === 'baseline' ? occupancyLog(scored) : undefined;
+  const steps = stepLog(folder, scored);
+  const outcome = await lockstep(scored, {
+    ...setting,
+    isLearning: false,
+    onFrame(frame, writes, count) {
+      card.add(frame);
+      survey?.add(frame);
+      steps.add(frame, writes);
+      onProgress?.('scoring', count, scored.period.steps);
+    },
+  }).finally(steps.close);
+  await survey?.finish();
+  const metrics = card.metrics();
+  return {
+    learning: learning ? { days, from: learning.period.from, to: learning.period.to } : null,
+    forecast: isAgent(controller.name) ? 'perfect' : null,
+    ...metrics,
+    ...outcome,
+    ...(await checkReport(scored.folder, metrics)),
+  };
 }

@@ -1,78 +1,83 @@
-import { energyPlusDriver } from '../../drivers/energyplus/driver.ts';
+import { hash } from 'node:crypto';
+import { resolve } from 'node:path';
+import { energyPlusDriver, type Instruments } from '../../drivers/energyplus/driver.ts';
 import { STEP_MS } from '../../drivers/energyplus/period.ts';
 import type { Session } from '../../drivers/energyplus/session.ts';
-import { FACILITY, type Setpoint, type Zone } from '../../drivers/energyplus/zones.ts';
+import { FACILITY, type Zone } from '../../drivers/energyplus/zones.ts';
 import { parseSite, type Site } from '../config/site.ts';
+import { formatPath, Problems } from '../config/validate.ts';
 import { formatDuration } from '../core/duration.ts';
 import { InvalidInput } from '../core/errors.ts';
+import { type Controller, isAgent } from './controller.ts';
+import { safetySections } from './limits.ts';
+import type { Occupancy } from './occupancy.ts';
 import type { Scenario } from './scenario.ts';
+import { scheduleOf } from './schedules.ts';
 
-export const CONTROLLERS = ['baseline', 'rule', 'llm'] as const;
-
-/** `file` is a GGUF model. */
-export type Controller = { name: 'baseline' | 'rule' } | { name: 'llm'; file: string };
+export type Setting = {
+  scenario: Scenario;
+  controller: Controller;
+  weather: string;
+  occupancy: Occupancy;
+  isLearning: boolean;
+  dataDir: string;
+};
 
 const AGENT = 'comfort';
 /** Virtual time stands still while the model thinks, so this only ends one that has hung. */
 const MODEL_TIMEOUT = '5m';
+const FINE_STEP_C = 0.1;
 
 /** A zone with no people has no comfort to keep, and its schedule may be there for stock or servers. */
-export function controlledZones({ zones, frame }: Session, controller: Controller): Zone[] {
-  if (controller.name === 'baseline') return [];
+export function controllableZones({ zones, frame }: Session): Zone[] {
   return zones.filter((zone, index) => zone.setpoints.length > 0 && frame?.zones[index]?.occupancy !== undefined);
 }
 
-/** The edges of the comfort band, as far as the limits allow. */
-function fallbacks({ comfort_c: [low, high], limits }: Scenario): Record<Setpoint, number> {
-  const within = (setpoint: Setpoint, value: number): number =>
-    Math.min(limits[setpoint].max, Math.max(limits[setpoint].min, value));
-  const cooling = within('cooling', Math.max(high, limits.heating.min + limits.min_gap));
-  return { heating: within('heating', Math.min(low, cooling - limits.min_gap)), cooling };
+/** The noise is Gaussian, and follows from seed, point and time alone, so that every controller meets the same. */
+function instruments({ sensors: { noise_k, seed }, limits }: Scenario): Instruments {
+  const sense = (celsius: number, id: string, wall: number): number => {
+    const bytes = hash('sha256', `${seed} ${id} ${wall}`, 'buffer');
+    const uniform = (offset: number): number => (bytes.readUInt32BE(offset) + 0.5) / 2 ** 32;
+    return celsius + noise_k * Math.sqrt(-2 * Math.log(uniform(0))) * Math.cos(2 * Math.PI * uniform(4));
+  };
+  return { resolutionC: limits.resolution_c, ...(noise_k > 0 && { sense }) };
 }
 
 /** The sections of a site file that put zones under the energy agent. */
-function control(zones: Zone[], scenario: Scenario, controller: Controller): object {
-  const fallback = fallbacks(scenario);
-  const limits: Record<string, object> = {};
-  const interlocks: Record<string, object> = {};
-  const entries: Record<string, object> = {};
-  for (const { device, setpoints } of zones) {
-    const points = ['temperature', 'operative', 'occupancy', ...setpoints].map((name) => [name, `${device}.${name}`]);
-    entries[device] = { ...Object.fromEntries(points), comfort_c: scenario.comfort_c };
-    for (const setpoint of setpoints) {
-      limits[`${device}.${setpoint}`] = {
-        ...scenario.limits[setpoint],
-        requires: [`${device}.temperature`],
-        writers: [`agent:${AGENT}`],
-        fallback: fallback[setpoint],
-        // What moves a setpoint "at the device" here is the model's schedule, and not a person to keep out of the way of.
-        manual_hold: '0s',
-      };
-    }
-    if (setpoints.length === 2) {
-      const [low, high] = [`${device}.heating`, `${device}.cooling`];
-      interlocks[device] = { type: 'gap', low, high, min: scenario.limits.min_gap };
-    }
-  }
-  const config = { controller: controller.name, step_c: 0.1 };
+function agentSections(zones: Zone[], { scenario, controller, weather, occupancy, isLearning }: Setting): object {
+  const { operative } = scenario.sensors;
+  const hasOperative = operative === 'always' || (operative === 'learning' && isLearning);
+  const entry = ({ device, setpoints }: Zone): object => {
+    const points = ['temperature', 'occupancy', ...(hasOperative ? ['operative'] : []), ...setpoints];
+    const ids = Object.fromEntries(points.map((name) => [name, `${device}.${name}`]));
+    return { ...ids, comfort_c: scenario.comfort_c, occupied: device };
+  };
+  const config = {
+    step_c: scenario.limits.resolution_c ?? FINE_STEP_C,
+    ...scenario.agent,
+    controller: controller.name,
+  };
   return {
-    limits,
-    interlocks,
-    zones: entries,
+    schedules: Object.fromEntries(zones.map(({ device }) => [device, scheduleOf(occupancy, device)])),
+    zones: Object.fromEntries(zones.map((zone) => [zone.device, entry(zone)])),
+    tariff: scenario.tariff,
+    weather: { epw: resolve(weather) },
     models: controller.name === 'llm' ? { local: { file: controller.file, timeout: MODEL_TIMEOUT } } : {},
     agents: { [AGENT]: { type: 'energy', every: formatDuration(STEP_MS), config } },
   };
 }
 
 /** An ordinary site, checked like any other, whose only driver is the session's. */
-export function simulatedSite(session: Session, scenario: Scenario, controller: Controller, dataDir: string): Site {
-  const zones = controlledZones(session, controller);
-  if (controller.name !== 'baseline' && zones.length === 0) {
+export function simulatedSite(session: Session, setting: Setting): Site {
+  const { scenario, controller, dataDir } = setting;
+  const zones = controllableZones(session);
+  if (zones.length === 0) {
     throw new InvalidInput(
       'the model has no zone with both People and a heating or cooling ZoneControl:Thermostat, so there is nothing ' +
         'to control. It can still run with --controller baseline.',
     );
   }
+  const writer = isAgent(controller.name) ? `agent:${AGENT}` : 'operator';
   const document = {
     site: { id: 'simulation', timezone: 'UTC' },
     mode: 'live',
@@ -81,7 +86,15 @@ export function simulatedSite(session: Session, scenario: Scenario, controller: 
       [FACILITY]: { driver: 'energyplus' },
       ...Object.fromEntries(session.zones.map(({ device, name }) => [device, { driver: 'energyplus', zone: name }])),
     },
-    ...(zones.length > 0 && control(zones, scenario, controller)),
+    ...safetySections(zones, scenario.limits, writer, controller.name === 'replay' && controller.wasJudged),
+    ...(isAgent(controller.name) && agentSections(zones, setting)),
   };
-  return parseSite(document, { dir: process.cwd(), drivers: { energyplus: energyPlusDriver(session) } });
+  try {
+    const drivers = { energyplus: energyPlusDriver(session, instruments(scenario)) };
+    return parseSite(document, { dir: process.cwd(), drivers });
+  } catch (error) {
+    if (!(error instanceof Problems)) throw error;
+    const lines = error.problems.slice(0, 5).map(({ path, message }) => `${formatPath(path)}: ${message}`);
+    throw new InvalidInput(['the scenario and the model make no valid site:', ...lines].join('\n  '));
+  }
 }
