@@ -1,5 +1,5 @@
 // Before `npm test`: builds, and installs the real peers inside the checkout. Tests that lack one skip and name it.
-import { installEnergyPlus } from '../src/cli/simulate.ts';
+import { installEnergyPlus } from '../drivers/energyplus/install.ts';
 import { messageOf } from '../src/core/errors.ts';
 import { build } from './build.ts';
 import { installModel } from './model/install.ts';
