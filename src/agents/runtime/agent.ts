@@ -1,9 +1,13 @@
 import type { z } from 'zod';
 import type { Zone } from '../../building/zone.ts';
 import type { Decision } from '../../core/events.ts';
+import type { Memory, NewMemory, Recall } from '../../core/agent-store.ts';
+import type { Language, RunEvent } from '../../core/events.ts';
+import type { Log } from '../../core/log.ts';
+import type { ToolDescription } from '../../tools/registry.ts';
 import type { Model } from '../../core/model.ts';
 import type { PointId } from '../../core/point.ts';
-import type { Finding, Latitude, Write } from '../../core/proposal.ts';
+import type { AuditRecord, Finding, Latitude, Write } from '../../core/proposal.ts';
 import type { Snapshot } from '../../core/sample.ts';
 import type { Schedule } from '../../core/schedule.ts';
 import type { Problem } from '../../core/suggest.ts';
@@ -20,18 +24,55 @@ export type SiteFacts = {
   models: ReadonlyMap<string, unknown>;
 };
 
-export type RunContext<State> = {
-  /** The agent's inputs as they stood when the run began. */
+/** What an agent says of itself, for people and for routers. */
+export type AgentCard = { id: string; type: string; description: string; capabilities: string[]; tags: string[] };
+
+/** How a run ended. `records` are the verdicts and outcomes of its proposals. */
+export type RunReport = { run_id: string } & (
+  | { status: 'succeeded'; answer: string; result: unknown; records: AuditRecord[] }
+  | { status: 'failed'; error: string }
+);
+
+export type RunRequest = { input?: unknown; signal?: AbortSignal; onEvent?(event: RunEvent): void };
+
+/** The runtime alone tells of a run's start, its verdicts and its answer. */
+export const AGENT_EVENT_TYPES = ['step_count', 'model_output_thinking', 'parse', 'execution_logs', 'error'] as const;
+export type AgentEventType = (typeof AGENT_EVENT_TYPES)[number];
+
+export type HookContext = {
+  /** Its lines go to the daemon's log, under the agent's name, and to `agent logs`. */
+  log: Log;
+  /** Aborts at the deadline, and when the agent is paused or stopped. */
+  signal: AbortSignal;
+};
+
+/** It is of no use once its run has ended. */
+export type RunContext<State> = HookContext & {
+  /** The points granted to the agent, as they stood when the run began. */
   snapshot: Snapshot;
   /** Undefined on the first run ever. */
   state: State | undefined;
+  /** What a run by hand was given, after `inputSchema`. Undefined in any other run. */
+  input: unknown;
+  /** The language for the `content` of events. */
+  language: Language;
   model: Model | undefined;
   services: Services;
+  /** Only those that are granted. A call emits `parse` and `execution_logs`, and rejects where the tool fails. */
+  tools: { list(): ToolDescription[]; call(name: string, input: unknown): Promise<unknown> };
+  /** Only its `members`. Each runs under its own rights and deadline, and ends when this run does. */
+  team: { list(): AgentCard[]; run(id: string, request: RunRequest): Promise<RunReport> };
+  emit(type: AgentEventType, content: string, data?: unknown): void;
+  /** It is kept at once, whether or not the run succeeds. */
+  remember(memory: NewMemory): Promise<void>;
+  recall(query?: Recall): Promise<Memory[]>;
+  /** Once the run has succeeded, its state is also kept under this name. */
+  checkpoint(name: string): void;
   latitude(point: PointId): Latitude | undefined;
   /** Why the envelope would refuse these writes now; nothing where it would not. */
-  objections(writes: Write[]): Finding[];
+  objections(writes: Write[], holdMs?: number): Finding[];
   /** Stages writes, which are submitted together once the run has succeeded. */
-  propose(writes: Write[], reason: string): void;
+  propose(writes: Write[], reason: string, holdMs?: number): void;
 };
 
 export type RunResult<State> = {
@@ -39,21 +80,56 @@ export type RunResult<State> = {
   decision?: Omit<Decision, 'agent' | 'time'>;
   /** What kept it from doing all of its job. */
   problem?: string;
+  /** JSON, for whoever waits for the run. */
+  result?: unknown;
+  /** The `final_answer` in words. Without it, the result or the decision is shown. */
+  answer?: string;
+  /** Its job is over: the agent is `completed`. */
+  done?: boolean;
 };
 
+export const HOOKS = ['init', 'pause', 'resume', 'stop'] as const;
+export type Hook = (typeof HOOKS)[number];
+
 /** One configured agent. It acts only by proposing. */
-export type Agent<State = unknown> = {
+export type Agent<State = unknown> = Partial<Record<Hook, (context: HookContext) => unknown>> & {
+  /** A first run waits for these to be good. */
   inputs: PointId[];
   outputs: PointId[];
   /** The name of the model that it asks. */
   model?: string;
+  /** Tools that its config names. They are granted beside those of its entry. */
+  tools?: string[];
+  /** The ids of the agents that it may run. `*` stands for all. */
+  members?: string[];
+  /** These two hold where its entry says nothing else. */
+  trigger?: 'once' | 'manual';
+  deadlineMs?: number;
   stateSchema: z.ZodType<State>;
+  inputSchema?: z.ZodType;
   run(context: RunContext<State>): Promise<RunResult<State>>;
 };
 
 export type AgentType<Config = unknown> = {
+  description?: string;
+  version?: string;
+  capabilities?: string[];
   configSchema: z.ZodType<Config>;
   /** Paths start inside `config`. `create` is called only where there are none. */
   problems(config: Config, site: SiteFacts): Problem[];
   create(config: Config, site: SiteFacts): Agent;
+};
+
+/** An agent with its settings and its grants. */
+export type AgentEntry = AgentCard & {
+  version?: string;
+  /** `agent:<id>` from the site file, and `api:<id>` from anywhere else. */
+  writer: string;
+  everyMs?: number;
+  onChange: PointId[];
+  trigger?: 'once' | 'manual';
+  deadlineMs?: number;
+  tools: string[];
+  readable: PointId[];
+  agent: Agent;
 };

@@ -1,27 +1,44 @@
-import type { z } from 'zod';
-import type { AgentStore, Checkpoint, SavedState } from '../../core/agent-store.ts';
+import { z } from 'zod';
+import { type AgentStore, type Checkpoint, type Memory, type NewMemory, newMemorySchema, type Recall, type SavedState } from '../../core/agent-store.ts';
 import { isoTime } from '../../core/clock.ts';
 import { Failure } from '../../core/errors.ts';
 import type { Decision } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
+import { MINUTE } from '../../core/duration.ts';
+import { parseExactly } from '../../core/parse.ts';
+import { duration } from '../../core/schema.ts';
 import { suggestion } from '../../core/suggest.ts';
 
 const MAX_NAMED_CHECKPOINTS = 100;
+const MAX_STATE_BYTES = 4 * 2 ** 20;
+
+const recallSchema = z.strictObject({
+  kind: z.string().optional(),
+  search: z.string().max(4000).optional(),
+  since: duration.optional(),
+  limit: z.int().min(1).max(100).default(10),
+});
+
+const heldSchema = z.enum(['paused', 'stopped', 'completed']);
+/** The states in which an agent stays until it is resumed. */
+export type Held = z.output<typeof heldSchema>;
 
 /** This is a stored format. `state` is the agent's own. */
 export type Saved = { runs: number; last_decision?: Decision; state?: unknown };
 
-/** What one agent keeps across restarts: its state, and checkpoints of it. */
+/** What one agent keeps across restarts: its state, checkpoints of it, whether it is held, and what it remembers. */
 export class AgentMemory {
   saved: Saved = { runs: 0 };
+  held: Held | undefined;
+  schema: z.ZodType;
   readonly #id: string;
-  readonly #schema: z.ZodType;
   readonly #store: AgentStore;
   #checkpointedDay: string | undefined;
+  #written = { wall: -Infinity, runs: 0 };
 
   constructor(id: string, stateSchema: z.ZodType, store: AgentStore) {
     this.#id = id;
-    this.#schema = stateSchema;
+    this.schema = stateSchema;
     this.#store = store;
   }
 
@@ -30,25 +47,45 @@ export class AgentMemory {
     const [latest, checkpoints] = [await this.#store.readAgent(this.#id), await this.checkpoints()];
     this.#checkpointedDay = checkpoints.find(({ automatic }) => automatic)?.name;
     if (!latest) return;
+    this.held = heldSchema.safeParse(parseJson(latest)?.held).data;
     const saved = this.#parse(latest);
     if (saved) {
       this.saved = saved;
-      log.info(`agent:${this.#id} carries on from run ${saved.runs}, saved at ${isoTime(latest.saved_at)}`);
+      this.#written.runs = saved.runs;
+      log.info(`${this.#id} carries on from run ${saved.runs}, saved at ${isoTime(latest.saved_at)}`);
       return;
     }
     const usable = checkpoints.find((checkpoint) => this.#parse(checkpoint));
     this.saved = (usable && this.#parse(usable)) ?? this.saved;
     await this.#store.saveCheckpoint(this.#id, { ...latest, name: `unusable-${latest.saved_at}`, automatic: false });
     log.warn(
-      `agent:${this.#id} cannot use its saved state, and starts ${usable ? `from checkpoint ${usable.name}` : 'anew'}`,
+      `${this.#id} cannot use its saved state, and starts ${usable ? `from checkpoint ${usable.name}` : 'anew'}`,
     );
   }
 
-  /** The first save of each day, in UTC, is also kept as a checkpoint. */
-  async save(saved: Saved, wall: number): Promise<void> {
+  /** Takes what a run left. It throws where that cannot be stored, and the promise rejects where the disk fails. */
+  keep(saved: Saved, wall: number, isNews: boolean, isDone: boolean): Promise<void> {
+    const state = JSON.stringify(saved.state) ?? '';
+    if (Buffer.byteLength(state) > MAX_STATE_BYTES)
+      throw new Failure(`its state is over the limit of ${MAX_STATE_BYTES / 2 ** 20} MiB`);
+    const isSame = !isNews && !isDone && state === (JSON.stringify(this.saved.state) ?? '');
     this.saved = saved;
-    const row = { saved_at: Math.round(wall), state: JSON.stringify(saved) };
+    if (isDone) this.held ??= 'completed';
+    // To spare the flash, a run that changed only the count of runs is written with a later one.
+    return isSame && Math.abs(wall - this.#written.wall) < 15 * MINUTE ? Promise.resolve() : this.save(wall);
+  }
+
+  get isBehind(): boolean {
+    return this.#written.runs !== this.saved.runs;
+  }
+
+  /** The first save of each day, in UTC, is also kept as a checkpoint. */
+  async save(wall: number): Promise<void> {
+    const { saved, held } = this;
+    const row = { saved_at: Math.round(wall), state: JSON.stringify({ ...saved, held }) };
+    this.#written.wall = -Infinity;
     await this.#store.saveAgent(this.#id, row);
+    this.#written = { wall, runs: saved.runs };
     const name = `daily-${isoTime(wall).slice(0, 10)}`;
     if (name === this.#checkpointedDay) return;
     await this.#store.saveCheckpoint(this.#id, { ...row, name, automatic: true });
@@ -75,15 +112,31 @@ export class AgentMemory {
     if (!found) throw new Failure(`${this.#id} has no checkpoint "${name}"; ${suggestion(name, names)}`);
     const saved = this.#parse(found);
     if (!saved) throw new Failure(`checkpoint "${name}" does not fit this agent`);
-    await this.save(saved, wall);
+    this.saved = saved;
+    await this.save(wall);
   }
 
-  #parse({ state }: SavedState): Saved | undefined {
-    try {
-      const saved = JSON.parse(state) as Saved;
-      return Number.isInteger(saved.runs) ? { ...saved, state: this.#schema.optional().parse(saved.state) } : undefined;
-    } catch {
-      return undefined;
-    }
+  async remember(memory: NewMemory, wall: number): Promise<void> {
+    const { kind, text, data = null } = parseExactly(newMemorySchema, memory, 'cannot remember this: ');
+    await this.#store.saveMemory(this.#id, { kind, text, data: JSON.parse(JSON.stringify(data)), time: isoTime(wall) });
+  }
+
+  async recall(query: Recall, wall: number): Promise<Memory[]> {
+    const { since, ...rest } = parseExactly(recallSchema, query, 'cannot recall this: ');
+    return this.#store.readMemories(this.#id, { ...rest, from: since === undefined ? -Infinity : wall - since });
+  }
+
+  #parse(row: SavedState): Saved | undefined {
+    const { held: _, ...saved } = parseJson(row) ?? { runs: Number.NaN };
+    const state = this.schema.optional().safeParse(saved.state);
+    return state.success && Number.isInteger(saved.runs) ? { ...saved, state: state.data } : undefined;
+  }
+}
+
+function parseJson({ state }: SavedState): (Saved & { held?: unknown }) | undefined {
+  try {
+    return JSON.parse(state);
+  } catch {
+    return undefined;
   }
 }

@@ -1,163 +1,234 @@
-import type { AgentStore } from '../../core/agent-store.ts';
-import { type Clock, type Instant, isoTime } from '../../core/clock.ts';
-import { formatDuration, SECOND } from '../../core/duration.ts';
+import { untilAborted } from '../../core/abort.ts';
+import type { Instant } from '../../core/clock.ts';
+import { SECOND } from '../../core/duration.ts';
 import { Failure, messageOf } from '../../core/errors.ts';
-import type { Decision, Events } from '../../core/events.ts';
-import type { Log } from '../../core/log.ts';
-import type { Model } from '../../core/model.ts';
-import type { PointId } from '../../core/point.ts';
-import type { AuditRecord, Latitude, Submission, Write } from '../../core/proposal.ts';
-import type { Snapshot } from '../../core/sample.ts';
-import type { Agent } from './agent.ts';
-import { AgentMemory } from './memory.ts';
-import type { Services } from './services.ts';
+import { excerpt, parseExactly } from '../../core/parse.ts';
+import type { Agent, AgentEntry, Hook, RunReport, RunRequest } from './agent.ts';
+import { AgentLog } from './agent-log.ts';
+import { CutShort, Jobs } from './jobs.ts';
+import { AgentMemory, type Held } from './memory.ts';
+import { type Cause, MESSAGES } from './messages.ts';
+import type { RunnerParts } from './parts.ts';
+import { deadlineOf, Run, type Success } from './run.ts';
+import { backOffMs, Timing } from './timing.ts';
 
-/** After a start, an agent waits this long for all of its inputs, and then works with those that it has. */
-const INPUT_WAIT_MS = 30 * SECOND;
+/** An operator, or systemd, is waiting for these. */
+const LEAVING_HOOK_MS = 2 * SECOND;
 
-/** A run that is due waits this long for writes to its points, and then goes on without those points. */
-const WRITE_WAIT_MS = 5 * SECOND;
+export type AgentStatus = 'registered' | 'initializing' | 'ready' | 'running' | 'error' | Held;
 
-/** The narrow view of control that agents get. */
-export type Plant = {
-  freeze(now: Instant, points: readonly PointId[]): Snapshot;
-  isBusy(point: PointId): boolean;
-  latitude(point: PointId): Latitude | undefined;
-  dryRun(submission: Submission): AuditRecord;
-  submit(submission: Submission): Promise<AuditRecord>;
-};
-
-export type AgentEntry = { id: string; type: string; everyMs: number; agent: Agent };
-
-export type RunnerParts = {
-  plant: Plant;
-  store: AgentStore;
-  clock: Clock;
-  log: Log;
-  events: Events;
-  services: Services;
-  newId(): string;
-  model(name: string | undefined): (Model & { timeoutMs: number }) | undefined;
-};
-
-/** Runs one agent on its period, one run at a time. Its state and proposals count only where the run succeeds. */
+/** One agent's life: its states, its hooks, and its runs, of which there is one at a time. */
 export class AgentRunner {
   entry: AgentEntry;
-  readonly memory: AgentMemory;
-  status: 'initializing' | 'ready' | 'running' | 'error' = 'initializing';
   problem: string | undefined;
+  /** The wall time of its last start. */
+  startedAt: number;
+  readonly memory: AgentMemory;
+  readonly logbook: AgentLog;
   readonly #parts: RunnerParts;
-  #due = 0;
-  /** Inputs that the last periodic run lacked. It runs again, early, once they are all good. */
-  #awaited: PointId[] = [];
-  #waitingSince: number | undefined;
-  #lastLogged = '';
+  readonly #jobs: Jobs;
+  #phase: Exclude<AgentStatus, Held> = 'registered';
+  #timing: Timing;
+  /** The instance whose `init` has succeeded, and whose `stop` is still to come. */
+  #started: Agent | undefined;
+  #isRetired = false;
+  #failures = 0;
+  #notBefore = -Infinity;
 
   constructor(entry: AgentEntry, parts: RunnerParts) {
     this.entry = entry;
     this.#parts = parts;
-    this.memory = new AgentMemory(entry.id, entry.agent.stateSchema, parts.store);
-    this.adopt(entry);
+    this.#jobs = new Jobs(parts.host);
+    this.memory = new AgentMemory(entry.writer, entry.agent.stateSchema, parts.store);
+    this.logbook = new AgentLog(entry, parts);
+    this.#timing = new Timing(entry, parts.plant, parts.clock.now());
+    this.startedAt = parts.clock.now().wall;
+  }
+
+  get status(): AgentStatus {
+    return this.memory.held ?? this.#phase;
   }
 
   /** Takes new settings, and runs with them as soon as its inputs are good. */
   adopt(entry: AgentEntry): void {
     this.entry = entry;
-    this.#due = this.#parts.clock.now().mono + Math.min(entry.everyMs, INPUT_WAIT_MS);
-    this.#awaited = entry.agent.inputs;
+    this.memory.schema = entry.agent.stateSchema;
+    this.#afresh();
   }
 
-  /** Starts a run where one is due. The promise never rejects. */
-  step(now: Instant): Promise<void> | undefined {
-    const { plant } = this.#parts;
-    const { agent, everyMs } = this.entry;
-    const isDue = now.mono >= this.#due;
-    if (this.status === 'running' || (!isDue && this.#awaited.length === 0)) return undefined;
-    const snapshot = plant.freeze(now, agent.inputs);
-    const isMissing = (point: PointId): boolean => snapshot.sample(point).quality !== 'good';
-    if (!isDue && this.#awaited.some(isMissing)) return undefined;
-    // A decision made during a write, such as the fallback after a restart, would start from the wrong value.
-    this.#waitingSince ??= now.mono;
-    if (now.mono - this.#waitingSince < WRITE_WAIT_MS && agent.outputs.some(plant.isBusy)) return undefined;
-    this.#waitingSince = undefined;
+  /** Starts what is due. The promise never rejects. */
+  step(now: Instant): Promise<unknown> | undefined {
+    if (this.memory.held || !this.#jobs.isIdle || now.mono < this.#notBefore) return undefined;
+    const starting = this.#start();
+    if (starting) return starting;
+    const cause = this.#timing.take(now, this.#failures > 0);
+    return cause && this.#run(new Run(this, this.#parts, {}), cause).catch(() => undefined);
+  }
 
-    this.#awaited = isDue ? agent.inputs.filter(isMissing) : [];
-    this.#due = (isDue && now.mono - this.#due < everyMs ? this.#due : now.mono) + everyMs;
-    this.status = 'running';
-    return this.#run(snapshot).then(
-      (problem) => this.#finish('ready', problem),
-      (error) => this.#finish('error', `its run failed: ${messageOf(error)}`),
-    );
+  /** A run by hand. It rejects only where the run cannot begin, and does not wait out a back-off. */
+  async trigger(by: string, request: RunRequest): Promise<RunReport> {
+    const { id, agent } = this.entry;
+    const input = agent.inputSchema
+      ? parseExactly(agent.inputSchema, request.input, `${id} cannot take this input: `)
+      : request.input;
+    if (this.#phase !== 'running') await this.#jobs.finished();
+    if (!this.memory.held && this.#jobs.isIdle) await this.#start();
+    if (this.memory.held) throw new Failure(`${id} is ${this.memory.held}; "agent resume ${id}" starts it again`);
+    this.#refuseWhileBusy();
+    if (this.#started !== agent || this.#isRetired) throw new Failure(`${id} cannot run: ${this.problem ?? 'it has changed'}`);
+    request.signal?.throwIfAborted();
+
+    const run = new Run(this, this.#parts, { ...request, input });
+    const leave = (): void => this.#jobs.cut(this.#say.cutShort.left);
+    request.signal?.addEventListener('abort', leave);
+    const ending = this.#run(run, { kind: 'hand', detail: by });
+    try {
+      const { answer, result, records } = await ending.finally(() => request.signal?.removeEventListener('abort', leave));
+      this.logbook.log.info(`ran for ${by}: ${excerpt(answer, 200)}`);
+      return { run_id: run.id, status: 'succeeded', answer, result, records: await records };
+    } catch (error) {
+      return { run_id: run.id, status: 'failed', error: messageOf(error) };
+    }
+  }
+
+  /** Either ends the run under way. A paused agent's leases run out, and a stopped one's end at once. */
+  async hold(held: 'paused' | 'stopped', by: string): Promise<void> {
+    const { id, writer } = this.entry;
+    const before = this.memory.held;
+    if (held === 'paused' && before && before !== held) throw new Failure(`${id} is ${before}, so it cannot be paused`);
+    this.memory.held = held;
+    this.problem = undefined;
+    if (before !== held) {
+      this.#jobs.cut(this.#say.cutShort[held]);
+      this.logbook.log.info(`${held} by ${by}`);
+      if (held === 'stopped') this.#parts.plant.dismiss(writer, `${writer} was stopped`);
+      void (held === 'stopped' ? this.#leave() : this.#tell('pause'));
+    }
+    await this.#saveHeld(held);
+  }
+
+  async resume(by: string): Promise<void> {
+    const before = this.memory.held;
+    this.memory.held = undefined;
+    if (before || this.#failures > 0) this.#afresh();
+    if (before) this.logbook.log.info(`resumed by ${by}`);
+    if (before) void this.#tell('resume');
+    await this.#saveHeld('resumed');
+  }
+
+  /** It leaves the runtime, and is found as it was when it comes back. */
+  async retire(): Promise<void> {
+    this.#isRetired = true;
+    this.#jobs.cut(this.#say.cutShort.stopped);
+    await this.#leave();
+    if (this.memory.isBehind) await this.memory.save(this.#parts.clock.now().wall).catch(() => undefined);
   }
 
   /** It restores the agent's state, and undoes no write. */
   async rollback(checkpoint: string): Promise<void> {
-    const { status } = this;
-    if (status === 'running') throw new Failure(`${this.entry.id} is in the middle of a run; try again in a moment`);
-    this.status = 'running';
-    try {
-      await this.memory.rollback(checkpoint, this.#parts.clock.now().wall);
-    } finally {
-      this.status = status;
-    }
+    this.#refuseWhileBusy();
+    await this.#jobs.add(this.#deadline(), () => this.memory.rollback(checkpoint, this.#parts.clock.now().wall));
+    this.logbook.log.info(`rolled back to "${checkpoint}"`);
   }
 
-  async #run(snapshot: Snapshot): Promise<string | undefined> {
-    const { plant, clock } = this.#parts;
-    const model = this.#parts.model(this.entry.agent.model);
-    const { saved } = this.memory;
-    const staged: Submission[] = [];
-    const result = await this.entry.agent.run({
-      snapshot,
-      model,
-      services: this.#parts.services,
-      state: structuredClone(saved.state),
-      latitude: plant.latitude,
-      objections: (writes) => {
-        const { verdict, findings } = plant.dryRun(this.#submission(snapshot, writes, ''));
-        return verdict === 'rejected' ? findings : [];
-      },
-      propose: (writes, reason) => staged.push(this.#submission(snapshot, writes, reason)),
+  get #say(): (typeof MESSAGES)['en'] {
+    return MESSAGES[this.#parts.shared.language];
+  }
+
+  #deadline(most = Infinity): { ms: number; missed: string } {
+    const ms = Math.min(most, deadlineOf(this.entry, this.#parts));
+    return { ms, missed: this.#say.late(ms) };
+  }
+
+  #refuseWhileBusy(): void {
+    if (!this.#jobs.isIdle) throw new Failure(`${this.entry.id} is in the middle of a run; try again in a moment`);
+  }
+
+  #afresh(): void {
+    this.#timing = new Timing(this.entry, this.#parts.plant, this.#parts.clock.now());
+    this.#failures = 0;
+    this.#notBefore = -Infinity;
+    if (this.#phase === 'error') this.#phase = 'ready';
+  }
+
+  async #saveHeld(how: string): Promise<void> {
+    await this.memory.save(this.#parts.clock.now().wall).catch((error) => {
+      throw new Failure(`${this.entry.id} is ${how}, but only until a restart: ${messageOf(error)}`);
     });
-
-    const decision = result.decision && { agent: this.entry.id, time: isoTime(clock.now().wall), ...result.decision };
-    const next = { runs: saved.runs + 1, last_decision: decision ?? saved.last_decision, state: result.state };
-    // The store reports its own trouble, and the gate refuses what it cannot record.
-    await this.memory.save(next, clock.now().wall).catch(() => undefined);
-    if (decision) this.#announce(decision);
-    for (const submission of staged) void plant.submit(submission);
-    return result.problem;
+    if (this.memory.held) await this.#jobs.finished();
   }
 
-  #submission({ now }: Snapshot, writes: Write[], reason: string): Submission {
-    const { plant, model, newId } = this.#parts;
-    const { id, everyMs, agent } = this.entry;
-    // A hold is two periods, and longer only where a slow model could otherwise let it lapse between two runs.
-    const thinkingMs = Math.max(everyMs, 2 * (model(agent.model)?.timeoutMs ?? 0));
-    const maxHolds = writes.map(({ point }) => plant.latitude(point)?.maxHoldMs ?? Infinity);
-    const holdMs = Math.min(everyMs + thinkingMs, ...maxHolds);
-    return { id: newId(), writer: `agent:${id}`, writes, reason, holdMs, staleAt: now.mono + thinkingMs };
+  /** Brings the entry's instance into service. There is a promise only where a hook must be waited for. */
+  #start(): Promise<unknown> | undefined {
+    const { agent } = this.entry;
+    if (this.#started === agent || this.#isRetired) return undefined;
+    if (this.#started?.stop) return this.#leave().then(() => this.#jobs.isIdle && !this.memory.held && this.#start());
+    const begin = (): void => {
+      this.#started = agent;
+      this.#phase = 'ready';
+      this.problem = undefined;
+      this.startedAt = this.#parts.clock.now().wall;
+      this.logbook.log.info('started');
+    };
+    if (!agent.init) return void begin();
+    this.#phase = 'initializing';
+    return this.#jobs.add(this.#deadline(), (signal) =>
+      this.#hook(agent, 'init', signal).then(begin, (error) => this.#fail('it could not start', error)),
+    );
   }
 
-  #announce(decision: Decision): void {
-    const { agent, choice, by, model_problem, latency_ms = 0, reason } = decision;
-    const how =
-      by === 'model'
-        ? `picked by the model in ${formatDuration(latency_ms)}`
-        : `the best-scored candidate${model_problem ? `, used without the model: ${model_problem}` : ''}`;
-    const gist = `${choice} ${by} ${model_problem}`;
-    const level = gist === this.#lastLogged ? 'debug' : model_problem ? 'warn' : 'info';
-    this.#lastLogged = gist;
-    this.#parts.log[level](`agent:${agent} chose "${choice}" (${how}): ${reason}`, { decision });
-    this.#parts.events.emit('decision', decision);
+  #hook(agent: Agent | undefined, hook: Hook, signal: AbortSignal): Promise<unknown> {
+    return untilAborted(signal, () => agent?.[hook]?.({ log: this.logbook.log, signal }));
   }
 
-  #finish(status: 'ready' | 'error', problem: string | undefined): void {
-    const name = `agent:${this.entry.id}`;
-    if (problem && problem !== this.problem)
-      this.#parts.log[status === 'error' ? 'error' : 'warn'](`${name}: ${problem}`);
-    if (!problem && this.problem) this.#parts.log.info(`${name}: working fully again`);
-    this.status = status;
+  /** The change of state has happened, whatever its hook does. */
+  #tell(hook: Exclude<Hook, 'init'>): Promise<unknown> {
+    return this.#jobs.add(this.#deadline(hook === 'resume' ? Infinity : LEAVING_HOOK_MS), (signal) => {
+      const agent = this.#started;
+      if (hook === 'stop') this.#started = undefined;
+      return this.#hook(agent, hook, signal).catch((error) => {
+        this.logbook.log.warn(`its ${hook} hook failed: ${messageOf(error)}`);
+      });
+    });
+  }
+
+  #leave(): Promise<unknown> {
+    return this.#tell('stop');
+  }
+
+  #run(run: Run, cause: Cause): Promise<Success> {
+    return this.#jobs.add(this.#deadline(), async (signal) => {
+      this.#phase = 'running';
+      try {
+        const success = await run.perform(cause, signal);
+        this.#succeed(success.problem);
+        return success;
+      } catch (error) {
+        this.#fail('its run failed', error);
+        throw error;
+      }
+    });
+  }
+
+  #succeed(problem: string | undefined): void {
+    const { log } = this.logbook;
+    if (problem && problem !== this.problem) log.warn(problem);
+    if (!problem && this.problem) log.info('working fully again');
+    this.#phase = 'ready';
+    this.#failures = 0;
+    this.#notBefore = -Infinity;
     this.problem = problem;
+    if (this.memory.held !== 'completed') return;
+    log.info('completed');
+    void this.#leave();
+  }
+
+  #fail(what: string, error: unknown): void {
+    this.#phase = error instanceof CutShort && this.#failures === 0 ? 'ready' : 'error';
+    if (error instanceof CutShort) return;
+    const problem = `${what}: ${excerpt(messageOf(error), 500)}`;
+    if (problem !== this.problem) this.logbook.log.error(problem);
+    this.problem = problem;
+    this.#notBefore = this.#parts.clock.now().mono + backOffMs(++this.#failures);
   }
 }

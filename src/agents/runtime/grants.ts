@@ -1,0 +1,64 @@
+// What a run may reach besides its points: the tools and the agents that its entry grants.
+import { Failure, messageOf, NotFound } from '../../core/errors.ts';
+import { excerpt } from '../../core/parse.ts';
+import { suggestion } from '../../core/suggest.ts';
+import { narrowed } from '../../tools/site-view.ts';
+import type { AgentCard, AgentEntry, RunContext } from './agent.ts';
+import { MESSAGES } from './messages.ts';
+import type { Shared } from './parts.ts';
+
+const SHOWN_CHARACTERS = 1000;
+
+type Context = RunContext<unknown>;
+
+export function grantedTools(
+  entry: AgentEntry,
+  shared: Shared,
+  signal: AbortSignal,
+  emit: Context['emit'],
+): Context['tools'] {
+  return {
+    list: () => entry.tools.filter((name) => shared.tools.contains(name)).map((name) => shared.tools.describe(name)),
+    async call(tool, input = {}) {
+      const say = MESSAGES[shared.language];
+      signal.throwIfAborted();
+      emit('parse', say.calling(tool, excerpt(input, SHOWN_CHARACTERS)), { tool, input });
+      try {
+        if (!entry.tools.includes(tool)) {
+          throw new Failure(`"${tool}" is not among the tools granted to this agent; ${suggestion(tool, entry.tools)}`);
+        }
+        const site = shared.site && narrowed(shared.site, new Set(entry.readable));
+        const context = { site, services: shared.services, data: {}, signal };
+        const output = await shared.tools.call(tool, input, entry.writer, context);
+        emit('execution_logs', say.gave(tool, excerpt(output, SHOWN_CHARACTERS)), { tool, output });
+        return output;
+      } catch (error) {
+        emit('execution_logs', say.toolFailed(tool, messageOf(error)), { tool, error: messageOf(error) });
+        throw error;
+      }
+    },
+  };
+}
+
+export function grantedTeam({ id, writer, agent }: AgentEntry, shared: Shared, signal: AbortSignal): Context['team'] {
+  // One that was made through the API must not borrow the rights of one in the site file.
+  const members = (): ReturnType<Shared['others']> =>
+    shared
+      .others()
+      .filter(({ entry }) => entry.id !== id && (writer.startsWith('agent:') || entry.writer.startsWith('api:')))
+      .filter(({ entry }) => agent.members?.some((member) => member === '*' || member === entry.id));
+  return {
+    list: () => members().map(({ entry }) => cardOf(entry)),
+    async run(member, request) {
+      signal.throwIfAborted();
+      const found = members().find(({ entry }) => entry.id === member);
+      const ids = members().map(({ entry }) => entry.id);
+      if (!found) throw new NotFound(`"${member}" is not an agent that ${id} may run; ${suggestion(member, ids)}`);
+      return found.trigger(writer, { ...request, signal: AbortSignal.any([signal, request.signal ?? signal]) });
+    },
+  };
+}
+
+export function cardOf({ id, type, description, capabilities, tags }: AgentCard): AgentCard {
+  return { id, type, description, capabilities, tags };
+}
