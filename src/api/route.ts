@@ -34,6 +34,8 @@ export type Route<Path extends string = string, Query = unknown, Body = unknown,
   query?: z.ZodType<Query>;
   /** The server takes `user` out of a body first, and puts it in `caller`. */
   body?: z.ZodType<Body>;
+  /** For the OpenAPI file, where `handle` checks more than `body` does. */
+  documentedBody?: z.ZodType;
   response?: z.ZodType<unknown, Result>;
   /** One item, for a route that answers with a stream. */
   streams?: z.ZodType<unknown, Item>;

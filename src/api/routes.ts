@@ -1,15 +1,23 @@
+import { getConnInfo } from '@hono/node-server/conninfo';
 import { Hono } from 'hono';
+import { z } from 'zod';
 import { Failure } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
+import { systemClock } from '../host/clock.ts';
+import { packageVersion } from '../host/folders.ts';
 import { agentRoutes } from './agent-routes.ts';
 import { demandRoutes } from './demand-routes.ts';
+import { type Access, guard } from './guard.ts';
 import type { Metrics } from './metrics.ts';
 import { mount, statusOf } from './mount.ts';
 import { noteRoutes } from './note-routes.ts';
+import { openApi } from './openapi.ts';
 import type { Operations } from './operations.ts';
 import { recordRoutes } from './record-routes.ts';
 import type { Route } from './route.ts';
+import { type Route, route } from './route.ts';
 import { actRoutes, lookRoutes, upkeepRoutes } from './site-routes.ts';
+import { toolRoutes } from './tool-routes.ts';
 
 // biome-ignore format: one line for each group
 export const routes: readonly Route[] = [
@@ -19,10 +27,18 @@ export const routes: readonly Route[] = [
   ...agentRoutes,
   ...demandRoutes,
   ...recordRoutes,
+  ...toolRoutes,
   ...noteRoutes,
+  route({
+    method: 'get',
+    path: '/openapi.json',
+    summary: 'This description of the API',
+    response: z.looseObject({}),
+    handle: () => openApi(routes, packageVersion()),
+  }),
 ];
 
-/** What the TCP port serves. Nothing here changes anything. */
+/** What is served with no token. Nothing here changes anything. */
 export function monitoringRoutes(operations: Operations, metrics: Metrics, log: Log): Hono {
   return new Hono()
     .get('/health', (c) => {
@@ -40,4 +56,20 @@ export function monitoringRoutes(operations: Operations, metrics: Metrics, log: 
 /** What the control socket serves besides. Whoever may open the socket writes as `operator`. */
 export function apiRoutes(operations: Operations): Hono {
   return mount(routes, operations, (_, user) => ({ writer: 'operator', user }));
+}
+
+/** What the TCP port serves besides. A token is no person at the gateway, so its holder writes as `api`. */
+export function tokenRoutes(operations: Operations, access: Access | undefined): Hono {
+  const app = new Hono();
+  if (!access)
+    return app.all('*', (c) => c.json({ error: 'the API is off here; see "http.api" in the site file' }, 404));
+  app.use(guard(access, systemClock));
+  for (const { method, path } of routes.filter(({ socketOnly }) => socketOnly)) {
+    app.on(method, path, (c) => c.json({ error: 'this route is served only on the control socket' }, 403));
+  }
+  const open = routes.filter(({ socketOnly }) => !socketOnly);
+  return app.route(
+    '/',
+    mount(open, operations, (c) => ({ writer: 'api', user: getConnInfo(c).remote.address })),
+  );
 }

@@ -62,7 +62,18 @@ export const explanation = z.object({
 });
 
 export const agent = z
-  .object({ agent_id: z.string(), type: z.string(), status: z.string(), problem: text, runs: z.int() })
+  .object({
+    agent_id: z.string(),
+    type: z.string(),
+    status: z.enum(['registered', 'initializing', 'ready', 'running', 'paused', 'stopped', 'error', 'completed']),
+    started_at: z.string(),
+    writer: z.string(),
+    description: z.string(),
+    capabilities: z.array(z.string()),
+    tags: z.array(z.string()),
+    problem: text,
+    runs: z.int(),
+  })
   .meta({ id: 'Agent' });
 
 export const status = z.object({

@@ -15,7 +15,8 @@ export function siteView(operations: Operations, facts: () => SiteFacts, clock: 
     facts,
     now: () => clock.now(),
     points: (glob) => operations.points(glob),
-    history: (point, since) => whole((after) => operations.history(point, { since, after })) as Promise<HistorySample[]>,
+    history: (point, since) =>
+      whole((after) => operations.history(point, { since, after })) as Promise<HistorySample[]>,
     async aggregates(point, since, every) {
       if (!isPeriod(every)) throw new InvalidInput(`every: ${PERIOD_HINT}`);
       return (await whole((after) => operations.history(point, { since, every, after }))) as Aggregate[];

@@ -72,7 +72,10 @@ function readAgent(
       const isMatch = picomatch(glob);
       const found = [...points.values()].filter(({ id, device }) => id === glob || device === glob || isMatch(id));
       if (found.length === 0 && glob !== '*')
-        problems.push({ path: [key, index], message: `no point matches "${glob}"; ${suggestion(glob, points.keys())}` });
+        problems.push({
+          path: [key, index],
+          message: `no point matches "${glob}"; ${suggestion(glob, points.keys())}`,
+        });
       return found.map(({ id }) => id);
     });
   const [onChange, reads] = [matching('on_change'), matching('reads')];

@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { Decision } from './decision.ts';
+import type { LogLevel } from './log.ts';
 import type { AuditRecord } from './proposal.ts';
 import type { Reading } from './sample.ts';
 
@@ -26,6 +27,8 @@ export type RunEvent = {
   data?: unknown;
 };
 
+export type AgentLogLine = { time: string; level: LogLevel; agent_id: string; message: string };
+
 export const LANGUAGES = ['en', 'zh'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
@@ -35,4 +38,5 @@ export type Events = EventEmitter<{
   record: [record: AuditRecord];
   decision: [decision: Decision];
   run: [event: RunEvent];
+  agent_log: [line: AgentLogLine];
 }>;

@@ -1,10 +1,8 @@
 import type { z } from 'zod';
 import type { Zone } from '../../building/zone.ts';
-import type { Decision } from '../../core/events.ts';
 import type { Memory, NewMemory, Recall } from '../../core/agent-store.ts';
-import type { Language, RunEvent } from '../../core/events.ts';
+import type { Decision, Language, RunEvent } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
-import type { ToolDescription } from '../../tools/registry.ts';
 import type { Model } from '../../core/model.ts';
 import type { PointId } from '../../core/point.ts';
 import type { AuditRecord, Finding, Latitude, Write } from '../../core/proposal.ts';
@@ -12,6 +10,7 @@ import type { Snapshot } from '../../core/sample.ts';
 import type { Schedule } from '../../core/schedule.ts';
 import type { Problem } from '../../core/suggest.ts';
 import type { Tariff } from '../../core/tariff.ts';
+import type { ToolDescription } from '../../tools/registry.ts';
 import type { Services } from './services.ts';
 
 /** What an agent may know of the site file. */

@@ -1,10 +1,18 @@
 import { z } from 'zod';
-import { type AgentStore, type Checkpoint, type Memory, type NewMemory, newMemorySchema, type Recall, type SavedState } from '../../core/agent-store.ts';
+import {
+  type AgentStore,
+  type Checkpoint,
+  type Memory,
+  type NewMemory,
+  newMemorySchema,
+  type Recall,
+  type SavedState,
+} from '../../core/agent-store.ts';
 import { isoTime } from '../../core/clock.ts';
+import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
 import type { Decision } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
-import { MINUTE } from '../../core/duration.ts';
 import { parseExactly } from '../../core/parse.ts';
 import { duration } from '../../core/schema.ts';
 import { suggestion } from '../../core/suggest.ts';

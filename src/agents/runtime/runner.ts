@@ -75,7 +75,8 @@ export class AgentRunner {
     if (!this.memory.held && this.#jobs.isIdle) await this.#start();
     if (this.memory.held) throw new Failure(`${id} is ${this.memory.held}; "agent resume ${id}" starts it again`);
     this.#refuseWhileBusy();
-    if (this.#started !== agent || this.#isRetired) throw new Failure(`${id} cannot run: ${this.problem ?? 'it has changed'}`);
+    if (this.#started !== agent || this.#isRetired)
+      throw new Failure(`${id} cannot run: ${this.problem ?? 'it has changed'}`);
     request.signal?.throwIfAborted();
 
     const run = new Run(this, this.#parts, { ...request, input });
@@ -83,7 +84,9 @@ export class AgentRunner {
     request.signal?.addEventListener('abort', leave);
     const ending = this.#run(run, { kind: 'hand', detail: by });
     try {
-      const { answer, result, records } = await ending.finally(() => request.signal?.removeEventListener('abort', leave));
+      const { answer, result, records } = await ending.finally(() =>
+        request.signal?.removeEventListener('abort', leave),
+      );
       this.logbook.log.info(`ran for ${by}: ${excerpt(answer, 200)}`);
       return { run_id: run.id, status: 'succeeded', answer, result, records: await records };
     } catch (error) {

@@ -1,5 +1,5 @@
 import { Failure, messageOf, NotFound } from '../../core/errors.ts';
-import type { Language } from '../../core/events.ts';
+import type { Events, Language } from '../../core/events.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { type ToolCall, ToolRegistry } from '../../tools/registry.ts';
 import type { SiteView } from '../../tools/site-view.ts';
@@ -25,15 +25,18 @@ export type Roster = {
 export class Runtime {
   runners: AgentRunner[] = [];
   readonly tools: ToolRegistry;
+  readonly events: Events;
   readonly #parts: RunnerParts;
   readonly #guests: Guests;
   #roster: Roster | undefined;
   #changing: Promise<unknown> = Promise.resolve();
-  #isClosed = false;
+  #closing: Promise<void> | undefined;
 
   constructor(parts: RuntimeParts, tools: readonly Tool[]) {
     const journal = new Journal(parts.store, parts.host);
     this.tools = new ToolRegistry(tools, parts.host, (call) => journal.add(TOOL_BOOK, call));
+    // Each open stream listens, and the server bounds those.
+    this.events = parts.events.setMaxListeners(0);
     this.#guests = new Guests(parts.store);
     const roster = (): Roster => this.#adopted();
     const shared = {
@@ -111,7 +114,8 @@ export class Runtime {
       if (runner.memory.held && (!guest.type || runner.status === 'completed')) await runner.resume('a new request');
       runner.adopt(this.#entryOf(guest, this.#adopted()));
       this.#refuseIfClosed();
-      if (this.runners.some((other) => other.entry.id === id)) throw new Failure('the site file was reloaded meanwhile');
+      if (this.runners.some((other) => other.entry.id === id))
+        throw new Failure('the site file was reloaded meanwhile');
       this.runners.push(runner);
       return runner;
     });
@@ -152,10 +156,10 @@ export class Runtime {
   }
 
   /** No run begins or proposes once this has been called. */
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    await Promise.all(this.runners.splice(0).map((runner) => runner.retire()));
-    await this.#parts.shared.journal.flush();
+  close(): Promise<void> {
+    const retired = Promise.all(this.runners.splice(0).map((runner) => runner.retire()));
+    this.#closing ??= retired.then(() => this.#parts.shared.journal.flush());
+    return this.#closing;
   }
 
   #adopted(): Roster {
@@ -184,7 +188,7 @@ export class Runtime {
   }
 
   #refuseIfClosed(): void {
-    if (this.#isClosed) throw new Failure('the daemon is stopping');
+    if (this.#closing) throw new Failure('the daemon is stopping');
   }
 
   #change<T>(work: () => Promise<T>): Promise<T> {

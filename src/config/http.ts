@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { endpoint } from '../core/schema.ts';
+
+/** `contents` reads the file that a key names. */
+export function httpSchema(contents: z.ZodType<string, string>) {
+  const token = contents
+    .transform((text) => text.trim())
+    .refine(
+      (text) => /^[!-~]{16,512}$/.test(text),
+      'expected one line of 16 to 512 ASCII characters with no space; "openssl rand -hex 32" makes one',
+    );
+  return z
+    .strictObject({
+      listen: endpoint.prefault('127.0.0.1:8080'),
+      api: z.boolean().default(false),
+      token_file: token.optional(),
+      requests_per_minute: z.int().min(1).max(60_000).default(600),
+    })
+    .refine(({ api, token_file }) => !api || token_file !== undefined, {
+      path: ['api'],
+      error: 'the API needs a "token_file"; "openssl rand -hex 32 > api.token" makes one',
+    })
+    .transform(({ listen, api, token_file: token, requests_per_minute: requestsPerMinute }) => ({
+      listen,
+      api: api && token ? { token, requestsPerMinute } : undefined,
+    }));
+}
