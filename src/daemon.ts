@@ -2,8 +2,9 @@
 import { randomUUID as newId } from 'node:crypto';
 import { createMetrics } from './api/metrics.ts';
 import { Operations } from './api/operations.ts';
-import { apiRoutes, monitoringRoutes } from './api/routes.ts';
+import { apiRoutes, monitoringRoutes, tokenRoutes } from './api/routes.ts';
 import { listenOnPort } from './api/server.ts';
+import { siteView } from './api/site-view.ts';
 import type { Reloaded } from './api/views.ts';
 import { socketPath } from './config/location.ts';
 import type { LoadedSite, Site } from './config/site.ts';
@@ -19,6 +20,7 @@ import { openControlSocket } from './lifecycle/control-socket.ts';
 import { Gateway } from './lifecycle/gateway.ts';
 import { changeOver } from './lifecycle/reload.ts';
 import { Store } from './store/store.ts';
+import type { Tool } from './tools/tool.ts';
 
 const TICK_MS = 50;
 
@@ -29,6 +31,8 @@ export type DaemonOptions = {
   simulation?: boolean;
   /** The devices are not real, and everything that shows their data says so. */
   simulated?: boolean;
+  /** Besides the built-in ones. */
+  tools?: readonly Tool[];
   /** Reads the site file again. */
   reread?(): LoadedSite;
   onReloaded?(site: Site): void;
@@ -82,6 +86,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
   const { cycle, events, fieldbus, plant } = gateway;
   closers.push(() => gateway.close());
   await gateway.notes.restore();
+  for (const tool of options.tools ?? []) gateway.runtime.tools.register(tool);
   await gateway.adopt(site);
   gateway.notes.resume();
 
@@ -116,7 +121,9 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     startedAt: clock.now().mono,
     situation: () => cycle.ledger.situation(),
     devices: () => [...cycle.devices.values()],
-    agents: () => gateway.agents,
+    agents: () => gateway.runtime.runners,
+    runtime: gateway.runtime,
+    step,
     failures: () => [
       ...(store.problem ? [`store: cannot write: ${store.problem}`] : []),
       ...(cycle.poller.isStuck() ? ['a poll has hung'] : []),
@@ -136,6 +143,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     release: (point, caller) => cycle.arbiter.release(point, caller),
     reload: queueReload,
   });
+  gateway.runtime.show(siteView(operations, () => gateway.site.facts, clock));
   const metrics = createMetrics(events, () => operations.status(), [
     { name: 'polls_missed', help: 'Polls skipped because the one before still ran.', read: () => cycle.poller.missed },
     ...store.report.totals(),
@@ -150,7 +158,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
       read: () => gateway.scada?.dropped ?? 0,
     },
   ]);
-  port?.serve(monitoringRoutes(operations, metrics, log));
+  port?.serve(monitoringRoutes(operations, metrics, log).route('/api/v1', tokenRoutes(operations, site.http?.api)));
   socket?.serve(monitoringRoutes(operations, metrics, log).route('/api/v1', apiRoutes(operations)));
   if (!simulation) tick();
 

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import { z } from 'zod';
-import type { AgentRunner } from '../agents/runtime/runner.ts';
+import type { Runtime } from '../agents/runtime/runtime.ts';
 import { isoTime } from '../core/clock.ts';
 import { HOUR } from '../core/duration.ts';
 import { NotFound } from '../core/errors.ts';
@@ -68,6 +68,8 @@ export type OperationParts = SupervisionParts & {
   reload(caller: Caller): Promise<Reloaded>;
   notes: Notebook;
   demand: DemandDesk;
+  runtime: Runtime;
+  step(): void;
   newId(): string;
   dryRun(submission: Submission): AuditRecord;
   release(point: PointId, caller: Caller): Promise<AuditRecord>;
@@ -76,6 +78,7 @@ export type OperationParts = SupervisionParts & {
 /** All that can be asked of a running daemon. Every interface is a thin layer on these. */
 export class Operations {
   readonly probes: Probes;
+  readonly runtime: Runtime;
   readonly notes: Notebook;
   readonly demand: DemandDesk;
   readonly supervision: Supervision;
@@ -88,6 +91,7 @@ export class Operations {
     this.notes = daemon.notes;
     this.demand = daemon.demand;
     this.probes = daemon.fieldbus;
+    this.runtime = daemon.runtime;
   }
 
   health(): Health {
@@ -154,23 +158,29 @@ export class Operations {
     return this.#daemon.reload(caller);
   }
 
+  /** Starts what is due, without waiting for the next tick. */
+  step(): void {
+    this.#daemon.step();
+  }
+
   agents(): AgentView[] {
     return this.#daemon.agents().map(agentView);
   }
 
   async agent(id: string): Promise<AgentDetail> {
-    const runner = this.#agent(id);
+    const runner = this.runtime.get(id);
     const checkpoints = (await runner.memory.checkpoints()).map(({ name, saved_at }) => ({
       name,
       time: isoTime(saved_at),
     }));
-    return { ...agentView(runner), state: runner.memory.saved.state ?? null, checkpoints };
+    const { version = null, tools, readable: points } = runner.entry;
+    return { ...agentView(runner), version, tools, points, state: runner.memory.saved.state ?? null, checkpoints };
   }
 
   /** An agent that is gone still has its past. */
   async decisions(id: string, query: RangeQuery): Promise<Page<DecisionRecord>> {
     const page = await this.#daemon.store.readDecisions(id, this.#range(query));
-    if (page.items.length === 0 && query.after === undefined) this.#agent(id);
+    if (page.items.length === 0 && query.after === undefined) this.runtime.get(id);
     return page;
   }
 
@@ -180,12 +190,12 @@ export class Operations {
   }
 
   async checkpoint(id: string, name: string): Promise<AgentDetail> {
-    await this.#agent(id).memory.checkpoint(name, this.#daemon.situation().snapshot.now.wall);
+    await this.runtime.get(id).memory.checkpoint(name, this.#daemon.situation().snapshot.now.wall);
     return this.agent(id);
   }
 
   async rollback(id: string, name: string): Promise<AgentDetail> {
-    await this.#agent(id).rollback(name);
+    await this.runtime.get(id).rollback(name);
     return this.agent(id);
   }
 
@@ -204,18 +214,6 @@ export class Operations {
     const point = points.get(id);
     if (!point) throw new NotFound(`unknown point "${id}"; ${suggestion(id, points.keys())}`);
     return point;
-  }
-
-  #agent(id: string): AgentRunner {
-    const agents = this.#daemon.agents();
-    const runner = agents.find(({ entry }) => entry.id === id);
-    if (runner) return runner;
-    throw new NotFound(
-      `unknown agent "${id}"; ${suggestion(
-        id,
-        agents.map(({ entry }) => entry.id),
-      )}`,
-    );
   }
 }
 

@@ -14,7 +14,6 @@ import { noteRoutes } from './note-routes.ts';
 import { openApi } from './openapi.ts';
 import type { Operations } from './operations.ts';
 import { recordRoutes } from './record-routes.ts';
-import type { Route } from './route.ts';
 import { type Route, route } from './route.ts';
 import { actRoutes, lookRoutes, upkeepRoutes } from './site-routes.ts';
 import { toolRoutes } from './tool-routes.ts';

@@ -38,12 +38,17 @@ export function pointView({ id, unit }: Point, snapshot: Snapshot): PointView {
   return { id, value, unit: unit ?? null, quality: sample.quality, reason, time };
 }
 
-export function agentView({ entry, status, problem, memory: { saved } }: AgentRunner): AgentView {
-  const { id: agent_id, type } = entry;
+export function agentView({ entry, status, startedAt, problem, memory: { saved } }: AgentRunner): AgentView {
+  const { id: agent_id, type, writer, description, capabilities, tags } = entry;
   return {
     agent_id,
     type,
     status,
+    started_at: isoTime(startedAt),
+    writer,
+    description,
+    capabilities,
+    tags,
     problem: problem ?? null,
     runs: saved.runs,
     last_decision: saved.last_decision ?? null,
@@ -58,7 +63,7 @@ export function health(daemon: Observables): Health {
       obstacle ? `${point}: its fallback is owed: ${obstacle}` : [],
     ),
     ...daemon.devices().flatMap(({ id, problem }) => (problem ? `${id}: ${problem}` : [])),
-    ...daemon.agents().flatMap(({ entry, problem }) => (problem ? `agent:${entry.id}: ${problem}` : [])),
+    ...daemon.agents().flatMap(({ entry, problem }) => (problem ? `${entry.writer}: ${problem}` : [])),
     ...daemon.troubles(),
   ];
   return problems.length === 0 ? { status: 'ok' } : { status: failures.length > 0 ? 'failing' : 'degraded', problems };

@@ -1,5 +1,6 @@
 // What the operations return. These shapes are public: `--json` prints them.
 
+import type { AgentStatus } from '../agents/runtime/runner.ts';
 import type { Alarm } from '../control/alarms.ts';
 import type { Decision } from '../core/events.ts';
 import type { Value } from '../core/point.ts';
@@ -47,13 +48,24 @@ export type OwedView = { point: string; value: Value | null; reason: string; obs
 export type AgentView = {
   agent_id: string;
   type: string;
-  status: string;
+  status: AgentStatus;
+  started_at: string;
+  writer: string;
+  description: string;
+  capabilities: string[];
+  tags: string[];
   problem: string | null;
   runs: number;
   last_decision: Decision | null;
 };
 
-export type AgentDetail = AgentView & { state: unknown; checkpoints: { name: string; time: string }[] };
+export type AgentDetail = AgentView & {
+  version: string | null;
+  tools: string[];
+  points: string[];
+  state: unknown;
+  checkpoints: { name: string; time: string }[];
+};
 
 export type Status = {
   site: string;

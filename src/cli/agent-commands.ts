@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../core/errors.ts';
 import { LOG_LEVELS } from '../core/log.ts';
-import { group, siteCommand } from './declare.ts';
+import { duration, group, siteCommand } from './declare.ts';
 
 function json(text: string): { value: unknown } {
   try {
@@ -34,6 +34,10 @@ export function addAgentCommands(program: Command): void {
     .option('-f, --follow', 'go on with new lines')
     .option('--events', 'follow the events of its runs instead')
     .action(async (id, options) => (await import('./agent-streams.ts')).showLogs(id, options));
+  siteCommand(agent, 'decisions <id>', "show an agent's decisions and their verdicts", 'agent decisions comfort --full')
+    .option('--since <duration>', 'how far back', duration, '1h')
+    .option('--full', 'add the inputs, candidates and proposals of each')
+    .action(async (id, options) => (await import('./decisions.ts')).decisions(id, options));
   siteCommand(agent, 'trigger <id>', 'run an agent now, and show what it does', 'agent trigger comfort')
     .option('--input <json>', 'what to give the run', json)
     .action(async (id, options) => (await import('./agent-streams.ts')).trigger(id, options));

@@ -3,7 +3,8 @@ import { Command, CommanderError } from 'commander';
 import { Failure } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
 import { packageVersion } from '../host/folders.ts';
-import { CONFIG_HELP, command, duration, group, siteCommand } from './declare.ts';
+import { addAgentCommands, addToolCommands } from './agent-commands.ts';
+import { CONFIG_HELP, command, duration, siteCommand } from './declare.ts';
 import { addDemandCommands } from './demand/commands.ts';
 import { addModbusCommands } from './modbus/commands.ts';
 import { addMqttCommands } from './mqtt/commands.ts';
@@ -128,28 +129,9 @@ function addCommission(program: Command): void {
 
 function addAgents(program: Command): void {
   program.commandsGroup('Agents:');
-  const agent = group(program, 'agent', 'look at agents, and save or restore their state', 'agent status comfort');
-  siteCommand(agent, 'list', 'list the agents', 'agent list').action(async (options) =>
-    (await import('./agent.ts')).listAgents(options),
-  );
-  siteCommand(
-    agent,
-    'status <id>',
-    "show an agent's last decision, state and checkpoints",
-    'agent status comfort',
-  ).action(async (id, options) => (await import('./agent.ts')).showAgent(id, options));
-  siteCommand(agent, 'decisions <id>', "show an agent's decisions and their verdicts", 'agent decisions comfort --full')
-    .option('--since <duration>', 'how far back', duration, '1h')
-    .option('--full', 'add the inputs, candidates and proposals of each')
-    .action(async (id, options) => (await import('./decisions.ts')).decisions(id, options));
-  for (const [action, summary] of [
-    ['checkpoint', "save an agent's state under a name"],
-    ['rollback', "restore an agent's state from a checkpoint; this undoes no write"],
-  ] as const) {
-    siteCommand(agent, `${action} <id> <name>`, summary, `agent ${action} comfort before-winter`).action(
-      async (id, name, options) => (await import('./agent.ts')).useCheckpoint(action, id, name, options),
-    );
-  }
+  addAgentCommands(program);
+  program.commandsGroup('Tools and models:');
+  addToolCommands(program);
 }
 
 export async function main(argv: string[]): Promise<void> {

@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import { type Point, type PointId, sameValue, type Value } from '../core/point.ts';
+import { name } from '../core/schema.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
 import { describeCondition } from '../safety/conditions.ts';
 import type { Limit } from '../safety/limits.ts';
@@ -65,12 +66,14 @@ export function whyUnwritable(point: Point, limit: Limit, value: Value): string 
 }
 
 function checkNames(limit: Limit, document: SiteDocument, points: Points, fault: Fault): void {
-  const known = ['operator', 'scada', ...Object.keys(document.agents).map((id) => `agent:${id}`)];
+  const known = ['operator', 'scada', 'api', ...Object.keys(document.agents).map((id) => `agent:${id}`)];
   for (const [index, input] of limit.requires.entries()) {
     if (!points.has(input)) fault(['requires', index], unknownPoint(input, points));
   }
   for (const [index, writer] of limit.writers.entries()) {
-    if (!known.includes(writer)) fault(['writers', index], `unknown writer "${writer}"; ${suggestion(writer, known)}`);
+    const isGuest = writer.startsWith('api:') && name.safeParse(writer.slice(4)).success;
+    if (!known.includes(writer) && !isGuest)
+      fault(['writers', index], `unknown writer "${writer}"; ${suggestion(writer, known)}`);
     if (limit.writers.indexOf(writer) < index) fault(['writers', index], `"${writer}" is listed twice`);
   }
   for (const key of ['exempt', 'needs_approval'] as const) {

@@ -1,25 +1,27 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { agentTypes } from '../agents/index.ts';
 import { zoneSchema } from '../building/zone.ts';
 import { alarmSchema } from '../control/alarms.ts';
 import type { Broker } from '../core/driver.ts';
-import { MINUTE, SECOND } from '../core/duration.ts';
+import { SECOND } from '../core/duration.ts';
 import { messageOf } from '../core/errors.ts';
+import { LANGUAGES } from '../core/events.ts';
 import { LOG_LEVELS } from '../core/log.ts';
 import { scheduleSchema } from '../core/schedule.ts';
-import { durationWithin, endpoint, name, named } from '../core/schema.ts';
+import { durationWithin, name, named } from '../core/schema.ts';
 import { tariffSchema } from '../core/tariff.ts';
 import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
 import { REQUEST_KINDS } from '../scada/inbox.ts';
+import { agentSchema } from './agents.ts';
 import { demandSchema } from './demand.ts';
 import { historySchema } from './history.ts';
+import { httpSchema } from './http.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
 import { weatherSchema } from './weather.ts';
 
-function brokerSchema(dir: string): z.ZodType<Broker> {
-  const contents = z.string().transform((file, context) => {
+function fileContents(dir: string): z.ZodType<string, string> {
+  return z.string().transform((file, context) => {
     try {
       return readFileSync(resolve(dir, file), 'utf8');
     } catch (error) {
@@ -27,6 +29,10 @@ function brokerSchema(dir: string): z.ZodType<Broker> {
       return z.NEVER;
     }
   });
+}
+
+function brokerSchema(dir: string): z.ZodType<Broker> {
+  const contents = fileContents(dir);
   const url = z
     .url({
       protocol: /^mqtts?$/,
@@ -76,11 +82,12 @@ export function siteSchema(dir: string) {
     site: z.strictObject({
       id: name,
       timezone: z.string().refine(isTimezone, 'expected a time zone such as "Europe/Berlin"').default('UTC'),
+      language: z.enum(LANGUAGES).default('en'),
     }),
     mode: z.enum(['shadow', 'live']).default('shadow'),
     data_dir: path.prefault(DEFAULT_DATA_DIR),
     history: historySchema.prefault({}),
-    http: z.strictObject({ listen: endpoint.prefault('127.0.0.1:8080') }).optional(),
+    http: httpSchema(fileContents(dir)).optional(),
     log: z
       .strictObject({ level: z.enum(LOG_LEVELS).default('info'), format: z.enum(['text', 'json']).default('text') })
       .prefault({}),
@@ -102,13 +109,7 @@ export function siteSchema(dir: string) {
         threads: z.int().min(1).max(256).optional(),
       }),
     ).default({}),
-    agents: named(
-      z.strictObject({
-        type: z.enum(Object.keys(agentTypes)),
-        every: durationWithin('1s', '1d').default(15 * MINUTE),
-        config: z.unknown().default({}),
-      }),
-    ).default({}),
+    agents: named(agentSchema).default({}),
     scada: z
       .strictObject({
         broker: z.string(),

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { drivers as shippedDrivers } from '../../drivers/index.ts';
-import type { SiteFacts } from '../agents/runtime/agent.ts';
-import type { AgentEntry } from '../agents/runtime/runner.ts';
+import type { AgentEntry, SiteFacts } from '../agents/runtime/agent.ts';
 import type { AlarmRule } from '../control/alarms.ts';
 import type { Driver } from '../core/driver.ts';
 import type { Problem } from '../core/suggest.ts';
@@ -29,6 +28,7 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 'scada'> & {
   id: string;
   timezone: string;
+  language: SiteDocument['site']['language'];
   dataDir: string;
   history: SiteDocument['history'];
   policy: Policy;
@@ -69,7 +69,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     tariff: document.tariff,
     models: new Map(Object.entries(models)),
   };
-  const agents = readAgents(document, facts, problems);
+  const agents = readAgents(document.agents, { facts, points, limits }, problems);
   if (problems.length === 0) for (const agent of agents) checkRights(agent, limits, problems, warnings);
   if (problems.length > 0) throw new Problems(problems);
 
@@ -111,6 +111,8 @@ export function loadSite(file: string): LoadedSite {
 function* hostWarnings({ http, models }: SiteDocument): Generator<Problem> {
   if (http && !LOOPBACK.test(http.listen.host)) {
     yield { path: ['http', 'listen'], message: 'other machines can read /health and /metrics, with no password' };
+    if (http.api)
+      yield { path: ['http', 'api'], message: 'the token crosses the network unencrypted; put a TLS proxy in front' };
   }
   for (const [name, { file }] of Object.entries(models)) {
     if (existsSync(file)) continue;

@@ -1,6 +1,7 @@
 import { isoTime, wallTime } from '../core/clock.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Submission } from '../core/proposal.ts';
+import { isAgent } from '../safety/limits.ts';
 import type { Situation } from '../safety/situation.ts';
 import { rejected } from './records.ts';
 
@@ -32,7 +33,7 @@ export class Approvals {
     const { writer, writes } = submission;
     for (const [id, earlier] of this.#pending) {
       if (earlier.submission.writer !== writer || !earlier.points.some((point) => points.includes(point))) continue;
-      if (writer.startsWith('agent:') && JSON.stringify(earlier.submission.writes) === JSON.stringify(writes))
+      if (isAgent(writer) && JSON.stringify(earlier.submission.writes) === JSON.stringify(writes))
         return earlier.record;
       void this.refuse(id, 'superseded', `${writer} has asked for something else`);
     }

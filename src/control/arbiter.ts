@@ -90,6 +90,19 @@ export class Arbiter {
     this.step();
   }
 
+  /** Ends a writer's leases, and refuses those of its requests that still wait. */
+  dismiss(writer: string, why: string): void {
+    const situation = this.#parts.ledger.situation();
+    const isOwn = (own?: { writer: string }): boolean => own?.writer === writer;
+    for (const { id } of this.approvals.waiting.filter(isOwn)) void this.approvals.refuse(id, 'stopping', why);
+    const held = [...situation.states].filter(([, { leases, flight }]) => [...leases, flight?.lease].some(isOwn));
+    const closure = { rule: 'stopping', message: why, isUrgent: false };
+    const closed: Closure = { ...closure, covers: (_, asker) => asker === writer };
+    this.closures.add(closed);
+    this.end(new Map(held).keys(), isOwn, why);
+    this.closures.delete(closed);
+  }
+
   step(): void {
     const situation = this.#parts.ledger.situation();
     const now = situation.snapshot.now.mono;

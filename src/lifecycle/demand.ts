@@ -8,7 +8,8 @@ import type { Gateway } from './gateway.ts';
 
 /** Wires demand response to the meter, the audit trail, the energy agents and MQTT. */
 export function openDemandDesk(gateway: Gateway, parts: { store: Store; clock: Clock; log: Log }): DemandDesk {
-  const responders = (): Gateway['agents'] => gateway.agents.filter(({ entry }) => entry.type === 'energy');
+  const responders = (): Gateway['runtime']['runners'] =>
+    gateway.runtime.runners.filter(({ entry }) => entry.type === 'energy');
   const desk = new DemandDesk({
     ...parts,
     newId,

@@ -2,8 +2,9 @@ import { randomUUID as newId } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { runnersFor } from '../agents/runtime/roster.ts';
-import type { AgentRunner, Plant } from '../agents/runtime/runner.ts';
+import type { Plant } from '../agents/runtime/parts.ts';
+import { Runtime } from '../agents/runtime/runtime.ts';
+import { readGuest } from '../config/agents.ts';
 import type { Site } from '../config/site.ts';
 import type { Alarm } from '../control/alarms.ts';
 import { Cycle } from '../control/cycle.ts';
@@ -15,7 +16,7 @@ import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
 import { listSome } from '../core/text.ts';
 import type { DemandDesk } from '../demand/desk.ts';
-import { systemClock } from '../host/clock.ts';
+import { hostTime, systemClock } from '../host/clock.ts';
 import { Solver } from '../host/solver.ts';
 import { Models } from '../inference/models.ts';
 import type { Notebook } from '../notes/notebook.ts';
@@ -24,6 +25,7 @@ import type { SavedPoint } from '../safety/saved.ts';
 import { Inbox } from '../scada/inbox.ts';
 import { JsonPublisher } from '../scada/json.ts';
 import type { Store } from '../store/store.ts';
+import { builtInTools } from '../tools/index.ts';
 import { WeatherStation } from '../weather/station.ts';
 import { openDemandDesk } from './demand.ts';
 import { Fieldbus } from './fieldbus.ts';
@@ -43,13 +45,13 @@ type Parts = {
 /** The parts of the daemon that follow the site file, wired together. */
 export class Gateway {
   site: Site;
-  agents: AgentRunner[] = [];
   scada: JsonPublisher | undefined;
   readonly events: Events = new EventEmitter();
   readonly fieldbus = new Fieldbus(() => this.site);
   readonly thinking = new Work();
   readonly cycle: Cycle;
   readonly plant: Plant;
+  readonly runtime: Runtime;
   readonly halt: HaltSwitch;
   readonly weather: WeatherStation;
   readonly demand: DemandDesk;
@@ -90,7 +92,11 @@ export class Gateway {
       latitude: (point) => cycle.latitude(point),
       dryRun: (submission) => cycle.arbiter.dryRun(submission),
       submit: (submission) => cycle.arbiter.submit(submission),
+      dismiss: (writer, why) => cycle.arbiter.dismiss(writer, why),
     };
+    const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
+    const { plant, events } = this;
+    this.runtime = new Runtime({ plant, store, clock, host: hostTime, log, events, newId, model }, builtInTools);
     this.weather = new WeatherStation({ clock, log, store, freeze: this.plant.freeze });
     this.demand = openDemandDesk(this, parts);
     this.events.on('reading', (device, reading) => {
@@ -102,13 +108,12 @@ export class Gateway {
   /** Takes up a site file, and leaves running whatever it does not change. All that can fail comes first. */
   async adopt(site: Site): Promise<void> {
     const { store, clock, log, simulated } = this.#parts;
-    const { events, fieldbus, plant } = this;
+    const { fieldbus } = this;
     const { policy } = site;
     const shadow = (await store.readPointStates('shadow')) as Map<PointId, SavedPoint>;
     const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
     await this.weather.restore();
     await this.demand.restore();
-    const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
     const services = {
       forecast: () => this.weather.forecast(),
       weatherNow: () => ({ measured: this.weather.measured(), problem: this.weather.problem() }),
@@ -116,8 +121,12 @@ export class Gateway {
       goals: () => this.notes.goals(),
       solve: this.#solver.solve.bind(this.#solver),
     };
-    const parts = { plant, store, clock, log, events, services, newId, model };
-    const agents = await runnersFor(site.agents, this.agents, parts);
+    const adoptAgents = await this.runtime.prepare({
+      entries: site.agents,
+      language: site.language,
+      services,
+      build: (guest) => readGuest(guest, { ...policy, facts: site.facts }),
+    });
 
     await this.#models.adopt(site.models);
     const scada = scadaOf(site);
@@ -138,11 +147,7 @@ export class Gateway {
       closed,
       openDevices: (listener) => fieldbus.open((id) => ({ clock, log, listener: listener(id) })),
     });
-    this.agents = agents;
-    for (const [index, entry] of site.agents.entries()) {
-      agents[index]?.adopt(entry);
-      model(entry.agent.model)?.warm();
-    }
+    adoptAgents();
     this.#stranded = strandedFallbacks(site, live);
     if (this.#stranded) log.warn(this.#stranded);
   }
@@ -152,10 +157,7 @@ export class Gateway {
     this.demand.step(this.#parts.clock.now());
     const fetching = this.weather.step(this.#parts.clock.now());
     if (fetching) this.thinking.track(fetching);
-    for (const agent of this.agents) {
-      const run = agent.step(this.#parts.clock.now());
-      if (run) this.thinking.track(run);
-    }
+    for (const run of this.runtime.step()) this.thinking.track(run);
   }
 
   troubles(): string[] {
@@ -170,7 +172,7 @@ export class Gateway {
 
   /** Polls go on meanwhile, since an interlock may need them. */
   async applyFallbacks(): Promise<void> {
-    this.agents = [];
+    void this.runtime.close();
     const { closures, approvals } = this.cycle.arbiter;
     const stopping = { rule: 'stopping', message: 'the daemon is stopping', covers: () => true, isUrgent: true };
     closures.add(stopping);
@@ -183,7 +185,7 @@ export class Gateway {
   async close(): Promise<void> {
     this.weather.close();
     this.notes.close();
-    await this.fieldbus.close();
+    await Promise.all([this.runtime.close(), this.fieldbus.close()]);
     // Closing has settled the writes that were left, and their records must reach the store.
     await this.cycle.writing.finished();
     await Promise.all([this.scada?.close(), this.#models.adopt({}), this.#solver.close()]);

@@ -11,7 +11,7 @@ import type { Inbox } from '../scada/inbox.ts';
 /** Nobody is held up by a late reply over MQTT, so it waits for the reading. */
 const MQTT_WAIT_MS = 10 * MINUTE;
 
-type Host = { site: Site; agents: readonly AgentRunner[]; cycle: Cycle; inbox: Inbox };
+type Host = { site: Site; runtime: { runners: readonly AgentRunner[] }; cycle: Cycle; inbox: Inbox };
 
 /** Ties the notes to a gateway's site file, agents, audit trail and inbox. */
 export function openNotebook(
@@ -19,7 +19,7 @@ export function openNotebook(
   { store, clock, log }: Pick<NotebookParts, 'store' | 'clock' | 'log'>,
   modelNamed: (name: string | undefined) => Model | undefined,
 ): Notebook {
-  const planners = (): AgentRunner[] => gateway.agents.filter(({ entry }) => entry.type === 'energy');
+  const planners = (): AgentRunner[] => gateway.runtime.runners.filter(({ entry }) => entry.type === 'energy');
   const notebook = new Notebook({
     store,
     clock,

@@ -84,6 +84,11 @@ export function modeOf({ mode, limits }: Policy, point: PointId): Mode {
   return limits.get(point)?.mode ?? mode;
 }
 
+/** An agent of the site file, or one that came through the API. */
+export function isAgent(writer: string): boolean {
+  return writer.startsWith('agent:') || writer.startsWith('api:');
+}
+
 /** No entry point gives a writer such a name: only the site file's protections have one. */
 export function isProtection(writer: string): boolean {
   return writer.startsWith('protection:');

@@ -2,7 +2,7 @@ import { isoTime, wallTime } from '../core/clock.ts';
 import { DAY, formatDuration } from '../core/duration.ts';
 import { EPSILON, formatValue, type Point, sameValue, type Value } from '../core/point.ts';
 import type { Finding, Submission } from '../core/proposal.ts';
-import { intoRange, isExempt, isProtection, rank } from './limits.ts';
+import { intoRange, isAgent, isExempt, isProtection, rank } from './limits.ts';
 import { isTaken, type PointState } from './point-state.ts';
 import { NOTHING_TO_RESTORE } from './restore.ts';
 import { busyWith, type LimitNow, type Situation } from './situation.ts';
@@ -128,7 +128,7 @@ function outranked({ situation, submission: { writer }, point, limit, state, now
 
 function manualChange({ submission, point, state, now }: Case): Finding | undefined {
   const left = (state.manualUntil ?? now) - now;
-  if (left <= 0 || !submission.writer.startsWith('agent:')) return undefined;
+  if (left <= 0 || !isAgent(submission.writer)) return undefined;
   const message = `it was changed at the device, so agents keep off for another ${formatDuration(left)}`;
   return finding('manual_change', point, message);
 }

@@ -62,6 +62,15 @@ const MIGRATIONS: readonly string[] = [
    ) STRICT, WITHOUT ROWID;
    CREATE TABLE counters (point TEXT PRIMARY KEY, state TEXT NOT NULL) STRICT, WITHOUT ROWID;
    CREATE TABLE agent_state (agent TEXT PRIMARY KEY, saved_at INTEGER NOT NULL, state TEXT NOT NULL) STRICT;
+   CREATE TABLE journal (seq INTEGER PRIMARY KEY, book TEXT NOT NULL, line TEXT NOT NULL) STRICT;
+   CREATE INDEX journal_by_book ON journal (book);
+   CREATE TABLE memories (
+     id INTEGER PRIMARY KEY, agent TEXT NOT NULL, kind TEXT NOT NULL, at INTEGER NOT NULL,
+     text TEXT NOT NULL, data TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX memories_by_agent ON memories (agent);
+   CREATE VIRTUAL TABLE memory_words USING fts5 (words, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
+   CREATE TRIGGER unindex_memory AFTER DELETE ON memories BEGIN DELETE FROM memory_words WHERE rowid = old.id; END;
    CREATE TABLE checkpoints (
      agent TEXT NOT NULL, name TEXT NOT NULL, automatic INTEGER NOT NULL, saved_at INTEGER NOT NULL,
      state TEXT NOT NULL, PRIMARY KEY (agent, name)

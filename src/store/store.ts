@@ -1,4 +1,4 @@
-import type { AgentStore, Checkpoint, SavedState } from '../core/agent-store.ts';
+import type { AgentStore, Checkpoint, Memory, MemoryQuery, SavedState } from '../core/agent-store.ts';
 import type { Clock } from '../core/clock.ts';
 import type { CounterState } from '../core/counter.ts';
 import type { Decision, RunFacts } from '../core/decision.ts';
@@ -114,6 +114,26 @@ export class Store implements AgentStore {
 
   saveCheckpoint(agent: string, checkpoint: Checkpoint): Promise<void> {
     return this.#save('saveCheckpoint', agent, checkpoint);
+  }
+
+  saveMemory(agent: string, memory: Memory): Promise<void> {
+    return this.#save('saveMemory', agent, memory);
+  }
+
+  readMemories(agent: string, query: MemoryQuery): Promise<Memory[]> {
+    return this.#read('readMemories', agent, query);
+  }
+
+  saveJournal(books: ReadonlyMap<string, object[]>): Promise<void> {
+    return this.#save('saveJournal', books);
+  }
+
+  readJournal(book: string): Promise<object[]> {
+    return this.#read('readJournal', book);
+  }
+
+  saveForgotten(agent: string): Promise<void> {
+    return this.#save('saveForgotten', agent);
   }
 
   saveSetting(key: string, value: unknown): Promise<void> {

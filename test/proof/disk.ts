@@ -52,6 +52,7 @@ export class Disk {
       readAgent: (agent) => read(() => this.#kept.agents.get(agent)),
       readCheckpoints: async () => [],
       saveCheckpoint: async () => undefined,
+      saveJournal: async () => undefined,
       saveAgent: (agent, saved) => keep('agents', agent, saved),
       readSetting: (key) => read(() => this.#kept.settings.get(key)),
       saveSetting: (key, value) => keep('settings', key, value),
