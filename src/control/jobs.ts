@@ -3,6 +3,7 @@ import { sameValue } from '../core/point.ts';
 import type { AuditRecord, JudgedWrite, Submission, Verdict } from '../core/proposal.ts';
 import { recheck } from '../safety/envelope.ts';
 import { owedValue, recheckOwed } from '../safety/fallbacks.ts';
+import { orderWrites, possibleNow } from '../safety/interlocks.ts';
 import { isProtection } from '../safety/limits.ts';
 import { type Situation, stateOf } from '../safety/situation.ts';
 import type { Job } from './gate.ts';
@@ -41,8 +42,19 @@ export function requestJob(
     record,
     writes,
     isVital: isProtection(writer),
-    recheck: (then, write) => barred() ?? recheck(then, write, writer),
+    recheck: (then, write) => {
+      const left = writes.slice(writes.findIndex(({ point }) => point === write.point));
+      return (
+        barred() ?? recheck(then, write, writer) ?? (then.policy === situation.policy ? undefined : rejudge(then, left))
+      );
+    },
   };
+}
+
+/** The gate lets a write widen a broken gap, trusting that its request ends by meeting it. A reload voids that trust. */
+function rejudge(situation: Situation, writes: JudgedWrite[]): string | undefined {
+  const ordering = orderWrites(situation.policy.interlocks, writes, possibleNow(situation, 'live'));
+  return 'finding' in ordering ? ordering.finding.message : undefined;
 }
 
 export function owedJob(situation: Situation, id: string, writes: JudgedWrite[]): Job {

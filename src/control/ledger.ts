@@ -1,8 +1,9 @@
 import type { Clock } from '../core/clock.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
+import { conflict } from '../safety/interlocks.ts';
 import { type Notice, type PointEvent, step } from '../safety/leases.ts';
-import { modeOf, type Policy } from '../safety/limits.ts';
+import { type Interlock, isProtection, modeOf, type Policy, pointsOf } from '../safety/limits.ts';
 import { isTaken, type PointState, UNTOUCHED } from '../safety/point-state.ts';
 import { revive, type SavedPoint, save } from '../safety/saved.ts';
 import type { Situation } from '../safety/situation.ts';
@@ -42,12 +43,24 @@ export class Ledger {
     for (const point of this.#states.keys()) {
       if (!policy.limits.has(point) || modeOf(policy, point) !== modeOf(this.policy, point)) this.#states.delete(point);
     }
+    const known = new Set(this.policy.interlocks.map((interlock) => JSON.stringify(interlock)));
     this.policy = policy;
     for (const [point, limit] of policy.limits) {
       const found = saved[modeOf(policy, point)].get(point);
       if (this.#states.has(point)) this.apply(point, { type: 'limited', now: now.mono });
       else this.#states.set(point, found ? revive(limit, found, now) : UNTOUCHED);
     }
+    for (const interlock of policy.interlocks) if (!known.has(JSON.stringify(interlock))) this.#impose(interlock);
+  }
+
+  /** A new gap or sum that is broken ends the leases on its points, whose fallbacks are known to meet it. */
+  #impose(interlock: Interlock): void {
+    const { snapshot } = this.situation();
+    const broken = conflict(interlock, (id) => this.#states.get(id)?.leases[0]?.value ?? snapshot.lastKnown(id));
+    if (broken === undefined) return;
+    const why = `the site file changed: ${broken}`;
+    for (const point of pointsOf(interlock))
+      this.apply(point, { type: 'ended', ends: ({ writer }) => !isProtection(writer), why });
   }
 
   /** For use at once: it sees later changes of state. */

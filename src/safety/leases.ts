@@ -148,7 +148,7 @@ function observed(limit: Limit, state: PointState, value: Value, at: number): St
       ...state,
       leases: displaced.leases,
       displaced: undefined,
-      manualUntil: undefined,
+      manualUntil: displaced.manualUntil,
       confirmed: { value, at },
     };
     const why = 'the lease ended while the device showed another value';
@@ -164,7 +164,7 @@ function observed(limit: Limit, state: PointState, value: Value, at: number): St
     state: {
       ...state,
       leases: [],
-      displaced: { leases, value: confirmed.value, at },
+      displaced: { leases, value: confirmed.value, at, manualUntil: state.manualUntil },
       confirmed: { value, at },
       manualUntil: at + limit.manual_hold,
     },

@@ -38,8 +38,8 @@ export type PointState = {
   /** Values that were sent, never confirmed, and may yet take effect. */
   unconfirmed: readonly Value[];
   unconfirmedAt?: number;
-  /** The leases that a change at the device has ended. */
-  displaced?: { leases: readonly Lease[]; value: Value; at: number };
+  /** The leases that a change at the device has ended, and the manual hold from before it. */
+  displaced?: { leases: readonly Lease[]; value: Value; at: number; manualUntil?: number };
   /** What the device was last known to hold. */
   confirmed?: { value: Value; at: number };
   manualUntil?: number;

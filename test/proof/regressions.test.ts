@@ -1,7 +1,7 @@
 // Faults that the simulation found, each in the fewest steps.
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { rules, startSite } from '../support/site.ts';
+import { rules, startSite, VALUES } from '../support/site.ts';
 
 const [HEAT, FAN] = ['lobby.setpoint', 'lobby.fan'];
 const RANGE = { min: 10, max: 30, fallback: 20 };
@@ -138,4 +138,27 @@ test('a protection that writes a point never read leaves its fallback owed and a
   site.plant.values[HEAT] = 18;
   await site.advance();
   expect([isAlarmed(), site.plant.writesTo(HEAT)]).toEqual([false, [28]]);
+});
+
+const COOL = 'lobby.cooling';
+const ZONE = { [HEAT]: RANGE, [COOL]: { ...RANGE, fallback: 26 } };
+const gapOf = (min) => ({ interlocks: { gap: { type: 'gap', low: HEAT, high: COOL, min } } });
+
+test('a reload that widens a gap ends the leases that break it, and no others', async (context) => {
+  const site = await startSite(context, ZONE, gapOf(2));
+  await site.set(HEAT, 23);
+  await site.reload(gapOf(3));
+  expect(site.plant.writesTo(HEAT)).toEqual([23]);
+  await site.reload(gapOf(4));
+  expect(site.plant.writesTo(HEAT)).toEqual([23, 20]);
+});
+
+test('and it withdraws a waiting write that would come nearer to the gap, but not meet it', async (context) => {
+  const site = await startSite(context, ZONE, { ...gapOf(2), values: { ...VALUES, [HEAT]: 23 } });
+  const reloaded = Promise.withResolvers();
+  site.plant.beforeSend = () => reloaded.promise;
+  const result = site.set(HEAT, 22.1);
+  site.daemon.events.on('record', ({ cause }) => cause === 'reload' && reloaded.resolve());
+  await site.reload(gapOf(4));
+  expect([(await result).outcome, site.plant.writes]).toEqual(['not_sent', []]);
 });

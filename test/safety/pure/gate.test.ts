@@ -177,3 +177,16 @@ test('a write to a point with no fresh reading may be the one that switches it',
   await request({ heat: 25 });
   expect(state().run).toMatchObject({ isOn: true, since: NOW });
 });
+
+test('after a reload, what is left of a request must end by meeting the interlocks', () => {
+  const before = zone({ values: { heat: 22 }, interlocks: [] });
+  const asked = submission({ heat: 21.5 });
+  const job = requestJob(before, asked, decide(before, asked), () => undefined);
+  const states = { heat: { flight: job.writes[0] } };
+  const reloaded = (min) =>
+    zone({ values: { heat: 22 }, states, interlocks: [{ type: 'gap', low: 'heat', high: 'cool', min }] });
+  expect(job.recheck(reloaded(2.5), job.writes[0])).toBeUndefined();
+  expect(job.recheck(reloaded(4), job.writes[0])).toBe(
+    'cool must stay at least 4 above heat, and the gap would be 2.5',
+  );
+});

@@ -64,6 +64,10 @@ test('the leased value showing again within an hour was a glitch, and the leases
   expect(moved(observed(23, 2 + HOUR))).toEqual({ state: { ...moved().state, displaced: undefined } });
 });
 
+test('a glitch does not end the hold of an earlier change at the device', () => {
+  expect(after({}, { ...HELD, manualUntil: NOW + HOUR }, observed(19), observed(23, 2)).manualUntil).toBe(NOW + HOUR);
+});
+
 test('a lease that ended during a glitch leaves its fallback owed', () => {
   expect(moved(ended('scada'), observed(23, 2)).state).toEqual(
     stateWith({
