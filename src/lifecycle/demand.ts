@@ -9,7 +9,7 @@ import type { Gateway } from './gateway.ts';
 /** Wires demand response to the meter, the audit trail, the energy agents and MQTT. */
 export function openDemandDesk(gateway: Gateway, parts: { store: Store; clock: Clock; log: Log }): DemandDesk {
   const responders = (): Gateway['runtime']['runners'] =>
-    gateway.runtime.runners.filter(({ entry }) => entry.type === 'energy');
+    gateway.runtime.runners.filter(({ entry, memory }) => entry.type === 'energy' && !memory.held);
   const desk = new DemandDesk({
     ...parts,
     newId,
