@@ -1,5 +1,5 @@
 import type { EventEmitter } from 'node:events';
-import type { Decision } from './decision.ts';
+import type { Decision, RunFacts } from './decision.ts';
 import type { LogLevel } from './log.ts';
 import type { AuditRecord } from './proposal.ts';
 import type { Reading } from './sample.ts';
@@ -36,7 +36,7 @@ export type Events = EventEmitter<{
   reading: [device: string, reading: Reading];
   /** A record in its final state. */
   record: [record: AuditRecord];
-  decision: [decision: Decision];
+  decision: [decision: Decision, facts: RunFacts];
   run: [event: RunEvent];
   agent_log: [line: AgentLogLine];
 }>;

@@ -9,7 +9,8 @@ import type { LogLevel } from '../core/log.ts';
 import { type Daemon, startDaemon } from '../daemon.ts';
 import { createLog } from '../host/log.ts';
 import { type Activity, NO_ACTIVITY, watchActivity } from './activity.ts';
-import type { Writes } from './controller.ts';
+import { isAgent, type Writes } from './controller.ts';
+import { demandScript } from './demand.ts';
 import { fixedSchedule, type Script } from './fixed.ts';
 import { withSession } from './session.ts';
 import { controllableZones, type Setting, simulatedSite } from './site.ts';
@@ -68,10 +69,13 @@ export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
       const log = createLog({ level: phase.logLevel, format: 'text', timezone: 'UTC', clock });
       const site = simulatedSite(session, phase);
       const script = scriptFor(session, prepared, phase);
+      const asks =
+        isAgent(controller.name) && !phase.isLearning ? demandScript(phase.scenario.demand, period) : undefined;
       const daemon = await startDaemon(site, { log, clock, simulation: true });
       const watch = watchActivity(daemon.events);
       try {
         for (let count = 2; count <= period.steps; count++) {
+          await asks?.(daemon, clock.now().wall);
           await daemon.settle();
           if (script && session.frame) await submit(daemon, script(count - 1, session.frame), controller.name);
           // Such a run would be another controller's, under the model's name.

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SETPOINTS, type Setpoint } from '../../drivers/energyplus/zones.ts';
 import { HOUR, parseDuration } from '../core/duration.ts';
 import { tariffSchema } from '../core/tariff.ts';
+import { scenarioDemandSchema } from './demand.ts';
 
 export type Range = { min: number; max: number };
 type Bounds = Record<Setpoint, Range> & { max_step: number };
@@ -95,6 +96,7 @@ export const scenarioSchema = z.strictObject({
     })
     .prefault({}),
   schedule: fixedSchema.prefault({}),
+  demand: scenarioDemandSchema.optional(),
   /** Further keys of the energy agent's `config`. */
   agent: z.record(z.string(), z.unknown()).default({}),
 });

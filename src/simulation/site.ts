@@ -9,6 +9,7 @@ import { formatPath, Problems } from '../config/validate.ts';
 import { formatDuration } from '../core/duration.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { type Controller, isAgent } from './controller.ts';
+import { demandSection } from './demand.ts';
 import { safetySections } from './limits.ts';
 import type { Occupancy } from './occupancy.ts';
 import type { Scenario } from './scenario.ts';
@@ -61,6 +62,7 @@ function agentSections(zones: Zone[], { scenario, controller, weather, occupancy
     schedules: Object.fromEntries(zones.map(({ device }) => [device, scheduleOf(occupancy, device)])),
     zones: Object.fromEntries(zones.map((zone) => [zone.device, entry(zone)])),
     tariff: scenario.tariff,
+    demand: demandSection(scenario.demand),
     weather: { epw: resolve(weather) },
     models: controller.name === 'llm' ? { local: { file: controller.file, timeout: MODEL_TIMEOUT } } : {},
     agents: { [AGENT]: { type: 'energy', every: formatDuration(STEP_MS), config } },

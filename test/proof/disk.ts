@@ -54,6 +54,7 @@ export class Disk {
       saveCheckpoint: async () => undefined,
       saveJournal: async () => undefined,
       saveAgent: (agent, saved) => keep('agents', agent, saved),
+      addDecision: () => undefined,
       readSetting: (key) => read(() => this.#kept.settings.get(key)),
       saveSetting: (key, value) => keep('settings', key, value),
       saveRecord: (record, states) => {

@@ -1,5 +1,5 @@
 import { isoTime } from '../../core/clock.ts';
-import type { Decision } from '../../core/decision.ts';
+import type { Decision, RunFacts } from '../../core/decision.ts';
 import { formatDuration } from '../../core/duration.ts';
 import type { AgentLogLine, RunEvent } from '../../core/events.ts';
 import { LOG_LEVELS, type Log, type LogLevel } from '../../core/log.ts';
@@ -46,7 +46,7 @@ export class AgentLog {
     this.#parts.events.emit('run', event);
   }
 
-  decision(decision: Decision): void {
+  decision(decision: Decision, facts: RunFacts): void {
     const { choice, by, model_problem, latency_ms = 0, reason } = decision;
     const how =
       by === 'model'
@@ -57,7 +57,7 @@ export class AgentLog {
     this.#lastDecision = gist;
     const message = this.#add(level, `chose "${choice}" (${how}): ${reason}`, decision.time);
     this.#parts.log[level](`${this.#who.writer} ${message}`, { decision });
-    this.#parts.events.emit('decision', decision);
+    this.#parts.events.emit('decision', decision, facts);
   }
 
   #add(level: LogLevel, text: string, time = isoTime(this.#parts.clock.now().wall)): string {

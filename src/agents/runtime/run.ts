@@ -5,7 +5,7 @@ import { Failure, messageOf } from '../../core/errors.ts';
 import type { RunEvent } from '../../core/events.ts';
 import { excerpt, parseExactly } from '../../core/parse.ts';
 import type { AuditRecord, Submission, Write } from '../../core/proposal.ts';
-import type { Snapshot } from '../../core/sample.ts';
+import { goodValue, type Snapshot } from '../../core/sample.ts';
 import { name } from '../../core/schema.ts';
 import type { AgentEntry, RunContext, RunRequest } from './agent.ts';
 import type { AgentLog } from './agent-log.ts';
@@ -60,7 +60,9 @@ export class Run {
   async #attempt(signal: AbortSignal): Promise<Success> {
     const { entry, memory, logbook } = this.#owner;
     const { clock, plant, shared } = this.#parts;
+    const began = this.#parts.host.now().mono;
     const ran = await untilAborted(signal, () => entry.agent.run(this.#context(signal)));
+    const run_ms = Math.round(this.#parts.host.now().mono - began);
     const staged = [...this.#staged];
     const { wall } = clock.now();
     const decision = ran.decision && { agent: entry.id, time: isoTime(wall), ...ran.decision };
@@ -78,7 +80,10 @@ export class Run {
     }
     // A pause that came during the save must still keep its writes back.
     signal.throwIfAborted();
-    if (decision) logbook.decision(decision);
+    if (decision) {
+      const readings = Object.fromEntries(entry.agent.inputs.map((id) => [id, goodValue(this.#snapshot, id) ?? null]));
+      logbook.decision(decision, { readings, run_ms, proposals: staged.map(({ id }) => id) });
+    }
     this.#emit('final_answer', answer, ran.result);
     const records = staged.map(async (submission) => {
       const record = await plant.submit(submission);
