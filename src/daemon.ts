@@ -29,6 +29,8 @@ export type DaemonOptions = {
   clock?: Clock;
   /** The caller moves time and calls `settle`. There are no sockets, and no commit waits for the disk. */
   simulation?: boolean;
+  /** With `simulation`: records reach the disk in batches, which nothing waits for. */
+  deferred?: boolean;
   /** The devices are not real, and everything that shows their data says so. */
   simulated?: boolean;
   /** Besides the built-in ones. */
@@ -70,6 +72,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
   const { log, clock = systemClock, simulation = false, simulated = simulation } = options;
   const store = await Store.open(site.dataDir, log, !simulation, clock);
   closers.push(() => store.close());
+  if (simulation && options.deferred) store.defer();
   const socket = simulation ? undefined : await openControlSocket(socketPath(site.dataDir), store, log);
   closers.push(() => socket?.close());
   const port = simulation || !site.http ? undefined : await listenOnPort(site.http.listen);

@@ -71,7 +71,7 @@ export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
       const script = scriptFor(session, prepared, phase);
       const asks =
         isAgent(controller.name) && !phase.isLearning ? demandScript(phase.scenario.demand, period) : undefined;
-      const daemon = await startDaemon(site, { log, clock, simulation: true });
+      const daemon = await startDaemon(site, { log, clock, simulation: true, deferred: true });
       const watch = watchActivity(daemon.events);
       try {
         for (let count = 2; count <= period.steps; count++) {

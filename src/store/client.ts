@@ -44,7 +44,7 @@ export class StoreClient {
 
   call<Name extends Method>(method: Name, args: Parameters<Keeper[Name]>, samples = 0): Promise<unknown> {
     // History and records still queue behind a stall, to be written once it ends.
-    const mayQueue = method === 'saveRecord' || method === 'flush' || method === 'retain';
+    const mayQueue = method.startsWith('saveRecord') || method === 'flush' || method === 'retain';
     const isFull = this.#pending.size >= MAX_WAITING.calls || (samples > 0 && this.#samples >= MAX_WAITING.samples);
     if (this.#end || isFull || (this.#stall && !mayQueue)) {
       return Promise.reject(new NotSent(this.#end ?? this.#stall ?? 'the disk cannot keep up'));

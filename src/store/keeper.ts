@@ -5,6 +5,7 @@ import { Backlog, type Lost } from './backlog.ts';
 import type { Flush } from './batches.ts';
 import type { Steps } from './compaction.ts';
 import { type Tables, touch } from './database.ts';
+import type { RecordEntry } from './deferral.ts';
 import { describeFault, isDamage, isDiskFault } from './faults.ts';
 import { Folder, type Open } from './folder.ts';
 import { foldersSetAside } from './rescue.ts';
@@ -69,6 +70,11 @@ export class Keeper {
 
   saveRecord(record: AuditRecord, states: [PointId, object][]): void {
     this.#backlog.addRecord(record, states);
+    this.#write();
+  }
+
+  saveRecords(entries: RecordEntry[]): void {
+    for (const entry of entries) this.#backlog.addRecord(...entry);
     this.#write();
   }
 

@@ -11,6 +11,7 @@ import type { LastRecords } from './audit.ts';
 import { NotSent, StoreClient } from './client.ts';
 import type { Tables } from './database.ts';
 import type { DecisionRecord } from './decisions.ts';
+import { Deferral } from './deferral.ts';
 import type { Aggregate, Grouping, HistorySample } from './history.ts';
 import { Intake } from './intake.ts';
 import type { Read, Save } from './keeper.ts';
@@ -32,6 +33,7 @@ export class Store implements AgentStore {
   readonly #intake: Intake;
   readonly #timer: NodeJS.Timeout;
   readonly #durable: boolean;
+  #deferral: Deferral | undefined;
   readonly #decisions: (Decision & RunFacts)[] = [];
 
   /**
@@ -62,6 +64,11 @@ export class Store implements AgentStore {
     return this.report.problem;
   }
 
+  /** From now on, records and agents' states are written in batches, and at the latest by a read or a flush. */
+  defer(): void {
+    this.#deferral = new Deferral(this.#client);
+  }
+
   /** Nothing is pruned before this is called. */
   retain(retention: Retention): void {
     this.#client.call('retain', [retention]).catch(() => undefined);
@@ -85,6 +92,7 @@ export class Store implements AgentStore {
   async flush(): Promise<void> {
     // The report tells of a failure.
     if (this.#decisions.length > 0) this.#save('saveDecisions', this.#decisions.splice(0)).catch(() => undefined);
+    void this.#deferral?.release();
     const { readings, samples } = this.#intake;
     const flush = this.#intake.take();
     try {
@@ -98,6 +106,7 @@ export class Store implements AgentStore {
 
   /** Where this rejects for the disk, the record's latest version is still written once the disk heals. */
   async saveRecord(record: AuditRecord, states: [PointId, object][]): Promise<void> {
+    if (this.#deferral) return this.#deferral.saveRecord(record, states);
     try {
       await this.#client.call('saveRecord', [record, states]);
     } catch (error) {
@@ -109,7 +118,7 @@ export class Store implements AgentStore {
   saveAgent(agent: string, saved: SavedState): Promise<void> {
     // The readings behind a decision must not be lost while the decision survives.
     if (this.#durable) this.#flushSoon();
-    return this.#save('saveAgent', agent, saved);
+    return this.#deferral?.saveAgent(agent, saved) ?? this.#save('saveAgent', agent, saved);
   }
 
   saveCheckpoint(agent: string, checkpoint: Checkpoint): Promise<void> {
@@ -212,6 +221,7 @@ export class Store implements AgentStore {
   }
 
   #read<Name extends Read>(method: Name, ...args: Parameters<Tables[Name]>): Promise<ReturnType<Tables[Name]>> {
+    void this.#deferral?.release();
     return this.#client.call('read', [method, args]) as Promise<ReturnType<Tables[Name]>>;
   }
 

@@ -5,7 +5,7 @@ import { describeFault } from './faults.ts';
 import { type Condition, Keeper, type News } from './keeper.ts';
 
 export type ThreadData = { dataDir: string; durable: boolean };
-export type Method = 'read' | 'save' | 'saveRecord' | 'flush' | 'retain';
+export type Method = 'read' | 'save' | 'saveRecord' | 'saveRecords' | 'flush' | 'retain';
 export type Call = { id: number; method: Method; args: unknown[] } | 'close';
 /** The reply with id 0 says whether the database has opened. */
 export type Reply = { id: number; result?: unknown; error?: string; condition?: Condition };
