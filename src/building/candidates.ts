@@ -1,84 +1,147 @@
+import { HOUR } from '../core/duration.ts';
 import { EPSILON } from '../core/point.ts';
-import type { Bounds as Latitude } from '../core/proposal.ts';
-import type { Side } from './zone.ts';
+import type { Bounds, Latitude } from '../core/proposal.ts';
+import { doubt, type ZoneModel } from './learn.ts';
+import { aim, margin, type Outlook, within } from './outlook.ts';
+import type { Plan } from './planner.ts';
+import { feltPerAir, STEP_MS } from './thermal.ts';
+import { type Setpoints, SIDES, SIGN, type Side } from './zone.ts';
 
-/** How far inside the comfort band each strategy aims, in kelvin. */
-export const MARGINS = { eco: 0.2, balanced: 0.5, comfort: 1 } as const;
+/** How much of the zone's learned margin each strategy keeps. */
+export const MARGINS = { balanced: 1, eco: 0.6, comfort: 1.6 } as const;
 export type Strategy = keyof typeof MARGINS;
 
-/** How far a zone is taken to wander, with its plant off, before the next decision. */
-const DRIFT_K = 1;
-/** Nearer than this to the edge of the band, a sensor's error may put people outside it. */
-const DOUBT_K = 0.5;
-/** A kelvin of possible discomfort scores as this many kelvins of heating or cooling. */
-const DISCOMFORT_WEIGHT = 2;
-
-export type Setpoints = Partial<Record<Side, number>>;
+/** With a write budget, a setpoint goes at once to where the next hour needs it. */
+const PACED_STEPS = 4;
 
 /** Temperatures are in °C. */
 export type ZoneCondition = {
+  model: ZoneModel;
+  outlook: Outlook;
   air: number;
-  /** The mean radiant temperature expected until the next decision, where an operative sensor gives it. */
-  radiant?: number;
-  /** Whether people are in, or about to be. */
-  inUse: boolean;
-  band: readonly [low: number, high: number];
-  /** The least distance between the two setpoints. */
+  /** What people feel now; and at the end of the coming step, if the air stays as it is. */
+  felt: number;
+  feltNext: number;
+  /** The steps that a setpoint must last. */
+  span: number;
+  /** The least distance between the heating and the cooling setpoint. */
   gap: number;
-  sides: Partial<Record<Side, Latitude & { current: number }>>;
+  sides: Partial<Record<Side, Pick<Latitude, 'budget'> & { current: number }>>;
+  /** What has it work ahead of need: a plan that starts now, or the rule's rates of recovery in kelvin an hour. */
+  ahead: { plan: Plan } | { rates: Record<Side, number> };
 };
 
-/** What people feel: the mean of the air's and the surfaces' temperature. */
-export function felt({ radiant }: ZoneCondition, air: number): number {
-  return radiant === undefined ? air : (air + radiant) / 2;
+/**
+ * The setpoint that each coming step asks for, times the side's sign, so that more is more work. It is worked out from
+ * the last step back, since a later need may take several moves, or some hours, to meet.
+ */
+function wishes(zone: ZoneCondition, side: Side, inside: number): number[] {
+  const { model, outlook, air, feltNext, ahead } = zone;
+  const [sign, slope, { droop }] = [SIGN[side], feltPerAir(model), model.plant[side]];
+  const rise = 'rates' in ahead ? (ahead.rates[side] * STEP_MS) / HOUR : Infinity;
+  const found: number[] = [];
+  let [recovering, moving] = [-Infinity, -Infinity];
+  for (let step = outlook.length - 1; step >= 0; step--) {
+    const { inUse, band, bounds } = outlook[step] ?? outlook[0];
+    const needed = inUse ? sign * (air + (aim(band, side, inside) - feltNext) / slope) : -Infinity;
+    const planned = 'plan' in ahead ? ahead.plan[step]?.[side] : undefined;
+    recovering = Math.max(needed, recovering - rise);
+    // A setpoint that the air is already past would cost a write, and do nothing.
+    const working = inUse || recovering > sign * air ? recovering : -Infinity;
+    const wish = Math.max(working + droop, planned === undefined ? -Infinity : sign * planned + droop, moving);
+    const allowed = bounds[side] ?? { min: -Infinity, max: Infinity };
+    const value = sign * within(allowed, sign * wish);
+    found[step] = value;
+    moving = value - (allowed.maxStep ?? Infinity);
+  }
+  return found;
 }
 
-/** The setpoints nearest to a strategy's aim that range, step and gap allow, in multiples of `resolution`. */
-export function setpointsFor(zone: ZoneCondition, strategy: Strategy, resolution: number): Setpoints {
-  const { radiant, inUse, band, gap, sides, air } = zone;
-  const margin = Math.min(MARGINS[strategy], (band[1] - band[0]) / 2);
-  const airFor = (aim: number): number => (radiant === undefined ? aim : 2 * aim - radiant);
-  const up = (value: number): number => tidy(Math.ceil(value / resolution - EPSILON) * resolution);
-  const down = (value: number): number => -up(-value);
+/**
+ * More work is asked for at once, and less only where that is worth a write: the fewer are left, the more it must save.
+ * So a spent budget leaves a setpoint on the side of comfort.
+ */
+function paced(zone: ZoneCondition, side: Side, coming: readonly number[], resolution: number): number {
+  const up = (steps: number): number =>
+    Math.ceil(Math.max(...coming.slice(0, steps)) / resolution - EPSILON) * resolution;
+  const { current = 0, budget } = zone.sides[side] ?? {};
+  const [now, wish] = [SIGN[side] * current, up(zone.span)];
+  if (!budget || budget.left > 48) return wish;
+  const lasting = up(Math.max(zone.span, PACED_STEPS));
+  if (wish > now + EPSILON) return budget.left > budget.perDay / 2 ? wish : lasting;
+  const spare = budget.left - Math.min(5, Math.floor(budget.perDay / 4));
+  return spare > 0 && now - lasting >= 2 / spare ? lasting : now;
+}
 
-  // An empty zone goes as far back as its limits allow.
-  let heating = sides.heating && within(sides.heating, inUse ? up(airFor(band[0] + margin)) : -Infinity);
-  let cooling = sides.cooling && within(sides.cooling, inUse ? down(airFor(band[1] - margin)) : Infinity);
-  if (sides.heating && sides.cooling && heating !== undefined && cooling !== undefined && cooling - heating < gap) {
+/** Setpoints on the device's own steps, which keep to range, step and gap. */
+export function setpointsFor(zone: ZoneCondition, strategy: Strategy, resolution: number): Setpoints {
+  const { sides, gap, outlook, model } = zone;
+  const legal = (side: Side, wish: number): number => {
+    const current = sides[side]?.current ?? wish;
+    const bounds: Bounds = outlook[0].bounds[side] ?? { min: current, max: current };
+    const { maxStep = Infinity } = bounds;
+    const allowed = { min: within(bounds, current - maxStep), max: within(bounds, current + maxStep) };
+    const onSteps = {
+      min: Math.ceil(allowed.min / resolution - EPSILON) * resolution,
+      max: Math.floor(allowed.max / resolution + EPSILON) * resolution,
+    };
+    const value =
+      Math.abs(wish - current) < EPSILON || onSteps.min > onSteps.max ? within(allowed, wish) : within(onSteps, wish);
+    return Math.round(value * 1e6) / 1e6;
+  };
+  // On a thermostat with coarse steps, more comfort is one step more.
+  const least = strategy === 'comfort' ? margin(model) + resolution * feltPerAir(model) : 0;
+  const inside = Math.max(least, MARGINS[strategy] * margin(model));
+  let [heating, cooling] = SIDES.map(
+    (side) => sides[side] && legal(side, SIGN[side] * paced(zone, side, wishes(zone, side, inside), resolution)),
+  );
+  if (heating !== undefined && cooling !== undefined && cooling - heating < gap - EPSILON) {
+    const apart = Math.ceil(gap / resolution - EPSILON) * resolution;
+    const [low, high] = outlook[0].band;
     // The side that has no work to do gives way first.
-    if (felt(zone, air) < (band[0] + band[1]) / 2) cooling = within(sides.cooling, up(heating + gap));
-    heating = within(sides.heating, Math.min(heating, down(cooling - gap)));
-    cooling = within(sides.cooling, Math.max(cooling, up(heating + gap)));
+    if (zone.felt < (low + high) / 2) cooling = legal('cooling', heating + apart);
+    heating = legal('heating', Math.min(heating, cooling - apart));
+    cooling = legal('cooling', Math.max(cooling, heating + apart));
   }
   return { heating, cooling };
 }
 
-function within({ current, min, max, maxStep = Infinity }: Latitude & { current: number }, wish: number): number {
-  const stepped = Math.min(current + maxStep, Math.max(current - maxStep, wish));
-  return tidy(Math.min(max, Math.max(min, stepped)));
+/** The side, if any, that works now for a need that is yet to come. */
+export function startingSide({ outlook, air }: ZoneCondition, setpoints: Setpoints): Side | undefined {
+  if (outlook[0].inUse || !outlook.some(({ inUse }) => inUse)) return undefined;
+  return SIDES.find((side) => {
+    const [value, bounds] = [setpoints[side], outlook[0].bounds[side]];
+    return (
+      value !== undefined &&
+      bounds &&
+      value !== within(bounds, -SIGN[side] * Infinity) &&
+      SIGN[side] * (value - air) > 0
+    );
+  });
 }
 
-function tidy(value: number): number {
-  return Math.round(value * 1e6) / 1e6;
-}
+/** How far a zone is taken to wander, with its plant off, before the next decision. */
+const DRIFT_K = 1;
 
-/** Lower is better. It weighs the drift that the plant must hold back against the risk of leaving the band. */
-export function score(zone: ZoneCondition, { heating, cooling }: Setpoints): number {
-  const { air, band, inUse } = zone;
-  const over = (value: number): number => Math.max(0, value);
+/**
+ * Lower is better: the kelvins that the plant must hold back, and the expected kelvins outside the band. Those weigh so
+ * much that the two balance at the zone's learned margin.
+ */
+export function score(
+  { model, outlook: [{ inUse, band }], air, feltNext }: ZoneCondition,
+  setpoints: Setpoints,
+): number {
+  const slope = feltPerAir(model);
+  const width = doubt(model) / 1.7;
+  const weight = 1 + Math.exp(margin(model) / width);
   let total = 0;
-  if (heating !== undefined) {
-    const risk = over(band[0] + DOUBT_K - felt(zone, Math.max(heating, air - DRIFT_K)));
-    total += over(heating - (air - DRIFT_K)) + (inUse ? weigh(zone, risk) : 0);
-  }
-  if (cooling !== undefined) {
-    const risk = over(felt(zone, Math.min(cooling, air + DRIFT_K)) - (band[1] - DOUBT_K));
-    total += over(air + DRIFT_K - cooling) + (inUse ? weigh(zone, risk) : 0);
+  for (const side of SIDES) {
+    const setpoint = setpoints[side];
+    if (setpoint === undefined) continue;
+    const work = Math.max(0, SIGN[side] * (setpoint - air) - model.plant[side].droop + DRIFT_K);
+    const outside = (SIGN[side] * (aim(band, side, 0) - feltNext) - (work - DRIFT_K) * slope) / width;
+    const expected = width * (Math.max(0, outside) + Math.log1p(Math.exp(-Math.abs(outside))));
+    total += work + (inUse ? (weight * expected) / slope : 0);
   }
   return total;
-}
-
-/** Where surfaces count, a kelvin that people feel takes two of air. */
-function weigh({ radiant }: ZoneCondition, risk: number): number {
-  return DISCOMFORT_WEIGHT * risk * (radiant === undefined ? 1 : 2);
 }

@@ -22,3 +22,8 @@ export type Zone = z.output<typeof zoneSchema>;
 export const SENSORS = ['temperature', 'operative', 'occupancy'] as const;
 export const SIDES = ['heating', 'cooling'] as const;
 export type Side = (typeof SIDES)[number];
+
+/** The way that each side moves the air. */
+export const SIGN = { heating: 1, cooling: -1 } as const;
+
+export type Setpoints = Partial<Record<Side, number>>;

@@ -30,14 +30,16 @@ function start(context, { limit = {}, zone = {}, config = {}, ...more } = {}) {
 }
 const setpoints = ({ plant }) => [plant.values[HEAT], plant.values[COOL]];
 
-test('it holds the comfort band while a zone is in use, sets back at night, and starts an hour early', async (context) => {
+test('it holds the comfort band while a zone is in use, sets back at night, and starts early', async (context) => {
   const site = await start(context);
   expect(setpoints(site)).toEqual([21.5, 24.5]);
   await site.advance('8h');
   expect(setpoints(site)).toEqual([16, 29]);
-  await site.advance('12h45m');
+  await site.advance('12h');
   expect(setpoints(site)).toEqual([16, 29]);
-  await site.advance('15m');
+  await site.advance('1h30m');
+  expect(setpoints(site)).toEqual([20.5, 29]);
+  await site.advance('30m');
   expect(setpoints(site)).toEqual([21.5, 24.5]);
 });
 
@@ -62,7 +64,7 @@ test('it takes legal steps, waits out the interval, and is never refused', async
 test('warm walls lower the air temperature that it asks for', async (context) => {
   const values = { ...VALUES, 'lobby.temperature': 24, 'lobby.operative': 24.75 };
   const site = await start(context, { values, zone: { operative: 'lobby.operative' } });
-  expect(site.plant.values[COOL]).toBe(23.5);
+  expect(site.plant.values[COOL]).toBe(24);
 });
 
 test('an occupancy sensor puts a zone in use outside its schedule', async (context) => {

@@ -1,24 +1,30 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MARGINS, setpointsFor } from '../../src/building/candidates.ts';
+import { newZoneModel } from '../../src/building/learn.ts';
+import { sky } from '../../src/building/thermal.ts';
 
 test('from any legal state, every candidate keeps range, step and gap', () => {
   const tenths = (min, max) => fc.integer({ min: min * 10, max: max * 10 }).map((n) => n / 10);
   const zones = fc.record({
     air: tenths(5, 40),
-    radiant: fc.option(tenths(5, 40), { nil: undefined }),
+    felt: tenths(5, 40),
     inUse: fc.boolean(),
+    budget: fc.option(fc.record({ perDay: fc.constant(24), left: fc.nat(24) }), { nil: undefined }),
   });
+  const drive = { ...sky(0, 10), people: 1 };
   const property = fc.property(zones, tenths(16, 24), tenths(2, 4), tenths(0.5, 3), (zone, low, apart, maxStep) => {
-    const sides = {
-      heating: { current: low, min: 16, max: 24, maxStep },
-      cooling: { current: low + apart, min: 18, max: 28, maxStep },
-    };
+    const { air, felt, inUse, budget } = zone;
+    const bounds = { heating: { min: 16, max: 24, maxStep }, cooling: { min: 18, max: 28, maxStep } };
+    const sides = { heating: { current: low, budget }, cooling: { current: low + apart, budget } };
+    const model = newZoneModel({ at: 0, air, setpoints: {}, drive });
+    const outlook = [{ inUse, band: [21, 23], drive, bounds }];
+    const condition = { model, outlook, air, felt, feltNext: felt, span: 1, gap: 2, sides, ahead: { plan: [] } };
     for (const strategy of Object.keys(MARGINS)) {
-      const setpoints = setpointsFor({ ...zone, band: [21, 23], gap: 2, sides }, strategy, 0.5);
+      const setpoints = setpointsFor(condition, strategy, 0.5);
       expect(setpoints.cooling - setpoints.heating).toBeGreaterThan(1.9999);
-      for (const [side, { current, min, max }] of Object.entries(sides)) {
-        expect(Math.abs(setpoints[side] - current)).toBeLessThan(maxStep + 1e-6);
+      for (const [side, { min, max }] of Object.entries(bounds)) {
+        expect(Math.abs(setpoints[side] - sides[side].current)).toBeLessThan(maxStep + 1e-6);
         expect(setpoints[side] >= min && setpoints[side] <= max).toBe(true);
       }
     }

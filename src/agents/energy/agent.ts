@@ -1,31 +1,11 @@
-import { z } from 'zod';
 import { SENSORS, SIDES, type Zone } from '../../building/zone.ts';
 import { type Problem, suggestion } from '../../core/suggest.ts';
-import { listSome } from '../../core/text.ts';
-import type { Agent, AgentType, RunContext, RunResult, SiteFacts } from '../runtime/agent.ts';
-import { choose } from './choose.ts';
-import { guidanceSchema, guide } from './guidance.ts';
-import { observe } from './observe.ts';
-import { candidatesFor, describeComfort, describeZone, type SeenZone } from './plan.ts';
-
-const configSchema = z.strictObject({
-  controller: z.enum(['rule', 'llm']).default('rule'),
-  zones: z.array(z.string()).min(1).optional(),
-  model: z.string().optional(),
-  step_c: z.number().min(0.01).max(2).default(0.5),
-});
-type Config = z.output<typeof configSchema>;
-
-/** This is a stored format. */
-const stateSchema = z.object({
-  decided_by: z.object({ model: z.int(), score: z.int() }),
-  guidance: guidanceSchema.optional(),
-  radiant: z.array(z.object({ zone: z.string(), c: z.number(), at: z.number() })),
-});
-type State = z.output<typeof stateSchema>;
+import type { Agent, AgentType } from '../runtime/agent.ts';
+import { type Config, configSchema, run, type State, stateSchema } from './run.ts';
 
 /** Keeps zones in their comfort band while they are in use, and sets them back while they are not. */
 export const energyAgent: AgentType<Config> = {
+  description: 'Keeps zones comfortable for the least energy and cost',
   configSchema,
 
   problems({ controller, zones = [], model }, site): Problem[] {
@@ -60,45 +40,3 @@ export const energyAgent: AgentType<Config> = {
     };
   },
 };
-
-async function run(
-  { controller, step_c }: Config,
-  site: SiteFacts,
-  zones: [string, Zone][],
-  context: RunContext<State>,
-): Promise<RunResult<State>> {
-  const before = new Map(context.state?.radiant.map((entry) => [entry.zone, entry]));
-  const state: State = { decided_by: context.state?.decided_by ?? { model: 0, score: 0 }, radiant: [] };
-  const { goals, guidance } = guide(site, context, context.state?.guidance);
-  state.guidance = guidance;
-  const seen: SeenZone[] = [];
-  const blind: string[] = [];
-  for (const [id, zone] of zones) {
-    const observation = observe(id, zone, site, context, goals, before.get(id));
-    if ('lacks' in observation) {
-      blind.push(`${id} (${observation.lacks})`);
-      continue;
-    }
-    seen.push({ id, zone, condition: observation.condition });
-    if (observation.radiant) state.radiant.push({ zone: id, ...observation.radiant });
-  }
-  const problem = blind.length > 0 ? `no fresh reading, so it leaves alone ${listSome(blind)}` : undefined;
-  const [best, ...others] = seen.length > 0 ? candidatesFor(seen, step_c, context.objections) : [];
-  if (!best) return { state, problem };
-
-  const { chosen, ...how } = await choose(context.model, describeComfort(seen), [best, ...others]);
-  if (controller === 'llm' && !context.model) how.model_problem = 'the site file names none under "models"';
-  state.decided_by[how.by]++;
-  // One proposal for each zone, so that trouble in one holds up no other.
-  for (const plan of chosen.zones) {
-    if (plan.writes.length > 0) context.propose(plan.writes, `${chosen.name}: ${describeZone(plan)}`);
-  }
-  const reasons = chosen.zones.map(describeZone);
-  const decision = {
-    choice: chosen.name,
-    ...how,
-    reason: reasons.slice(0, 3).join('; ') + (reasons.length > 3 ? `; and ${reasons.length - 3} more` : ''),
-    candidates: [best, ...others].map(({ name, score }) => ({ name, score })),
-  };
-  return { state, decision, problem };
-}

@@ -1,67 +1,96 @@
+import { z } from 'zod';
 import type { ZoneCondition } from '../../building/candidates.ts';
-import { type Goal, withGoals } from '../../building/goals.ts';
-import { SIDES, type Zone } from '../../building/zone.ts';
-import { HOUR } from '../../core/duration.ts';
-import { goodNumber, goodValue, type Snapshot } from '../../core/sample.ts';
-import { isOpen } from '../../core/schedule.ts';
-import type { RunContext, SiteFacts } from '../runtime/agent.ts';
+import { habitsSchema, NO_HABITS, noted } from '../../building/habits.ts';
+import { learn, MAX_STEPS_APART, newZoneModel, noiseOf, stepsSince, zoneModelSchema } from '../../building/learn.ts';
+import { arrived, FIRST_START, startSchema } from '../../building/start.ts';
+import { after, felt, feltPerAir } from '../../building/thermal.ts';
+import { type Setpoints, SIDES, type Zone } from '../../building/zone.ts';
+import { localTime } from '../../core/local-time.ts';
+import { goodNumber, goodValue } from '../../core/sample.ts';
+import type { RunContext } from '../runtime/agent.ts';
+import { type Future, foresee, isExpected, middleOf, type Subject } from './foresee.ts';
 
-/** Conditioning starts this long before a schedule opens. */
-const EARLY_START_MINUTES = 60;
-/** A jump in a sensor's reading is no trend. */
-const MAX_TREND_K = 0.5;
+/** The rule starts at most eight hours ahead of need. */
+const RULE_STEPS = 32;
+/** No room is colder or hotter than this: such a reading is a sensor's fault, and must not be learned or acted on. */
+const PLAUSIBLE_C = { min: -30, max: 60 };
+const MAX_OPERATIVE_OFFSET_K = 10;
 
-export type Radiant = { c: number; at: number };
+/** This is a stored format: what has been learned of one zone. */
+export const zoneMemorySchema = z.object({
+  zone: z.string(),
+  /** The sensor that it was learned from. */
+  point: z.string(),
+  model: zoneModelSchema,
+  start: startSchema,
+  habits: habitsSchema.optional(),
+});
+export type ZoneMemory = z.output<typeof zoneMemorySchema>;
 
-export type Observation = { condition: ZoneCondition; radiant?: Radiant } | { lacks: string };
+/** `effort` is what its plant did in a step that has just ended. */
+export type SeenZone = Subject & { memory: ZoneMemory; condition: ZoneCondition; effort?: number | undefined };
 
-/** A zone as the agent sees it, or the point without which it must leave the zone alone. */
+/** A zone as the agent sees it, having learned from that, or the point without which it must leave the zone alone. */
 export function observe(
-  id: string,
-  zone: Zone,
-  site: SiteFacts,
+  [id, zone]: readonly [string, Zone],
+  future: Future,
   context: RunContext<unknown>,
-  goals: readonly Goal[],
-  before?: Radiant,
-): Observation {
+  before: ZoneMemory | undefined,
+): SeenZone | { lacks: string } {
   const { snapshot } = context;
+  const { site, wall } = future;
   const air = goodNumber(snapshot, zone.temperature);
-  if (air === undefined) return { lacks: zone.temperature };
+  if (air === undefined || air < PLAUSIBLE_C.min || air > PLAUSIBLE_C.max) return { lacks: zone.temperature };
 
+  const latitudes: Subject['latitudes'] = {};
   const sides: ZoneCondition['sides'] = {};
+  // In shadow mode these differ from the latitude's, which are what would have been written.
+  const setpoints: Setpoints = {};
   for (const side of SIDES) {
     const point = zone[side];
     if (point === undefined) continue;
-    const latitude = context.latitude(point);
-    if (latitude?.current === undefined) return { lacks: point };
-    sides[side] = { ...latitude, current: latitude.current };
+    const [latitude, held] = [context.latitude(point), goodNumber(snapshot, point)];
+    if (latitude?.current === undefined || held === undefined) return { lacks: point };
+    latitudes[side] = latitude;
+    sides[side] = { current: latitude.current, budget: latitude.budget };
+    setpoints[side] = held;
   }
 
-  const operative = zone.operative === undefined ? undefined : goodNumber(snapshot, zone.operative);
-  const radiant = operative === undefined ? undefined : { c: 2 * operative - air, at: snapshot.now.wall };
+  const measured = zone.operative === undefined ? undefined : goodNumber(snapshot, zone.operative);
+  const operative = measured !== undefined && Math.abs(measured - air) <= MAX_OPERATIVE_OFFSET_K ? measured : undefined;
+  const count = zone.occupancy === undefined ? undefined : goodValue(snapshot, zone.occupancy);
+  const sensed = count === undefined ? undefined : Number(count) > 0;
+  const known = before?.point === zone.temperature ? before : undefined;
+  const steps = known ? stepsSince(known.model.at, wall) : 1;
+  let habits = zone.occupancy !== undefined && zone.occupied === undefined ? (known?.habits ?? NO_HABITS) : undefined;
+  for (let back = Math.min(steps, MAX_STEPS_APART); habits && sensed !== undefined && back > 0; back--) {
+    habits = noted(habits, localTime(site.timezone, middleOf(wall, -back)), sensed);
+  }
+  const subject = { id, zone, latitudes, presence: { sensed, habits } };
+
+  const wasIn = habits && sensed !== undefined ? sensed : isExpected(future, zone, subject.presence, -1);
+  const reading = { at: wall, air, operative, setpoints, drive: { ...future.sky(-1), people: Number(wasIn) } };
+  const model = known?.model ?? newZoneModel(reading);
+  const effort = learn(model, reading);
+
+  const outlook = foresee(future, subject, RULE_STEPS);
+  const [{ drive, band }] = outlook;
+  // Between two steps the model stands still, and a sensor with little noise is newer.
+  const smoothed = steps === 0 && noiseOf(model.sensors.air) < 0.01 ? air : model.past.air;
+  const feltNow = felt(model, model.past, reading.drive, 0) + (smoothed - model.past.air) * feltPerAir(model);
+  let start = known?.start ?? FIRST_START;
+  if (start.starting && steps > 0 && wasIn) start = arrived(start, start.starting, feltNow, band);
   const gaps = site.interlocks.filter(({ low, high }) => low === zone.heating && high === zone.cooling);
-  const condition = {
-    air,
-    radiant: radiant && radiant.c + trend(before, radiant),
-    ...withGoals({ inUse: isInUse(zone, site, snapshot), band: zone.comfort_c }, goals, id, snapshot.now.wall),
+  const condition: ZoneCondition = {
+    model,
+    outlook,
+    air: smoothed,
+    felt: feltNow,
+    feltNext: felt(model, after(model.past, smoothed, drive), drive, 1),
+    span: steps > 1 && steps <= MAX_STEPS_APART ? steps : 1,
     gap: Math.max(0, ...gaps.map(({ min }) => min)),
     sides,
+    ahead: { rates: start },
   };
-  return { condition, radiant };
-}
-
-function trend(before: Radiant | undefined, now: Radiant): number {
-  if (!before || Math.abs(now.at - before.at) > HOUR) return 0;
-  return Math.min(MAX_TREND_K, Math.max(-MAX_TREND_K, now.c - before.c));
-}
-
-/** Either the schedule or the sensor puts a zone in use. With no word from either, it is taken to be. */
-function isInUse({ occupied, occupancy }: Zone, site: SiteFacts, snapshot: Snapshot): boolean {
-  const schedule = occupied === undefined ? undefined : site.schedules.get(occupied);
-  const sensed = occupancy === undefined ? undefined : goodValue(snapshot, occupancy);
-  if (!schedule && sensed === undefined) return true;
-  const isScheduled =
-    schedule !== undefined &&
-    [0, EARLY_START_MINUTES].some((ahead) => isOpen(schedule, site.timezone, snapshot.now.wall + ahead * 60_000));
-  return isScheduled || Number(sensed) > 0;
+  return { ...subject, memory: { zone: id, point: zone.temperature, model, start, habits }, condition, effort };
 }

@@ -1,17 +1,8 @@
-import {
-  felt,
-  MARGINS,
-  type Setpoints,
-  type Strategy,
-  score,
-  setpointsFor,
-  type ZoneCondition,
-} from '../../building/candidates.ts';
-import { SIDES, type Zone } from '../../building/zone.ts';
+import { MARGINS, type Strategy, score, setpointsFor, type ZoneCondition } from '../../building/candidates.ts';
+import { type Setpoints, SIDES } from '../../building/zone.ts';
 import { formatValue } from '../../core/point.ts';
 import type { Finding, Write } from '../../core/proposal.ts';
-
-export type SeenZone = { id: string; zone: Zone; condition: ZoneCondition };
+import type { SeenZone } from './observe.ts';
 
 /** `refusal` is the first thing that kept the agent from doing as it wished. */
 export type ZonePlan = SeenZone & { writes: Write[]; setpoints: Setpoints; refusal?: Finding };
@@ -23,9 +14,16 @@ type Objections = (writes: Write[]) => Finding[];
 /** One candidate for each strategy that does something different, best first. The envelope passes them all. */
 export function candidatesFor(zones: SeenZone[], resolution: number, objections: Objections): Candidate[] {
   const distinct = new Map<string, Candidate>();
+  const judged = new Map<string, ZonePlan>();
   // Among strategies that come to the same, the first named stands for them.
   for (const name of ['balanced', 'eco', 'comfort'] as const) {
-    const plans = zones.map((seen) => legalPlan(seen, setpointsFor(seen.condition, name, resolution), objections));
+    const plans = zones.map((seen) => {
+      const wished = setpointsFor(seen.condition, name, resolution);
+      const key = JSON.stringify([seen.id, wished]);
+      const plan = judged.get(key) ?? legalPlan(seen, wished, objections);
+      judged.set(key, plan);
+      return plan;
+    });
     const key = JSON.stringify(plans.map(({ writes }) => writes));
     const total = plans.reduce((sum, { condition, setpoints }) => sum + score(condition, setpoints), 0);
     if (!distinct.has(key)) distinct.set(key, { name, score: Math.round(total * 100) / 100, zones: plans });
@@ -55,10 +53,8 @@ function legalPlan(seen: SeenZone, wished: Setpoints, objections: Objections): Z
 }
 
 /** Kelvins above the band, or below it if negative; zero in a zone that is empty. */
-function discomfort(condition: ZoneCondition): number {
-  const temperature = felt(condition, condition.air);
-  const [low, high] = condition.band;
-  return condition.inUse ? Math.max(0, temperature - high) + Math.min(0, temperature - low) : 0;
+function discomfort({ felt, outlook: [{ inUse, band }] }: ZoneCondition): number {
+  return inUse ? Math.max(0, felt - band[1]) + Math.min(0, felt - band[0]) : 0;
 }
 
 /** The worst zone speaks for the building. */
@@ -67,11 +63,11 @@ export function describeComfort(zones: readonly SeenZone[]): string {
     .map(({ condition }) => discomfort(condition))
     .reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
   if (Math.abs(worst) >= 0.05) return `People are ${Math.abs(worst).toFixed(1)} K too ${worst > 0 ? 'warm' : 'cold'}`;
-  return zones.some(({ condition }) => condition.inUse) ? 'People are comfortable' : 'The building is empty';
+  return zones.some(({ condition }) => condition.outlook[0].inUse) ? 'People are comfortable' : 'The building is empty';
 }
 
 export function describeZone({ id, condition, setpoints, writes, refusal }: ZonePlan): string {
-  const state = `${id} is ${condition.inUse ? 'in use' : 'empty'} at ${felt(condition, condition.air).toFixed(1)} °C`;
+  const state = `${id} is ${condition.outlook[0].inUse ? 'in use' : 'empty'} at ${condition.felt.toFixed(1)} °C`;
   if (writes.length === 0) return `${state}, left alone (${refusal?.rule})`;
   const aims = SIDES.flatMap((side) => {
     const value = setpoints[side];

@@ -1,0 +1,27 @@
+import type { Bounds } from '../core/proposal.ts';
+import type { Band, Need } from './goals.ts';
+import { doubt, type ZoneModel } from './learn.ts';
+import type { Drive } from './thermal.ts';
+import type { Side } from './zone.ts';
+
+/** What is known of one coming step of a zone. `bounds` has the sides that the zone has. */
+export type Step = Need & { drive: Drive; bounds: Partial<Record<Side, Bounds>> };
+
+/** The first is the step that starts now. */
+export type Outlook = readonly [Step, ...Step[]];
+
+/** How far inside the band to aim: about twice the doubt, and less of it where more margin would cost much. */
+export function margin(model: ZoneModel): number {
+  const deviation = doubt(model);
+  return (2.2 * deviation) / (1 + deviation / 0.5);
+}
+
+/** What people should feel at the least, for heating, or at the most. */
+export function aim([low, high]: Band, side: Side, inside: number): number {
+  const kept = Math.min(inside, (high - low) / 2);
+  return side === 'heating' ? low + kept : high - kept;
+}
+
+export function within({ min, max }: Bounds, value: number): number {
+  return Math.min(max, Math.max(min, value));
+}
