@@ -20,6 +20,7 @@ export type DemandRules = {
 export const sheddingSchema = z.object({
   at: z.number(),
   depth: z.number().min(0).max(1),
+  deepest_since: z.number().optional(),
   kw: z.number().optional(),
   cap_kw: z.number().optional(),
   ceiling_kw: z.number().optional(),
@@ -38,11 +39,15 @@ const PRECONDITION_STEPS = 4;
 /** A planner aims at the band of the end of its step, so a goal must reach that far to count now. */
 const LOOK_AHEAD_MS = 30 * MINUTE;
 
+/** Shedding starts this long before a request does, since setpoints move in steps and plant takes time to follow. */
+const LEAD_MS = 15 * MINUTE;
+
+/** The requests to shed for now. */
 export function inForce(windows: readonly DemandWindow[], wall: number): DemandWindow[] {
-  return windows.filter(({ from, to }) => from <= wall && wall < to);
+  return windows.filter(({ from, to }) => from - LEAD_MS <= wall && wall < to);
 }
 
-export function lowestCap(windows: readonly DemandWindow[]): number | undefined {
+function lowestCap(windows: readonly DemandWindow[]): number | undefined {
   const caps = windows.flatMap(({ capKw }) => capKw ?? []);
   return caps.length > 0 ? Math.min(...caps) : undefined;
 }
@@ -63,6 +68,7 @@ export function nextShedding(
   const withDepth = (next: number): Shedding => ({
     ...now,
     depth: Math.min(1, Math.max(0, next)),
+    deepest_since: next >= 1 ? (before?.deepest_since ?? at) : undefined,
     cap_kw: cap,
     ceiling_kw: ceiling,
   });
@@ -104,14 +110,14 @@ export type Preparable = { zone: string; side: Side; bandK: number; opens: boole
 /** Stores heat or cold within the comfort band, in small steps, so that this makes no peak of its own. */
 export function preconditionGoals(rules: DemandRules, { from }: DemandWindow, zones: readonly Preparable[]): Goal[] {
   const { preconditionK, preconditionMs } = rules;
-  if (preconditionK === 0 || preconditionMs === 0) return [];
+  if (preconditionK === 0 || preconditionMs <= LEAD_MS) return [];
   return zones.flatMap(({ zone, side, bandK, opens }) => {
     const step = Math.min(preconditionK, bandK / 2) / PRECONDITION_STEPS;
     return Array.from(
       { length: PRECONDITION_STEPS },
       (_, index): Goal => ({
         zones: [zone],
-        from: from - preconditionMs * (1 - index / PRECONDITION_STEPS),
+        from: from - preconditionMs + ((preconditionMs - LEAD_MS) * index) / PRECONDITION_STEPS,
         to: from + LOOK_AHEAD_MS,
         shift: side === 'heating' ? [step, 0] : [0, -step],
         ...(opens && { inUse: true }),

@@ -19,6 +19,8 @@ import type { SiteFacts } from '../runtime/agent.ts';
 
 /** Over less than this, the mean shows only whether a compressor happens to run. */
 const LEAST_MEAN_MS = 5 * MINUTE;
+/** Full shedding has this long to show, before a cap is given up for lost. */
+const SETTLING_MS = 30 * MINUTE;
 
 export type Response = {
   goals: Goal[];
@@ -40,7 +42,7 @@ export function respond(demand: Demand, site: SiteFacts, snapshot: Snapshot, bef
     const why = active.length === 0 ? 'returning' : shedding.cap_kw ? `cap of ${shedding.cap_kw} kW` : 'event';
     const meter = kw === undefined ? '' : `, at ${kw.toFixed(1)} kW`;
     const summary = `${why}${meter}: ${shifts.size} of ${plural(rules.ranked.length, 'zone')} shed`;
-    const problem = trouble(demand, shedding, before);
+    const problem = trouble(demand, shedding);
     return { goals: shedGoals(rules, active, shedding), shedding, summary, problem };
   }
   const next = windows.find(({ from }) => from > wall);
@@ -50,13 +52,13 @@ export function respond(demand: Demand, site: SiteFacts, snapshot: Snapshot, bef
   return { goals, summary: goals.some(({ from }) => from <= wall) ? 'pre-conditioning' : undefined };
 }
 
-function trouble({ rules, meter }: Demand, { kw, cap_kw }: Shedding, before: Shedding | undefined): string | undefined {
+function trouble({ rules, meter }: Demand, { at, kw, cap_kw, deepest_since = at }: Shedding): string | undefined {
   if (cap_kw === undefined) return undefined;
   if (kw === undefined) {
     const why = meter ? `${meter.point} has no fresh reading` : 'the site file names no meter';
     return `the cap of ${cap_kw} kW is not being watched, as ${why}; shedding stays as it is`;
   }
-  if (kw <= cap_kw || before?.depth !== 1) return undefined;
+  if (kw <= cap_kw || at - deepest_since < SETTLING_MS) return undefined;
   return `the cap of ${cap_kw} kW cannot be met: every zone that may be shed is, by ${rules.maxShiftK} K, and the meter is still above it`;
 }
 
