@@ -43,19 +43,28 @@ const mean = (values: number[]): number => values.reduce((a, b) => a + b) / valu
 const round = (value: number): number => Math.round(value * 100) / 100;
 /** The powers of `HOURS` hours, `later` such spans after a start. */
 const powers = (steps: Step[], start: number, later = 0): number[] =>
-  steps.slice(start + later * HOURS * STEPS_PER_HOUR).slice(0, HOURS * STEPS_PER_HOUR).map(({ power_kw }) => power_kw);
+  steps
+    .slice(start + later * HOURS * STEPS_PER_HOUR)
+    .slice(0, HOURS * STEPS_PER_HOUR)
+    .map(({ power_kw }) => power_kw);
 
 try {
   const usual = await run([]);
   const starts = usual.steps.flatMap(({ time }, index) =>
     time.includes(`T${options.at}`) && new Date(time).getUTCDay() % 6 !== 0 ? [index] : [],
   );
-  const rows: Record<string, object> = { none: { kwh: round(usual.kwh), peak_kw: round(usual.peak), kh: round(usual.kh) } };
+  const rows: Record<string, object> = {
+    none: { kwh: round(usual.kwh), peak_kw: round(usual.peak), kh: round(usual.kh) },
+  };
   for (const name of options.cases.split(',')) {
     // A cap is a percentage of the highest power that the same hours had with no request.
-    const caps = starts.map((start) => round((Math.max(...powers(usual.steps, start)) * Number(name)) / 100) || undefined);
+    const caps = starts.map(
+      (start) => round((Math.max(...powers(usual.steps, start)) * Number(name)) / 100) || undefined,
+    );
     const from = (start: number): string | undefined => usual.steps[start]?.time.slice(5, 16);
-    const { kwh, kh, peak, steps } = await run(starts.map((start, day) => ({ from: from(start), for: `${HOURS}h`, cap_kw: caps[day] })));
+    const { kwh, kh, peak, steps } = await run(
+      starts.map((start, day) => ({ from: from(start), for: `${HOURS}h`, cap_kw: caps[day] })),
+    );
     const excesses = starts.flatMap((start, day) => powers(steps, start).map((kw) => kw - (caps[day] ?? Number.NaN)));
     const rise = (of: (kw: number[]) => number, later: number): number[] =>
       starts.map((start) => of(powers(steps, start, later)) - of(powers(usual.steps, start, later)));
@@ -73,9 +82,24 @@ try {
       peak_before_kw: round(highest(rise(highest, -1))),
       peak_after_kw: round(highest(rise(highest, 1))),
       mean_after_kw: round(mean(rise(mean, 1))),
-      operative_c: [Math.min, Math.max].map((most) => round(most(...inUse.flatMap((zone) => zone.operative_c ?? [])))).join('-'),
+      operative_c: [Math.min, Math.max]
+        .map((most) => round(most(...inUse.flatMap((zone) => zone.operative_c ?? []))))
+        .join('-'),
     };
-    if (process.env.TRACE) for (const s of starts) { console.log(name, caps[starts.indexOf(s)]); for (const x of [usual.steps, steps]) console.log([-1,0,1].map((l)=>powers(x,s,l).map((k)=>k.toFixed(1)).join(' ')).join(' | ')); }
+    if (process.env.TRACE)
+      for (const s of starts) {
+        console.log(name, caps[starts.indexOf(s)]);
+        for (const x of [usual.steps, steps])
+          console.log(
+            [-1, 0, 1]
+              .map((l) =>
+                powers(x, s, l)
+                  .map((k) => k.toFixed(1))
+                  .join(' '),
+              )
+              .join(' | '),
+          );
+      }
   }
   console.table(rows);
 } finally {

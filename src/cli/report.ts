@@ -63,7 +63,8 @@ function zoneLines(zone: ZoneReport): string[] {
   const { comfort, refusals, gaps, model_error_k: error } = zone;
   const { percent, hours_in_use, band_c, too_cold_kh, too_warm_kh } = comfort;
   const fact = (label: string, text: string): string[] => wrapped(text, `  ${label}`.padEnd(12), ' '.repeat(12));
-  const rows = SIDES.flatMap((side) => (zone[side] ? [setpointRow(side, zone[side])] : []));
+  const rows = SIDES.flatMap((side) => (zone[side] ? setpointRows(side, zone[side]) : []));
+  const rates = SIDES.flatMap((side) => (zone[side] ? writes(side, zone[side]) : []));
   const missing = gaps.map(
     ({ point, missing_percent, longest_minutes }) =>
       `${point} ${missing_percent} % (longest ${formatDuration(longest_minutes * MINUTE)})`,
@@ -75,24 +76,26 @@ function zoneLines(zone: ZoneReport): string[] {
         ? 'unknown: no reading while in use'
         : `${percent} % of ${hours_in_use} h in ${band_c.join('-')} °C; ${too_cold_kh} K·h too cold, ${too_warm_kh} too warm`,
     ),
-    ...table([['  proposed', '°C in use', '°C empty', 'writes a day'], ...rows]),
+    ...table([['  setpoint', 'while', 'proposed °C', 'actual °C'], ...rows]),
+    ...fact('writes', rates.join(', ')),
     ...fact('refusals', listed(refusals) || 'none'),
     ...fact('gaps', missing.join(', ') || 'none'),
     ...fact('model', error ? `error ${error.latest} K at the end, ${error.mean} K on average` : 'none learned'),
   ];
 }
 
-function setpointRow(side: string, setpoint: SetpointReport): string[] {
-  const { in_use, empty, writes_per_day, most_writes_in_a_day, max_writes_per_day } = setpoint;
-  const compared = ({ proposed_c, actual_c }: SetpointReport['in_use']): string =>
-    proposed_c === null ? '-' : `${proposed_c.toFixed(1)} (was ${actual_c?.toFixed(1)})`;
-  const budget = max_writes_per_day === null ? '' : ` of ${max_writes_per_day} allowed`;
-  return [
-    `  ${side}`,
-    compared(in_use),
-    compared(empty),
-    `${writes_per_day}, at most ${most_writes_in_a_day}${budget}`,
-  ];
+function setpointRows(side: string, { in_use, empty }: SetpointReport): string[][] {
+  const shown = (celsius: number | null): string => celsius?.toFixed(1) ?? '-';
+  return Object.entries({ 'in use': in_use, empty }).map(([when, compared]) => {
+    const { proposed_c, lowest_proposed_c, highest_proposed_c, actual_c } = compared;
+    const range = proposed_c === null ? '' : ` (${shown(lowest_proposed_c)} to ${shown(highest_proposed_c)})`;
+    return [`  ${side}`, when, shown(proposed_c) + range, shown(actual_c)];
+  });
+}
+
+function writes(side: string, { writes_per_day, most_writes_in_a_day, max_writes_per_day }: SetpointReport): string {
+  const budget = max_writes_per_day === null ? '' : ` of ${max_writes_per_day}`;
+  return `${side} ${writes_per_day} a day (most ${most_writes_in_a_day}${budget})`;
 }
 
 function listed(counts: Record<string, number>): string {

@@ -4,8 +4,8 @@ const figure = z.number().nullable();
 const counts = z.record(z.string(), z.int());
 
 const comparison = z
-  .object({ proposed_c: figure, actual_c: figure })
-  .describe('means over the quarter hours that have both a proposal and a reading');
+  .object({ proposed_c: figure, lowest_proposed_c: figure, highest_proposed_c: figure, actual_c: figure })
+  .describe('over the quarter hours that have both a proposal and a reading');
 
 const setpoint = z.object({
   point: z.string(),

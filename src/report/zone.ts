@@ -64,8 +64,11 @@ function setpoint(point: PointId, { site, quarters, means, trails }: Past, inUse
   const [actual, trail] = [means.get(point), trails.get(point)];
   function compared(isUsed: boolean): SetpointReport['in_use'] {
     const both = quarters.filter((at) => inUse.has(at) === isUsed && actual?.has(at) && trail?.proposed.has(at));
+    const proposed = both.flatMap((at) => trail?.proposed.get(at) ?? []).sort((a, b) => a - b);
     return {
-      proposed_c: mean(both.flatMap((at) => trail?.proposed.get(at) ?? [])),
+      proposed_c: mean(proposed),
+      lowest_proposed_c: proposed[0] ?? null,
+      highest_proposed_c: proposed.at(-1) ?? null,
       actual_c: mean(both.flatMap((at) => actual?.get(at) ?? [])),
     };
   }

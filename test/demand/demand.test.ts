@@ -19,7 +19,9 @@ async function start(context, { demand = {}, limit = {}, ...more } = {}) {
     { '*.cooling': { ...LIMIT, ...limit } },
     {
       values: { ...Object.fromEntries(points), 'meter.power': 40_000 },
-      units: { 'meter.power': 'W' },
+      devices: Object.fromEntries(
+        [...ZONES, 'meter'].map((id) => [id, { driver: 'fake', id, unit: id === 'meter' ? 'W' : 'degC' }]),
+      ),
       zones: Object.fromEntries(ZONES.map((id) => [id, zone(id)])),
       agents: { comfort: { type: 'energy', every: '15m', config: { step_c: 0.1 } } },
       demand: { meter: 'meter.power', shed_first: ['store'], exempt: ['server'], ...demand },
@@ -131,8 +133,11 @@ test('what could do nothing is refused, and shadow mode is warned of', async (co
 
 test('the tool offers an assumed flexibility at first, and after an event the one that it measured', async (context) => {
   const site = await start(context, { demand: { precondition: '0s' } });
-  const ask = () => site.operations.callTool('demand_response', {}, OPERATOR);
-  expect(await ask()).toMatchObject({ flexibility: { basis: 'assumed', kw: 4, discomfort_kh_per_hour: 6 }, delivered: null });
+  const ask = () => site.operations.runtime.callTool('demand_response', {}, 'operator', context.signal);
+  expect(await ask()).toMatchObject({
+    flexibility: { basis: 'assumed', kw: 4, discomfort_kh_per_hour: 6 },
+    delivered: null,
+  });
   for (let day = 0; day < 7; day++) {
     await site.quarters(5);
     await site.advance('22h45m');
