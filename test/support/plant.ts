@@ -49,11 +49,11 @@ export function fakePlant(values) {
   const nearest = (value) => (Math.abs(value) > 3000 ? undefined : Math.round(value * 10) / 10);
   plant.driver = {
     schema: z.looseObject({ id: z.string() }),
-    points: ({ id, counter }) =>
+    points: ({ id, counter, unit }) =>
       Object.fromEntries(
         namesOf(id).map((name) => [
           name,
-          { type: typeof values[`${id}.${name}`], writable: true, maxAgeMs: 3000, nearest, counter },
+          { type: typeof values[`${id}.${name}`], writable: true, maxAgeMs: 3000, nearest, counter, unit },
         ]),
       ),
     connections: () => ({ open }),
