@@ -100,6 +100,7 @@ export class Gateway {
     this.weather = new WeatherStation({ clock, log, store, freeze: this.plant.freeze });
     this.demand = openDemandDesk(this, parts);
     this.events.on('decision', (decision, facts) => store.addDecision({ ...decision, ...facts }));
+    this.events.on('run', (event) => this.scada?.announce(event));
     this.events.on('reading', (device, reading) => {
       store.addReading(device, reading);
       if (!reading.readBack) this.scada?.publish(device, reading);
