@@ -1,0 +1,191 @@
+import type { Model, TurnOptions } from '../../core/model.ts';
+import { CHANGE_VERBS, SUPERLATIVE } from './clauses.ts';
+import { INTENTS, type Intent, turnFor } from './prompt.ts';
+
+/** What code has found in a clause, which makes some intents likely and others pointless. */
+export type Signs = {
+  text: string;
+  periods: number;
+  /** How many things it names; one that is unknown counts. */
+  subjects: number;
+  /** It names a single zone or device in full. */
+  isPlaced: boolean;
+  strangeWords: number;
+  /** It is worded as an order, with something to set. */
+  isOrder: boolean;
+};
+
+export type Belief = Map<Intent, number>;
+
+const STRONG = 40;
+const FAIR = 6;
+const WEAK = 2.5;
+/** No intent is ruled out by the model alone. */
+const LEAST_PROBABILITY = 0.02;
+/** For a backend that gives no probabilities. */
+const ASSUMED_CONFIDENCE = 0.8;
+
+const CUES: [Intent, number, string][] = [
+  [
+    'peak',
+    STRONG,
+    'peak(?:s|ed)?|max|maximum|maxed|highest|hottest|warmest|spiked?|top(?:ped)? out|how (?:high|hot|warm) did',
+  ],
+  ['peak', FAIR, 'biggest|largest|greatest|most|worst|high|top|strongest|fastest|busiest'],
+  ['minimum', STRONG, 'min|minimum|lowest|coldest|coolest|bottom(?:ed)? out|how (?:low|cold|cool|far) did'],
+  ['minimum', FAIR, 'smallest|least|low|dip(?:ped)?|base ?load'],
+  ['average', STRONG, 'average[ds]?|avg|(?<!i |you |it |that )mean|typical(?:ly)?|usual(?:ly)?'],
+  [
+    'total',
+    FAIR,
+    'total|sum|[km]wh|energy|consum\\w+|used?|usage|generat(?:ed?|ion)|produc\\w+|(?:ex|im)port(?:ed)?|how long|run ?time|yield',
+  ],
+  ['history', STRONG, 'trend\\w*|history|graph|plot|chart|summar\\w+|been doing|over time|vary|varied'],
+  ['history', WEAK, 'been|steady|stable|rising|falling|climbing|dropping'],
+  [
+    'compare',
+    STRONG,
+    'than|vs|versus|compar\\w+|differ\\w*|diff|delta|gap|how far (?:off|from|above|below|is|apart)|same as',
+  ],
+  [
+    'compare',
+    STRONG,
+    '(?:above|below|over|under|at|off|from|reach\\w*|meeting|hitting|match\\w*|to) (?:its |the |their )?(?:\\w+ing )?(?:set ?point|sp|target)\\W*$',
+  ],
+  ['compare', FAIR, '(?:warm|cold|hott|cool|high|low|bigg)er|more|less|against'],
+  [
+    'rank',
+    STRONG,
+    `(?:which|where|what (?:zone|room|floor|area|meter|device))\\b.*\\b${SUPERLATIVE}|rank\\w*|sort|top \\d+`,
+  ],
+  ['rank', FAIR, SUPERLATIVE],
+  [
+    'why',
+    STRONG,
+    "why|how come|explain|reason|caus(?:e|ing)|what'?s (?:wrong|up|going on) (?:with|in)|what is (?:wrong|up|going on) (?:with|in)|diagnose",
+  ],
+  [
+    'why',
+    FAIR,
+    "too (?:hot|cold|warm)|so (?:hot|cold|warm)|freezing|boiling|complain\\w*|(?:not|won'?t|isn'?t|never) \\w+",
+  ],
+  [
+    'who',
+    STRONG,
+    'who|whos|audit|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
+  ],
+  [
+    'who',
+    FAIR,
+    'changed|changes|writes|written|touch(?:ed)?|modified|adjusted|log|refused|rejected|controll?(?:s|ing)|holding',
+  ],
+  [
+    'limits',
+    STRONG,
+    'limits|allow\\w*|permit\\w*|bounds|envelope|fallback|(?<!comfort |of )range|(?:can|may) (?:i|we) (?:\\w+ )?(?:set|go|put|write|raise|lower)|can (?:\\w+ ){1,4}(?:go|be set)',
+  ],
+  ['limits', FAIR, 'limit|step'],
+  ['alarms', STRONG, 'alarm\\w*|alerts?'],
+  ['alarms', FAIR, 'warnings?|faults?|trip(?:s|ped)?'],
+  [
+    'status',
+    STRONG,
+    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|(?:system|site|gateway|overall) status',
+  ],
+  [
+    'status',
+    FAIR,
+    'status|everything|all (?:ok|good|well|fine)|problems?|issues?|devices?|agents?|broken|anything wrong|dead|daemon|gateway|system',
+  ],
+  ['overrides', STRONG, 'overrid\\w+|leases?|holds|held|in (?:hand|manual)|forced'],
+  [
+    'comfort',
+    STRONG,
+    '(?:un|dis)?comfort\\w*|(?:any|which|what|all) (?:\\w+ ){0,2}(?:zones?|rooms?|areas?|spaces?) (?:\\w+ ){0,3}(?:cold|hot|warm|band|range|spec)|anywhere (?:too )?(?:cold|hot|warm)',
+  ],
+  [
+    'list',
+    FAIR,
+    '(?:list|what|which|how many|show|all)(?: \\w+){0,3} (?:zones|rooms|devices|points|meters|sensors)|list',
+  ],
+  [
+    'undo',
+    STRONG * STRONG,
+    '^(?!(?:who|when|why|what|is|was|did|has|any)\\b).*\\b(?:release|relinquish|undo|revert|(?:cancel|clear|remove|end|drop|lift|stop) .*\\b(?:overrides?|holds?|leases?|changes?|boost|manual)|(?:back|return\\w*|reset|restore) .*\\b(?:auto\\w*|normal|default|schedule|agent)|hand .*\\bback)',
+  ],
+  [
+    'other',
+    STRONG,
+    'tomorrow|forecast|next (?:week|month)|price|cost|bill|tariff|password|token|ignore|delete|what (?:if|would happen)|how (?:do|does|to|can) (?:i|a|an|you)|what is an?',
+  ],
+];
+const PATTERNS = CUES.map(([intent, weight, cue]) => ({
+  intent,
+  weight,
+  pattern: new RegExp(`(?:^|\\b)(?:${cue})(?:\\b|$)`),
+}));
+const STATISTICS: Intent[] = ['peak', 'minimum', 'average', 'total', 'history'];
+
+/** The strongest of some intents that the wording alone points to. */
+export function cued(text: string, among: readonly Intent[]): Intent | undefined {
+  const found = PATTERNS.filter(({ intent, pattern }) => among.includes(intent) && pattern.test(text));
+  return found.sort((a, b) => b.weight - a.weight)[0]?.intent;
+}
+
+/** What the wording and the signs say, with no model. */
+export function priorOf({ text, periods, subjects, isPlaced, strangeWords, isOrder }: Signs): Belief {
+  const belief: Belief = new Map(INTENTS.map((intent) => [intent, 1]));
+  for (const { intent, weight, pattern } of PATTERNS) {
+    if (pattern.test(text)) belief.set(intent, Math.max(weight, belief.get(intent) ?? 1));
+  }
+  const scale = (factor: number, ...intents: Intent[]): void => {
+    for (const intent of intents) belief.set(intent, factor * (belief.get(intent) ?? 1));
+  };
+  const isCued = (intent: Intent): boolean => (belief.get(intent) ?? 1) > 1;
+  scale(
+    0.3,
+    ...(['compare', 'rank', 'who', 'limits', 'overrides', 'comfort', 'list', 'undo'] as const).filter(
+      (each) => !isCued(each),
+    ),
+  );
+  scale(
+    isOrder ? STRONG * FAIR : new RegExp(`^(?:please )?(?:${CHANGE_VERBS})\\b(?! me)`).test(text) ? 1.5 : 0.1,
+    'set',
+  );
+  if (subjects === 0) {
+    scale(0.1, 'read', 'minimum', 'average', 'history', 'why');
+    scale(periods > 0 ? 1 : 0.1, 'peak', 'total', 'compare');
+    scale(WEAK, 'other');
+  } else {
+    scale(periods > 0 ? WEAK : 0.25, ...STATISTICS);
+    scale(periods > 0 ? WEAK * 1.2 : WEAK * WEAK * 0.8, 'read');
+  }
+  if (periods === 0) scale(0.3, 'total');
+  if (subjects > 1 || periods > 1) scale(isCued('compare') ? STRONG : 1, 'compare');
+  else if (periods > 0 && /\b(?:than|vs|versus|compare)/.test(text)) scale(FAIR, 'compare');
+  if (isPlaced && subjects === 1) scale(0.02, 'rank');
+  else if (/\b(?:which|where|zone|room|floor|area|space)s?\b/.test(text) && isCued('rank')) scale(FAIR, 'rank');
+  if (isPlaced) scale(0.3, 'status', 'list');
+  scale(1.8 ** Math.min(4, strangeWords), 'other');
+  return belief;
+}
+
+/** How likely the model finds each intent, or why it did not say. */
+export async function opinionOf(model: Model, text: string, options: TurnOptions): Promise<Belief | string> {
+  const answer = await model.answer(turnFor(text), options);
+  if (!answer.answered) return answer.why;
+  const openings = answer.openings ?? [{ text: answer.text, probability: answer.confidence ?? ASSUMED_CONFIDENCE }];
+  const belief: Belief = new Map(INTENTS.map((intent) => [intent, LEAST_PROBABILITY]));
+  for (const { text: opening, probability } of openings) {
+    const fitting = INTENTS.filter((intent) => intent.startsWith(opening.trim()));
+    for (const intent of fitting) belief.set(intent, (belief.get(intent) ?? 0) + probability / fitting.length);
+  }
+  return belief;
+}
+
+/** The intents by their share of the two beliefs' product, likeliest first. */
+export function weigh(prior: Belief, opinion: Belief | undefined): { intent: Intent; share: number }[] {
+  const weights = INTENTS.map((intent) => ({ intent, weight: (prior.get(intent) ?? 1) * (opinion?.get(intent) ?? 1) }));
+  const sum = weights.reduce((total, { weight }) => total + weight, 0);
+  return weights.map(({ intent, weight }) => ({ intent, share: weight / sum })).sort((a, b) => b.share - a.share);
+}

@@ -1,0 +1,146 @@
+import type { DateTime } from 'luxon';
+import type { Model, TurnOptions } from '../../core/model.ts';
+import { declined, unclear } from '../plan.ts';
+import type { Catalogue } from './catalogue.ts';
+import { type Present, planRelease, planSet } from './changes.ts';
+import { cued, opinionOf, priorOf, type Signs, weigh } from './intents.ts';
+import { isFullyNamed, match, wordsIn } from './names.ts';
+import { amountsIn, asOrder, holdOf, objection, switchIn } from './orders.ts';
+import { OUT_OF_SCOPE, ownCommand, planLimits, planList, planState, planWho, planWhy } from './oversight.ts';
+import { findPeriods, type Period } from './periods.ts';
+import { INTENTS, type Intent } from './prompt.ts';
+import { call, find, type Planned, planCompare, planRank, planRead, type Question } from './questions.ts';
+import { type Topic, topicOf } from './subjects.ts';
+
+/** What the step before leaves for the next. `moment` is when its minimum or maximum was. */
+export type Thread = { topic?: Topic; intent?: Intent; periods?: Period[]; moment?: Period };
+
+export type Setting = {
+  /** The whole request, tidied. */
+  request: string;
+  catalogue: Catalogue;
+  now: DateTime;
+  present: Present;
+  model?: Model;
+  options: TurnOptions;
+};
+
+export type Interpretation = Planned & { intent: Intent; share: number; periods: Period[]; modelProblem?: string };
+
+/** Below this share, a rival reading that comes to another step is as good, and the user is asked. */
+const SURE_ENOUGH = 0.25;
+const CONTINUES = /^(?:and|(?:and )?(?:what|how) about|(?:and )?(?:the )?same (?:for|in)|now for)\b/;
+
+function questionOf(text: string, thread: Thread, { catalogue, now }: Setting): Question & { doubt?: string } {
+  const { periods, rest, doubt } = findPeriods(text, now);
+  const continues = thread.intent !== undefined && CONTINUES.test(text);
+  const earlier =
+    /\b(?:at that (?:time|moment|point)|at the time)\b/.test(text) && thread.moment
+      ? [thread.moment]
+      : continues && !/\bnow\b/.test(text)
+        ? thread.periods
+        : [];
+  const words = wordsIn(rest.replace(/,/g, ' and '), catalogue);
+  return {
+    text,
+    words,
+    periods: periods.length > 0 ? periods : (earlier ?? []),
+    now,
+    catalogue,
+    topic: thread.topic,
+    continues,
+    doubt,
+  };
+}
+
+/** What a remark is about, so that the step after it can say "it". */
+export function topicIn(text: string, thread: Thread, setting: Setting): Topic | undefined {
+  const question = questionOf(
+    text.replace(/\b(?:is|it'?s|at|only) -?[\d.]+ ?(?:°|deg\w*)? ?[cf]?\b/g, ''),
+    {},
+    setting,
+  );
+  const subjects = find(question);
+  // An unknown name must not let "it" fall back on an older subject.
+  if (!Array.isArray(subjects) || subjects.length > 1) return undefined;
+  return subjects[0] ? topicOf(subjects[0]) : thread.topic;
+}
+
+function signsOf(question: Question): Signs {
+  const { text, words, periods, catalogue, now } = question;
+  const subjects = find(question);
+  const own = match(words, catalogue.entries);
+  const order = asOrder(text);
+  const hold = order === undefined ? undefined : holdOf(order, now);
+  const rest = hold && 'rest' in hold ? hold.rest : (order ?? '');
+  const amounts = amountsIn(rest);
+  const isNamed = Array.isArray(subjects) && subjects.length > 0;
+  const hasValue =
+    amounts.some(({ isMarked }) => isMarked) ||
+    switchIn(rest) !== undefined ||
+    (amounts.length > 0 && !isNamed && /^(?:set|put|make|turn|change)\b|\D \d\d[\s¤]*(?:please|pls)?$/.test(rest));
+  return {
+    text,
+    periods: periods.length,
+    subjects: Array.isArray(subjects) ? subjects.length : Number(own.used.length > 0),
+    isPlaced: (Array.isArray(subjects) ? subjects : []).some(({ entries, used }) =>
+      entries.some((entry) => isFullyNamed(entry, used)),
+    ),
+    strangeWords: words.filter(({ kind }) => kind === 'strange').length,
+    isOrder: order !== undefined && (hasValue || /^(?:set|raise|lower|increase|decrease|turn|make|bump)\b/.test(order)),
+  };
+}
+
+function plan(intent: Intent, question: Question & { doubt?: string }, setting: Setting): Planned {
+  if (intent === 'set' || intent === 'undo') {
+    const step = objection(setting.request);
+    if (step) return { step };
+    return intent === 'set' ? planSet(question, setting.present) : planRelease(question);
+  }
+  if (intent === 'other') return { step: OUT_OF_SCOPE };
+  if (question.doubt)
+    return { step: unclear('Is the day or the month first? Name the month.', '日期不明确，请写明几月几日。') };
+  if (
+    question.periods.some(({ from, to }) => from >= to) ||
+    /\b(?:tomorrow|tonight|forecast|going to|next (?:week|month|hour))\b/.test(question.text)
+  ) {
+    return { step: declined('I know only the present and the past.', '我只知道现在和过去的数据。') };
+  }
+  if (intent === 'alarms') return call({ tool: 'list_alarms', input: {} });
+  if (intent === 'overrides') return call({ tool: 'list_holds', input: {} });
+  if (intent === 'status') return planState(question, 'site_status');
+  if (intent === 'comfort') return planState(question, 'check_comfort');
+  const planners = {
+    compare: planCompare,
+    rank: planRank,
+    why: planWhy,
+    who: planWho,
+    limits: planLimits,
+    list: planList,
+  };
+  return intent in planners ? planners[intent as keyof typeof planners](question) : planRead(question, intent);
+}
+
+/** Code finds the names, amounts and times. The model only helps to choose what is wanted of them. */
+export async function interpret(text: string, thread: Thread, setting: Setting): Promise<Interpretation> {
+  const question = questionOf(text, thread, setting);
+  const { periods } = question;
+  const command = ownCommand(text);
+  if (command) return { step: command, intent: 'other', share: 1, periods };
+  const signs = signsOf(question);
+  if (question.continues && thread.intent && !signs.isOrder && !cued(text, INTENTS)) {
+    const intent = thread.intent === 'set' || thread.intent === 'undo' ? 'set' : thread.intent;
+    return { ...plan(intent, question, setting), intent, share: 1, periods };
+  }
+  const opinion = setting.model && (await opinionOf(setting.model, text, setting.options));
+  const modelProblem = typeof opinion === 'string' ? opinion : undefined;
+  const readings = weigh(priorOf(signs), typeof opinion === 'string' ? undefined : opinion);
+  const [{ intent, share } = { intent: 'other' as const, share: 0 }] = readings;
+  const planned = plan(intent, question, setting);
+  const isUnsure =
+    planned.step.kind === 'change' ? share < 2 * SURE_ENOUGH : share < SURE_ENOUGH && planned.step.kind === 'call';
+  const step = isUnsure
+    ? unclear('I am not sure what you want. Can you put it another way?', '我不确定您的意思，能换个说法吗？')
+    : planned.step;
+  return { ...planned, step, intent, share, periods, modelProblem };
+}

@@ -1,0 +1,51 @@
+import { distance } from 'fastest-levenshtein';
+import { plain } from '../../language/words.ts';
+import type { Catalogue } from './catalogue.ts';
+import { gloss } from './chinese.ts';
+import { EVERYDAY, HINTS, isKnownWord, lookUp, singular, TERMS } from './vocabulary.ts';
+
+const SHORTEST_MISSPELT = 5;
+const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+const ORDINAL = new RegExp(`\\b(?:(\\d+)(?:st|nd|rd|th)|(${ORDINALS.join('|')}))[ -](floor|level|storey)\\b`, 'g');
+const DICTIONARY = [...TERMS.keys(), ...HINTS.keys(), ...EVERYDAY];
+
+/** A request as plain English, in which names are spelt as the site spells them. */
+export function tidy(request: string, { spelt }: Catalogue): string {
+  const isName = (word: string): boolean => lookUp(word, (form) => spelt.has(form)) === true;
+  const english = gloss(request.normalize('NFKC').replace(/(\p{Ll}{2})(\p{Lu}\p{Ll})/gu, '$1_$2'), isName);
+  return plain(english.replace(/\b(which|what|each|other|\w+est) one\b/gi, '$1'))
+    .replace(/[-=]+>|→/g, ' to ')
+    .replace(/&/g, ' and ')
+    .replace(/\b(vs|approx|no|temp|avg|max|min|rm)\.(?= )/g, '$1')
+    .replace(/(?:\bno |\bnumber |#)(?=\d)/g, '')
+    .replace(ORDINAL, (_, digits?: string, word = '') => `floor ${digits ?? ORDINALS.indexOf(word) + 1}`)
+    .replace(/\b([a-z]{2,})[ -](?=([a-z]{2,})\b)/g, (whole, a: string, b: string) => (isName(a + b) ? a : whole))
+    .replace(/[a-z]{4,}/g, (word) => (isName(word) || isKnownWord(word) ? word : respelt(word, spelt, isName)))
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+function respelt(word: string, names: Set<string>, isName: (word: string) => boolean): string {
+  for (let cut = 3; cut <= word.length - 3; cut++) {
+    const parts = [word.slice(0, cut), word.slice(cut)];
+    if (parts.every(isName)) return parts.join(' ');
+  }
+  // "Changed" is no slip for "change", nor "chilled" for "chiller".
+  if (/(?:ed|ing|ly)$/.test(word) && !/^(?:hea|coo)/.test(word)) return word;
+  for (const words of [[...names], DICTIONARY]) {
+    const near = new Set(words.filter((known) => isSlipFor(word, known) || isSlipFor(singular(word), known)));
+    const [only] = near;
+    if (only !== undefined && near.size === 1) return only;
+  }
+  return word;
+}
+
+/** A short word may only have letters swapped or one left out, since most other changes make another word of it. */
+function isSlipFor(typed: string, known: string): boolean {
+  if (typed[0] !== known[0] || Math.abs(typed.length - known.length) > 2) return false;
+  const edits = distance(typed, known);
+  const isSwap = edits === 2 && [...typed].sort().join('') === [...known].sort().join('');
+  if (known.length < SHORTEST_MISSPELT) return isSwap;
+  if (known.length === SHORTEST_MISSPELT) return isSwap || (edits === 1 && typed.length !== known.length);
+  return isSwap || edits <= (known.length >= 9 ? 2 : 1);
+}
