@@ -16,6 +16,7 @@ import type { Log } from './core/log.ts';
 import type { Caller } from './core/proposal.ts';
 import { listSome } from './core/text.ts';
 import { systemClock } from './host/clock.ts';
+import { openAskDesk } from './lifecycle/ask.ts';
 import { openControlSocket } from './lifecycle/control-socket.ts';
 import { Gateway } from './lifecycle/gateway.ts';
 import { changeOver } from './lifecycle/reload.ts';
@@ -135,6 +136,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     fieldbus,
     halt: gateway.halt,
     notes: gateway.notes,
+    openAsk: (own) => openAskDesk(gateway, own, clock),
     demand: gateway.demand,
     alarms: cycle.alarms,
     approvals: cycle.arbiter.approvals,

@@ -12,7 +12,7 @@ import { type Route, route } from './route.ts';
 import * as shapes from './shapes.ts';
 import { agentView } from './status.ts';
 
-const event = z
+export const event = z
   .object({
     type: z.enum(RUN_EVENT_TYPES),
     content: z.string(),

@@ -1,6 +1,7 @@
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import type { Runtime } from '../agents/runtime/runtime.ts';
+import type { AskDesk } from '../ask/desk.ts';
 import { isoTime } from '../core/clock.ts';
 import { HOUR } from '../core/duration.ts';
 import { NotFound } from '../core/errors.ts';
@@ -67,6 +68,7 @@ export type OperationParts = SupervisionParts & {
   >;
   reload(caller: Caller): Promise<Reloaded>;
   notes: Notebook;
+  openAsk(operations: Operations): AskDesk;
   demand: DemandDesk;
   runtime: Runtime;
   step(): void;
@@ -80,6 +82,7 @@ export class Operations {
   readonly probes: Probes;
   readonly runtime: Runtime;
   readonly notes: Notebook;
+  readonly ask: AskDesk;
   readonly demand: DemandDesk;
   readonly supervision: Supervision;
   readonly #daemon: OperationParts;
@@ -89,6 +92,7 @@ export class Operations {
     this.#daemon = daemon;
     this.supervision = new Supervision(daemon);
     this.notes = daemon.notes;
+    this.ask = daemon.openAsk(this);
     this.demand = daemon.demand;
     this.probes = daemon.fieldbus;
     this.runtime = daemon.runtime;

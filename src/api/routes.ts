@@ -6,6 +6,7 @@ import type { Log } from '../core/log.ts';
 import { systemClock } from '../host/clock.ts';
 import { packageVersion } from '../host/folders.ts';
 import { agentRoutes } from './agent-routes.ts';
+import { askRoutes } from './ask-routes.ts';
 import { demandRoutes } from './demand-routes.ts';
 import { type Access, guard } from './guard.ts';
 import type { Metrics } from './metrics.ts';
@@ -28,6 +29,7 @@ export const routes: readonly Route[] = [
   ...recordRoutes,
   ...toolRoutes,
   ...noteRoutes,
+  ...askRoutes,
   route({
     method: 'get',
     path: '/openapi.json',

@@ -22,6 +22,7 @@ export function siteView(operations: Operations, facts: () => SiteFacts, clock: 
       return (await whole((after) => operations.history(point, { since, every, after }))) as Aggregate[];
     },
     audit: (point, since) => whole((after) => operations.audit(point, { since, after })),
+    status: () => operations.status(),
     explain: (point) => operations.explain(point),
   };
 }

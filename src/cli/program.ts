@@ -4,9 +4,11 @@ import { Failure } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
 import { packageVersion } from '../host/folders.ts';
 import { addAgentCommands, addToolCommands } from './agent-commands.ts';
+import { addAskCommand } from './ask/commands.ts';
 import { CONFIG_HELP, command, duration, siteCommand } from './declare.ts';
 import { addDemandCommands } from './demand/commands.ts';
 import { addModbusCommands } from './modbus/commands.ts';
+import { addModelCommands } from './model/commands.ts';
 import { addMqttCommands } from './mqtt/commands.ts';
 import { addNoteCommands } from './note/commands.ts';
 import { addProfileCommands } from './profile/commands.ts';
@@ -132,6 +134,8 @@ function addAgents(program: Command): void {
   addAgentCommands(program);
   program.commandsGroup('Tools and models:');
   addToolCommands(program);
+  addAskCommand(program);
+  addModelCommands(program);
 }
 
 export async function main(argv: string[]): Promise<void> {

@@ -154,6 +154,10 @@ export class Gateway {
     if (this.#stranded) log.warn(this.#stranded);
   }
 
+  model(name: string | undefined): ReturnType<Models['get']> {
+    return this.#models.get(name);
+  }
+
   step(): void {
     this.cycle.step();
     this.demand.step(this.#parts.clock.now());

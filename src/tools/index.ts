@@ -1,5 +1,6 @@
 import { demandResponse } from './demand.ts';
 import { readPoints, readTrend } from './points.ts';
+import { siteTools } from './site/index.ts';
 import type { Tool } from './tool.ts';
 import { weatherQuery } from './weather.ts';
 
@@ -7,6 +8,7 @@ import { weatherQuery } from './weather.ts';
 export const builtInTools: readonly Tool[] = [
   readPoints,
   readTrend,
+  ...siteTools,
   weatherQuery,
   demandResponse,
 ];

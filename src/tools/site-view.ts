@@ -1,5 +1,5 @@
 import type { SiteFacts } from '../agents/runtime/agent.ts';
-import type { Explanation, PointView } from '../api/views.ts';
+import type { Explanation, PointView, Status } from '../api/views.ts';
 import type { Instant } from '../core/clock.ts';
 import { Failure } from '../core/errors.ts';
 import type { PointId } from '../core/point.ts';
@@ -14,8 +14,10 @@ export type SiteView = {
   points(glob?: string): PointView[];
   history(point: PointId, sinceMs: number): Promise<HistorySample[]>;
   aggregates(point: PointId, sinceMs: number, everyMs: number): Promise<Aggregate[]>;
-  audit(point: PointId, sinceMs: number): Promise<AuditRecord[]>;
+  /** With no point, of all. */
+  audit(point: PointId | undefined, sinceMs: number): Promise<AuditRecord[]>;
   explain(point: PointId): Promise<Explanation>;
+  status(): Status;
 };
 
 /** The same site, with only some of its points. */
@@ -39,7 +41,15 @@ export function narrowed(site: SiteView, granted: ReadonlySet<PointId>): SiteVie
     },
     history: async (point, sinceMs) => site.history(own(point), sinceMs),
     aggregates: async (point, sinceMs, everyMs) => site.aggregates(own(point), sinceMs, everyMs),
-    audit: async (point, sinceMs) => (await site.audit(own(point), sinceMs)).map(trimmed),
+    audit: async (point, sinceMs) =>
+      (await site.audit(point && own(point), sinceMs))
+        .map(trimmed)
+        .filter(({ writes }) => point !== undefined || writes.length > 0),
+    status() {
+      const status = site.status();
+      if (site.points().every(({ id }) => granted.has(id))) return status;
+      throw new Failure("the site's status tells of all its points, and this agent is granted only some");
+    },
     async explain(point) {
       const { pending, last_write, last_refusal, ...rest } = await site.explain(own(point));
       return {
