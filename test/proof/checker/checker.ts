@@ -45,6 +45,7 @@ export class Checker {
       // A fallback is written when a lease ends, and not when the site file names another.
       this.#points[id].oldFallbacks.push(limit.fallback);
       if (!isLive(this.#site, limit)) this.#points[id].skippedAtLoad = this.#skipped;
+      for (const writer of limit.exempt ?? []) this.#points[id].keepSpent(writer, limit.max_writes_per_day ?? 1);
     }
     this.#site = site;
     this.#watchers = Object.groupBy(Object.entries(site.protections), ([, { point }]) => point);
@@ -181,12 +182,7 @@ export class Checker {
 
     request?.sent.add(id);
     const spending = { writer, ...this.#stamp() };
-    // Of an exempt writer's writes, only a budget's worth count against a budget that a reload raises.
-    const surplus = limit.exempt?.includes(writer)
-      ? point.spent.filter((each) => each.writer === writer).slice(0, -(limit.max_writes_per_day ?? 1))
-      : [];
-    if (request)
-      point.spent = [...point.spent.filter((each) => now - each.at < DAY && !surplus.includes(each)), spending];
+    if (request) point.spent = [...point.spent.filter((each) => now - each.at < DAY), spending];
     point.oldFallbacks = [];
     point.mayHold.push(value);
     const hadReading = point.fresh(request?.at ?? now - QUEUE_MS, now).length > 0;

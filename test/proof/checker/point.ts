@@ -58,6 +58,12 @@ export class Point {
     while (this.#runs[0].until < at - 2 * HOUR) this.#runs.shift();
   }
 
+  /** Of an exempt writer's writes, only the old budget's worth count against a budget that a reload raises. */
+  keepSpent(writer, budget) {
+    const surplus = this.spent.filter((each) => each.writer === writer).slice(0, -budget);
+    this.spent = this.spent.filter((each) => !surplus.includes(each));
+  }
+
   /** A gateway that starts has been told nothing, and knows only what it had on disk. */
   forget(at) {
     this.report(undefined, at);
