@@ -43,6 +43,7 @@ export class Life {
       situation: () => cycle.ledger.situation(),
       record: (...entry) => cycle.record(...entry),
       release: (point, caller) => cycle.arbiter.release(point, caller),
+      openAsk: () => undefined,
     });
     checker.started();
     this.gateway.adopt(this.gateway.site).then(
