@@ -12,6 +12,7 @@ import { type Activity, NO_ACTIVITY, watchActivity } from './activity.ts';
 import { isAgent, type Writes } from './controller.ts';
 import { demandScript } from './demand.ts';
 import { fixedSchedule, type Script } from './fixed.ts';
+import { noteScript, type ReadNote } from './notes.ts';
 import { withSession } from './session.ts';
 import { controllableZones, type Setting, simulatedSite } from './site.ts';
 
@@ -22,7 +23,7 @@ export type Phase = Setting & {
   onFrame(frame: Frame, writes: Writes, count: number): void;
 };
 
-export type Outcome = { energyplus_version: string; controlled_zones: number } & Activity;
+export type Outcome = { energyplus_version: string; controlled_zones: number; notes: ReadNote[] } & Activity;
 
 function scriptFor(
   session: Session,
@@ -50,6 +51,7 @@ async function submit(daemon: Daemon, writes: Writes, reason: string): Promise<v
 export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
   const { period, zones } = prepared;
   const { controller, signal } = phase;
+  const notes = noteScript(controller.name === 'llm' && !phase.isLearning ? phase.scenario.notes : [], period);
   return withSession(prepared, signal, async (session) => {
     const clock = virtualClock(period.startWall);
     let written: Writes = {};
@@ -76,6 +78,7 @@ export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
       try {
         for (let count = 2; count <= period.steps; count++) {
           await asks?.(daemon, clock.now().wall);
+          await notes.step(daemon, clock.now().wall);
           await daemon.settle();
           if (script && session.frame) await submit(daemon, script(count - 1, session.frame), controller.name);
           // Such a run would be another controller's, under the model's name.
@@ -99,6 +102,6 @@ export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
     // EnergyPlus has yet to write its reports, and to say that it ended well.
     await session.step();
     const controlled_zones = isBaseline ? 0 : controllableZones(session).length;
-    return { energyplus_version: session.version, controlled_zones, ...activity };
+    return { energyplus_version: session.version, controlled_zones, notes: notes.read, ...activity };
   });
 }

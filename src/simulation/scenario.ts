@@ -3,6 +3,7 @@ import { SETPOINTS, type Setpoint } from '../../drivers/energyplus/zones.ts';
 import { HOUR, parseDuration } from '../core/duration.ts';
 import { tariffSchema } from '../core/tariff.ts';
 import { scenarioDemandSchema } from './demand.ts';
+import { scenarioNotesSchema } from './notes.ts';
 
 export type Range = { min: number; max: number };
 type Bounds = Record<Setpoint, Range> & { max_step: number };
@@ -97,6 +98,8 @@ export const scenarioSchema = z.strictObject({
     .prefault({}),
   schedule: fixedSchema.prefault({}),
   demand: scenarioDemandSchema.optional(),
+  /** Only `llm` reads them. */
+  notes: scenarioNotesSchema.default([]),
   /** Further keys of the energy agent's `config`. */
   agent: z.record(z.string(), z.unknown()).default({}),
 });

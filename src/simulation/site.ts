@@ -1,6 +1,5 @@
-import { hash } from 'node:crypto';
 import { resolve } from 'node:path';
-import { energyPlusDriver, type Instruments } from '../../drivers/energyplus/driver.ts';
+import { energyPlusDriver } from '../../drivers/energyplus/driver.ts';
 import { STEP_MS } from '../../drivers/energyplus/period.ts';
 import type { Session } from '../../drivers/energyplus/session.ts';
 import { FACILITY, type Zone } from '../../drivers/energyplus/zones.ts';
@@ -14,6 +13,7 @@ import { safetySections } from './limits.ts';
 import type { Occupancy } from './occupancy.ts';
 import type { Scenario } from './scenario.ts';
 import { scheduleOf } from './schedules.ts';
+import { sensorNoise } from './sensor-noise.ts';
 
 export type Setting = {
   scenario: Scenario;
@@ -32,16 +32,6 @@ const FINE_STEP_C = 0.1;
 /** A zone with no people has no comfort to keep, and its schedule may be there for stock or servers. */
 export function controllableZones({ zones, frame }: Session): Zone[] {
   return zones.filter((zone, index) => zone.setpoints.length > 0 && frame?.zones[index]?.occupancy !== undefined);
-}
-
-/** The noise is Gaussian, and follows from seed, point and time alone, so that every controller meets the same. */
-function instruments({ sensors: { noise_k, seed }, limits }: Scenario): Instruments {
-  const sense = (celsius: number, id: string, wall: number): number => {
-    const bytes = hash('sha256', `${seed} ${id} ${wall}`, 'buffer');
-    const uniform = (offset: number): number => (bytes.readUInt32BE(offset) + 0.5) / 2 ** 32;
-    return celsius + noise_k * Math.sqrt(-2 * Math.log(uniform(0))) * Math.cos(2 * Math.PI * uniform(4));
-  };
-  return { resolutionC: limits.resolution_c, ...(noise_k > 0 && { sense }) };
 }
 
 /** The sections of a site file that put zones under the energy agent. */
@@ -91,8 +81,14 @@ export function simulatedSite(session: Session, setting: Setting): Site {
     ...safetySections(zones, scenario.limits, writer, controller.name === 'replay' && controller.wasJudged),
     ...(isAgent(controller.name) && agentSections(zones, setting)),
   };
+  const { noise_k, seed } = scenario.sensors;
   try {
-    const drivers = { energyplus: energyPlusDriver(session, instruments(scenario)) };
+    const drivers = {
+      energyplus: energyPlusDriver(session, {
+        sense: sensorNoise(noise_k, seed),
+        resolutionC: scenario.limits.resolution_c,
+      }),
+    };
     return parseSite(document, { dir: process.cwd(), drivers });
   } catch (error) {
     if (!(error instanceof Problems)) throw error;

@@ -32,7 +32,7 @@ export const FIGURES = [
   figure('setpoint_travel_k', 'Setpoint travel', 'K', 1),
 ];
 
-function notes(result: Result): { [key in NumericKey]?: string } {
+function remarks(result: Result): { [key in NumericKey]?: string } {
   const [low, high] = result.scenario.comfort_c;
   const fuels = Object.entries(result.fuels_kwh).filter(([, kwh]) => kwh > 0);
   const isEmpty = result.comfort_percent === null;
@@ -51,14 +51,17 @@ function notes(result: Result): { [key in NumericKey]?: string } {
   };
 }
 
-function conditions({ controller, learning, scenario, replay_of }: Result): string[] {
+function conditions({ controller, learning, scenario, replay_of, notes }: Result): string[] {
   if (replay_of !== undefined) return [`A replay of ${replay_of}`];
   if (!isAgent(controller)) return [];
   const { operative, noise_k } = scenario.sensors;
   const learnt = learning ? `Learnt for ${plural(learning.days, 'day')} from ${learning.from}` : 'No learning period';
   const sensors = { always: '', learning: '; operative sensors only while learning', never: '; air sensors only' };
   const noise = noise_k > 0 ? `${noise_k} K of sensor noise` : 'no sensor noise';
-  return [`${learnt}; a perfect weather forecast; ${noise}${sensors[operative]}`];
+  return [
+    `${learnt}; a perfect weather forecast; ${noise}${sensors[operative]}`,
+    ...notes.map(({ at, understood_as }) => `Note of ${at}: ${understood_as}`),
+  ];
 }
 
 /** A result as people read it, line by line. */
@@ -66,7 +69,7 @@ export function summarise(result: Result): string[] {
   const { controller, model_decisions, model_failures, energyplus_warnings, energyplus_severe_errors } = result;
   const line = (label: string, value: number | null, decimals = 0, ...words: (string | undefined)[]): string =>
     `  ${label.padEnd(17)}${(value?.toFixed(decimals) ?? '-').padStart(12)} ${words.filter(Boolean).join(' ')}`.trimEnd();
-  const said = notes(result);
+  const said = remarks(result);
   const byModel =
     controller === 'llm' ? `(${model_decisions} by the model, ${model_failures} that it failed to answer)` : '';
   const activity = [

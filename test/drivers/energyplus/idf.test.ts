@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decodeIdf, fieldsOf, parseIdf, replaceObjects } from '../../../drivers/energyplus/idf.ts';
-import { choosePeriod } from '../../../drivers/energyplus/period.ts';
+import { choosePeriod, periodBefore } from '../../../drivers/energyplus/period.ts';
 import { thermostatZones } from '../../../drivers/energyplus/zones.ts';
 import { InvalidInput } from '../../../src/core/errors.ts';
 import { name } from '../../../src/core/schema.ts';
@@ -28,12 +28,13 @@ test('zones come from thermostats, through zone lists, with the setpoints that e
     parseIdf(`Zone, Plenum;
       ZoneList, Offices, East 1, East-1;
       ZoneControl:Thermostat, A, OFFICES, Type, ThermostatSetpoint:DualSetpoint, Dual;
+      People, Staff, offices; People, Guard, FACILITY;
       zonecontrol:thermostat, B, Facility, Type, thermostatsetpoint:singleheating, Heat;`),
   );
   expect(zones).toEqual([
-    { name: 'East 1', device: 'east_1', setpoints: ['heating', 'cooling'] },
-    { name: 'East-1', device: 'east_1_2', setpoints: ['heating', 'cooling'] },
-    { name: 'Facility', device: 'facility_2', setpoints: ['heating'] },
+    { name: 'East 1', device: 'east_1', setpoints: ['heating', 'cooling'], people: ['East 1 Staff'] },
+    { name: 'East-1', device: 'east_1_2', setpoints: ['heating', 'cooling'], people: ['East-1 Staff'] },
+    { name: 'Facility', device: 'facility_2', setpoints: ['heating'], people: ['Guard'] },
   ]);
 });
 
@@ -53,6 +54,13 @@ test.for(['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Sat
     expect(period.runPeriod.slice(-2)).toEqual(['Yes', 'No']);
   },
 );
+
+test("the days before a period end where it starts, across the new year, and keep the model's rules", () => {
+  const year = choosePeriod({ from: '01-01', to: '12-31' }, own('Tuesday'));
+  const before = periodBefore(year, 10);
+  expect(before).toMatchObject({ from: '12-22', to: '12-31', steps: 960, startWall: year.startWall - 10 * 86_400_000 });
+  expect(before.runPeriod.slice(7)).toEqual(['saturday', 'Yes', 'No']);
+});
 
 test("with no weekday, the model's year decides it", () => {
   expect(choosePeriod({ from: '07-15' }, own('', '2024')).runPeriod).toContain('monday');
