@@ -13,8 +13,8 @@ export const demandSchema = z.strictObject({
   exempt: z.array(z.string()).default([]),
   max_shift_k: z.number().min(0.1).max(6).default(2),
   max_event: durationWithin('15m', '1d').default(6 * HOUR),
-  precondition_k: z.number().min(0).max(3).default(1),
-  precondition: durationWithin('0s', '12h').default(2 * HOUR),
+  precondition_k: z.number().min(0).max(3).default(0.5),
+  precondition: durationWithin('0s', '12h').default(3 * HOUR),
   recovery: durationWithin('15m', '12h').default(2 * HOUR),
 });
 

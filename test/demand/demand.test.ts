@@ -68,7 +68,7 @@ test('a cap sheds in ranked order, no deeper than it must, and spares an exempt 
 });
 
 test('an event is prepared for, shed, and returned from zone by zone, across a crash', async (context) => {
-  const site = await start(context);
+  const site = await start(context, { demand: { precondition: '2h', precondition_k: 1 } });
   await site.place({ from: '13:00', to: '14:00', reason: 'utility call' });
   const before = await site.quarters(10);
   expect([before[2], before[9]]).toEqual([
