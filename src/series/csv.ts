@@ -41,7 +41,8 @@ export function readSeries(file: { name: string; bytes: Uint8Array; column?: str
   if (rows.length > MAX_ROWS) throw fault(`over the limit of ${MAX_ROWS} rows`);
   const start = rows.findIndex(isData);
   const first = rows[start];
-  if (!first) throw fault('no row has a time, such as 2027-07-15 14:00, and a number');
+  if (!first)
+    throw fault("no row has a time, such as 2027-07-15 14:00, and a number; a spreadsheet's day numbers are no times");
 
   const timeAt = first.cells.findIndex((cell) => readStamp(cell));
   const clockAt = first.cells[timeAt]?.includes(':') ? -1 : first.cells.findIndex(isClock);
