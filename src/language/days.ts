@@ -14,6 +14,10 @@ const WEEKDAY = '(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)
 /** Where a range joins two whole dates. In "24-28 Dec" and "2027-01-31" it does not. */
 const JOINT = /(?<!\d(?:st|nd|rd|th)? ?)(?:\b(?:to|until|through)\b|-)|(?:\b(?:to|until|through)\b|-)(?! ?\d)/g;
 
+/** chrono-node takes "from 24 Dec" for an hour and drops it, "the day" for tomorrow, and the sun for Sunday. */
+const MISLEADING =
+  /\b(?:from|at)(?= \d)|(?<!\bin )\b(?:the|a|half|all|\d+) days?\b|\b(?:the|of|in|full|direct) sun\b|\bsat (?=in the|by|here|there|with|near)/g;
+
 /** What chrono-node does not read, or reads as one day where several are meant. */
 const PHRASES: [RegExp, (today: DateTime, match: RegExpExecArray) => Span][] = [
   [/\b(?:the )?day after tomorrow\b/g, (today) => [today.plus({ days: 2 })]],
@@ -43,12 +47,10 @@ export function findDays(text: string, today: DateTime): Days[] {
       found.push({ ...mentionOf(match), first, last });
     }
   }
-  // Each keeps its length. Sitting and the sun are no days.
+  // Each keeps its length.
   const rest = without(text, found)
     .replace(/\b(tue|wed)s\b/g, '$1 ')
-    .replace(/\b(?:the|of|in|full|direct) sun\b|\bsat (?=in|at|by|here|there|with|near)/g, (words) =>
-      ' '.repeat(words.length),
-    )
+    .replace(MISLEADING, (words) => ' '.repeat(words.length))
     .replace(/(?<=\d(?:st|nd|rd|th)? )(?:until|through)(?= \d)/g, (word) => 'to'.padEnd(word.length))
     .replace(JOINT, (joint) => '¤'.repeat(joint.length));
   found.push(...dates(rest, today));

@@ -103,8 +103,8 @@ export class Notebook {
   /** It never rejects. */
   async #read(unread: Note): Promise<Note> {
     let note = await this.#understood(unread).catch((error) => ({ ...unread, problem: messageOf(error) }));
-    const isWanted = (): boolean => !this.#isClosed && this.#current().includes(unread);
-    if (!isWanted()) return unread;
+    if (this.#isClosed) return unread;
+    if (!this.#current().includes(unread)) return { ...unread, problem: 'it was removed before it was read' };
     try {
       await this.#change((notes) => notes.map((other) => (other === unread ? note : other)));
     } catch (error) {

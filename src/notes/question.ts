@@ -1,103 +1,127 @@
-import type { Message, Turn } from '../core/model.ts';
+import { MINUTE } from '../core/duration.ts';
+import type { Message, Model } from '../core/model.ts';
+import { ABSENCE, ASIDE, CLOSURE, COMFORT, ELSEWHERE, PRESENCE, plantOrder, WISH } from './cues.ts';
+import { NotUnderstood } from './note.ts';
 
-/** Labels follow the wording of a note, since a small model takes "freezing" or "heating down" for their opposites. */
-const KINDS = {
-  'too cold': 'warmer',
-  'too hot': 'cooler',
-  'wants warm': 'warmer',
-  'wants cool': 'cooler',
-  'heating up': 'warmer',
-  'heating down': 'cooler',
-  'heating off': 'empty',
-  'aircon up': 'cooler',
-  'aircon down': 'warmer',
-  'aircon off': 'empty',
-  open: 'in_use',
-  closed: 'empty',
-  unrelated: undefined,
-} as const;
-type Label = keyof typeof KINDS;
+type Kind = 'warmer' | 'cooler' | 'empty' | 'in_use';
 
-/** `savesEnergy` where it asks the plant to do less, which is no sign that anyone is there. */
-export type Reading = { kind: (typeof KINDS)[Label]; savesEnergy: boolean; place: string | undefined };
+/** With no `kind`, the model took the way out. */
+export type Reading = { kind: Kind | undefined; place: string | undefined };
 
-type Prompt = { labels: Label[]; messages: Message[] };
+type Prompt = { ask(note: string): Message; preamble: Message[] };
 
+/** Nobody waits on this, and a gateway may first have to load the model and read the prompt. */
+const WAIT_MS = 10 * MINUTE;
+const WAY_OUT = 'unknown';
 const NO_PLACE = 'none';
 
-function prompt(task: string, examples: [note: string, label: Label, place?: string][], more: Label[] = []): Prompt {
+/** The question follows every note: asked once at the top, it is forgotten. */
+function prompt(task: string, question: string, examples: [note: string, label: string, place?: string][]): Prompt {
+  const ask = (note: string): Message => ({ role: 'user', content: `Notice: "${note}"\n${question}` });
   const turns = examples.flatMap(([note, label, place = NO_PLACE]): Message[] => [
-    { role: 'user', content: note },
-    { role: 'assistant', content: `${label}; ${place}` },
+    ask(note),
+    { role: 'assistant', content: `${label}; place: ${place}` },
   ]);
-  return {
-    labels: [...new Set([...examples.map(([, label]) => label), ...more])],
-    messages: [{ role: 'system', content: `${task} Then copy the place it names.` }, ...turns],
-  };
+  return { ask, preamble: [{ role: 'system', content: task }, ...turns] };
 }
 
 const ON_COMFORT = prompt(
-  'Label what each note says about the temperature of a room.',
+  'Say what each notice tells about the temperature of a room.',
+  'Too cold, too hot, wants warmer, wants cooler or unknown?',
   [
     ['Room 4 is like an icebox', 'too cold', 'room 4'],
-    ['Workshop in the hall at 3, keep it cool', 'wants cool', 'hall'],
-    ['The kitchen fridge is warm', 'unrelated', 'kitchen'],
-    ['Turn the heat down on Monday', 'heating down'],
+    ['Workshop in the hall at 3, keep it cool', 'wants cooler', 'hall'],
+    ['The kitchen tap is leaking', WAY_OUT, 'kitchen'],
+    ['Turn up the heat on Monday', 'wants warmer'],
     ['roasting in the studio', 'too hot', 'studio'],
-    ['Guests at 10, have the annex cosy', 'wants warm', 'annex'],
-    ['more AC in sales please', 'aircon up', 'sales'],
-    ['No heating needed 3-7 May', 'heating off'],
-    ['Studio is not cold any more', 'unrelated', 'studio'],
+    ['Heatwave forecast for Friday', WAY_OUT],
+    ['Guests at 10, have the annex cosy', 'wants warmer', 'annex'],
+    ['We all need gloves and scarves', 'too cold'],
+    ['less heating in sales please', 'wants cooler', 'sales'],
+    ['All good again', WAY_OUT],
     ['Second floor not cool enough', 'too hot', 'second floor'],
-    ['Raise the temperature a bit', 'heating up'],
-    ['A/C too strong in the shop, less please', 'aircon down', 'shop'],
-    ['Shut tomorrow because of the cold', 'closed'],
-    ['Heatwave forecast for Friday', 'unrelated'],
   ],
-  ['aircon off'],
 );
 
 const ON_USE = prompt(
-  'Label each note: open if people will be in the building, closed if they will be away, or unrelated.',
+  'Say what each notice tells about people in the building.',
+  'So the place will be occupied, empty or unknown?',
   [
-    ['Electricians working Sunday 8-2', 'open'],
-    ['No school on Wednesday', 'closed'],
-    ['The kitchen tap is leaking', 'unrelated', 'kitchen'],
-    ['Choir in the chapel tonight till 9', 'open', 'chapel'],
-    ['Second floor not used 3-7 May', 'closed', 'second floor'],
-    ['We need gloves in room 4', 'too cold', 'room 4'],
-    ['Invoice due on Friday', 'unrelated'],
-    ['Sales are all on leave next week', 'closed', 'sales'],
-    ['Caretaker in from 6 tomorrow', 'open'],
-    ['Melting in the studio', 'too hot', 'studio'],
-    ['We lock up at 1 today', 'closed'],
-    ['Meter reading on Monday at 10', 'unrelated'],
-    ['Seminar in the hall, Sat 2pm', 'open', 'hall'],
-    ['All remote on Thursday', 'closed'],
+    ['Electricians working Sunday 8-2', 'occupied'],
+    ['No school on Wednesday', 'empty'],
+    ['Meter reading due Monday at 10', WAY_OUT],
+    ['Second floor not used 3-7 May', 'empty', 'second floor'],
+    ['Choir in the chapel tonight till 9', 'occupied', 'chapel'],
+    ['Reminder: pay the invoice by Friday', WAY_OUT],
+    ['Sales are all on leave next week', 'empty', 'sales'],
+    ['Open on Saturday', 'occupied'],
+    ['We lock up at 1 today', 'empty'],
+    ['Caretaker in from 6 tomorrow', 'occupied'],
   ],
 );
 
-/** One prompt for both had the 1.7B model take most meetings for a wish to be warmer. */
-const SPEAKS_OF_COMFORT =
-  /\b(?:(?:pre-?|over|re)?(?:warm|cool|heat)|cold|hot\b|hott|chill|fr[eo]+z|frost|icy|ice|arctic|nippy|shiver|dra(?:ugh|f)t|boiling|baking|roast|swe[al]t|scorch|stuffy|stifl|muggy|sauna|oven|furnace|toasty|co[sz]y|temp\b|temperature|thermostat|set ?point|radiator|air[ -]?con|a\/?c\b|hvac|deg)|°/;
+/** A small model takes "freezing" for a wish to be cooler, so a complaint and a wish have labels of their own. */
+const KINDS = new Map<string, Kind>([
+  ['too cold', 'warmer'],
+  ['too hot', 'cooler'],
+  ['wants warmer', 'warmer'],
+  ['wants cooler', 'cooler'],
+  ['occupied', 'in_use'],
+  ['empty', 'empty'],
+]);
 
-/**
- * `text` is the note made `plain`. `places` hold only letters, digits and spaces; with none to choose from, the answer
- * ends at the label.
- */
-export function question(note: string, text: string, places: readonly string[]): Turn {
-  const { labels, messages } = SPEAKS_OF_COMFORT.test(text) ? ON_COMFORT : ON_USE;
+/** `text` is the note made `plain`. `places` hold only letters, digits and spaces. */
+type Subject = {
+  note: string;
+  text: string;
+  hasTime: boolean;
+  hasHours: boolean;
+  hasAmount: boolean;
+  places: readonly string[];
+};
+
+/** Where no word of the note bears a meaning out, the model must be this sure of it. */
+type Offer = { kinds: Kind[]; isWish?: boolean; leastConfidence?: number };
+
+/** One turn of the model. With no `places` to choose from, its answer ends at the label. */
+export async function classify(subject: Subject, model: Model): Promise<Reading> {
+  const { note, places } = subject;
+  const { kinds, isWish, leastConfidence = 0 } = offerFor(subject);
+  if (kinds.length === 0) return { kind: undefined, place: undefined };
+  const labels = [...KINDS].flatMap(([label, kind]) =>
+    kinds.includes(kind) && !(isWish && label.startsWith('too')) ? label : [],
+  );
+  const { preamble, ask } = kinds.includes('empty') || kinds.includes('in_use') ? ON_USE : ON_COMFORT;
   const oneOf = (words: readonly string[]): string => `(${words.map((word) => `"${word}"`).join(' | ')})`;
-  return {
-    messages: [...messages, { role: 'user', content: note }],
-    keep: messages.length,
-    grammar: `root ::= ${oneOf(labels)}${places.length > 0 ? ` "; " ${oneOf([NO_PLACE, ...places])}` : ''}`,
+  const turn = {
+    messages: [...preamble, ask(note)],
+    keep: preamble.length,
+    grammar: `root ::= ${oneOf([...labels, WAY_OUT])}${places.length > 0 ? ` "; place: " ${oneOf([NO_PLACE, ...places])}` : ''}`,
     maxTokens: 40,
   };
+  const answer = await model.answer(turn, { waitMs: WAIT_MS });
+  if (!answer.answered) throw new NotUnderstood(`the model could not read it: ${answer.why}`);
+  const [label = '', place] = answer.text.trim().split('; place: ');
+  const isSure = (answer.confidence ?? 1) >= leastConfidence;
+  return { kind: isSure ? KINDS.get(label) : undefined, place: place === NO_PLACE ? undefined : place };
 }
 
-export function readAnswer(answer: string): Reading {
-  const [label = '', place] = answer.trim().split('; ');
-  const kind = Object.hasOwn(KINDS, label) ? KINDS[label as Label] : undefined;
-  return { kind, savesEnergy: label.endsWith(' down'), place: place === NO_PLACE ? undefined : place };
+function offerFor({ text: whole, hasTime, hasHours, hasAmount }: Subject): Offer {
+  const text = whole.replace(ELSEWHERE, '');
+  const order = plantOrder(text);
+  if (order) return { kinds: [order.kind] };
+  const isOnComfort = hasAmount || COMFORT.test(text);
+  // "Shut tomorrow because of the cold" is a closure, and "shut tomorrow, but keep it warm" is not.
+  const outweighs =
+    isOnComfort && (hasAmount || !hasTime || /\b(?:keep|too|so|but)\b.*\b(?:warm|cool|cold|hot)/.test(text));
+  if (CLOSURE.test(text) && !outweighs)
+    return { kinds: /\bopen/.test(text.replace('re-open', '')) ? ['empty', 'in_use'] : ['empty'] };
+  if (isOnComfort)
+    return { kinds: ['warmer', 'cooler'], isWish: WISH.test(text), leastConfidence: ASIDE.test(text) ? 0.7 : 0 };
+  if (text !== whole) return { kinds: [] };
+  if (ABSENCE.test(text) && (hasTime || /\b(?:gone|left|not in use)\b/.test(text)))
+    return { kinds: ['empty', 'in_use'] };
+  if (hasTime) return { kinds: ['in_use'], leastConfidence: hasHours || PRESENCE.test(text) ? 0 : 0.8 };
+  if (/\b(?:open|in use|occupied|still (?:here|in|working))\b/.test(text)) return { kinds: ['in_use'] };
+  return { kinds: ['warmer', 'cooler'], leastConfidence: 0.6 };
 }

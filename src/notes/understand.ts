@@ -1,23 +1,20 @@
 import { DateTime } from 'luxon';
 import type { Zone } from '../building/zone.ts';
-import { MINUTE } from '../core/duration.ts';
 import type { Model } from '../core/model.ts';
 import type { Schedule } from '../core/schedule.ts';
 import { findTemperatures, type TemperatureMention } from '../language/temperatures.ts';
 import { plain, without } from '../language/words.ts';
 import { findZones } from '../language/zones.ts';
+import { ORDER, plantOrder, QUESTION, RETRACTION } from './cues.ts';
+import { dateOf } from './day-hours.ts';
 import { type Effect, MAX_SHIFT_K, type Meaning, NotUnderstood } from './note.ts';
 import { checkLeftovers, namedZones, placesIn, zonesAt } from './places.ts';
-import { question, type Reading, readAnswer } from './question.ts';
+import { classify, type Reading } from './question.ts';
 import { whenOf } from './when.ts';
-import { dateOf, timingOf } from './windows.ts';
+import { timingOf } from './windows.ts';
 
-/** Nobody waits on this, and a gateway may first have to load the model and read the prompt. */
-const MODEL_WAIT_MS = 10 * MINUTE;
 /** The end of the band that is complained of moves by the first, and the other end by the second. */
 const USUAL_SHIFT_K = [2, 1] as const;
-const SETS = /\b(?:set|keep|hold|make|maintain)\b/;
-const ASKS = /^(?:is|are|was|were|will|does|do|did|has|have|what|when|why|who|which|how)\b[^.!]*\?$/;
 
 export type Building = { timezone: string; zones: ReadonlyMap<string, Zone>; schedules: ReadonlyMap<string, Schedule> };
 
@@ -26,28 +23,33 @@ export async function understand(note: string, wall: number, building: Building,
   const now = DateTime.fromMillis(wall, { zone: building.timezone });
   const all = [...building.zones.keys()];
   const text = plain(note);
-  if (ASKS.test(text)) throw new NotUnderstood('it is a question; try "gridwarden ask"');
+  if (QUESTION.test(text)) throw new NotUnderstood('it is a question; try "gridwarden ask"');
+  if (RETRACTION.test(text))
+    throw new NotUnderstood('it takes something back; remove the earlier note, or say what holds now');
   const mentions = findZones(text, all);
   const named = mentions.length > 0 ? namedZones(text, mentions, all) : undefined;
   const unplaced = without(text, mentions);
   const found = findTemperatures(unplaced);
-  const { rest } = whenOf(without(unplaced, found), dateOf(now));
+  const { rest, hasTime, from, until, part } = whenOf(without(unplaced, found), dateOf(now));
   checkLeftovers(rest, named !== undefined, all);
 
-  const answer = await model.answer(question(note, text, named ? [] : placesIn(rest)), { waitMs: MODEL_WAIT_MS });
-  if (!answer.answered) throw new NotUnderstood(`the model could not read it: ${answer.why}`);
-  const reading = readAnswer(answer.text);
+  const hasAmount = found.some(({ hasUnit }) => hasUnit || ORDER.test(text));
+  const places = named ? [] : placesIn(rest);
+  const hasHours = (from ?? until ?? part) !== undefined || (!hasAmount && found.length > 0);
+  const reading = await classify({ note, text, hasTime: hasTime || hasHours, hasHours, hasAmount, places }, model);
+  if (reading.kind === undefined && !(hasAmount && ORDER.test(text))) throw unrelated();
   const zones = named ?? zonesAt(reading.place, all);
   const settings = zones.flatMap((zone) => building.zones.get(zone) ?? []);
   // "At 18" is an hour in a note on who is in.
-  const isOnUse = (reading.kind === 'empty' || reading.kind === 'in_use') && !SETS.test(text);
-  const amounts = found.filter(({ hasUnit }) => hasUnit || !isOnUse);
-  const effect = effectOf(reading.kind, amounts, settings, SETS.test(text));
+  const amounts =
+    reading.kind === 'empty' || reading.kind === 'in_use' ? found.filter(({ hasUnit }) => hasUnit) : found;
+  const effect = effectOf(reading.kind, amounts, settings, ORDER.test(text));
 
   const { kind } = effect;
   const [schedule] = settings.flatMap(({ occupied = '' }) => building.schedules.get(occupied) ?? []);
   const { windows, impliesPeople } = timingOf(whenOf(without(unplaced, amounts), dateOf(now)), { now, kind, schedule });
-  const hasPeople = kind === 'in_use' || (impliesPeople && !reading.savesEnergy);
+  // "Heating down tonight" must not end the night's setback.
+  const hasPeople = kind === 'in_use' || (impliesPeople && !plantOrder(text)?.savesEnergy);
   return { effect, in_use: kind === 'empty' ? false : hasPeople || undefined, zones, windows };
 }
 
@@ -60,8 +62,7 @@ function effectOf(kind: Reading['kind'], amounts: TemperatureMention[], zones: Z
       return { kind: 'temperature', target_c: c };
     throw new NotUnderstood(`${c} °C is over ${MAX_SHIFT_K} K outside the comfort band, which no note may ask`);
   }
-  if (kind === undefined)
-    throw new NotUnderstood('it asks for nothing warmer or cooler, and does not say that a zone is empty or in use');
+  if (kind === undefined) throw unrelated();
   if (kind === 'empty' || kind === 'in_use') return { kind };
   if (amount && amount.c > MAX_SHIFT_K)
     throw new NotUnderstood(
@@ -69,4 +70,8 @@ function effectOf(kind: Reading['kind'], amounts: TemperatureMention[], zones: Z
     );
   const [near, far] = amount ? [amount.c, amount.c] : USUAL_SHIFT_K;
   return { kind, shift_k: kind === 'warmer' ? [near, far] : [-far, -near] };
+}
+
+function unrelated(): NotUnderstood {
+  return new NotUnderstood('it does not clearly ask for warmer or cooler, or say that a zone is empty or in use');
 }

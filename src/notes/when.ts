@@ -8,6 +8,7 @@ import { NotUnderstood } from './note.ts';
 
 /** What a note says of time, before any default fills the gaps. */
 export type When = {
+  hasTime: boolean;
   days: Days[];
   /** The days are named only by their end, after this word: "until Monday". */
   endsBy?: string;
@@ -64,7 +65,8 @@ export function whenOf(text: string, today: DateTime): When {
   const named = findDays(undated, today);
   const rest = without(undated, named);
   const days = joined(named, undated, hours);
-  check(rest, named, days, hours.length + parts.length + timed.length > 0);
+  const hasHours = hours.length + parts.length + timed.length > 0;
+  check(rest, named, days, hasHours);
 
   const [only] = days;
   const endsBy = only && named.length === 1 ? ENDS.exec(undated.slice(0, only.start))?.[1] : undefined;
@@ -84,6 +86,7 @@ export function whenOf(text: string, today: DateTime): When {
     [...hours, ...parts.map(mentionOf)].some(({ start }) => start > only.start && start < only.end);
   const spans = parts.flatMap(([, name = '']) => PARTS[name] ?? []).map((hour) => 60 * hour);
   return {
+    hasTime: hasHours || days.length > 0 || /\b(?:all|the) day\b/.test(rest),
     days,
     endsBy: endsBy === 'to' ? undefined : endsBy,
     isUnbroken: isRun && (isInside || marked.some((hour, index) => hour !== hours[index])),

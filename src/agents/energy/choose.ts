@@ -5,31 +5,36 @@ export type Scored = { name: string; score: number };
 
 export type Choice<Candidate> = { chosen: Candidate } & Pick<Decision, 'by' | 'model_problem' | 'latency_ms'>;
 
-function question(situation: string, candidates: readonly Scored[]): Message {
-  const options = candidates.map(({ name, score }) => `${name} ${score.toFixed(1)}`).join(', ');
-  return { role: 'user', content: `${situation}. Costs: ${options}` };
+/** People this far outside their band are worth more than the score gives them. */
+const FAR_K = 1;
+
+/** It holds no figure, so that a week has only a few different ones. */
+function question(situation: string, names: readonly string[]): Message {
+  const rough = situation.replace(/([\d.]+) K/, (_, kelvins) => (Number(kelvins) < FAR_K ? 'slightly' : 'far'));
+  return { role: 'user', content: `${rough}. Best score first: ${names.join(', ')}` };
 }
 
-function example(situation: string, scores: Record<string, number>, answer: string): Message[] {
-  const candidates = Object.entries(scores).map(([name, score]) => ({ name, score }));
-  return [question(situation, candidates), { role: 'assistant', content: answer }];
+function example(situation: string, names: string[], answer: string): Message[] {
+  return [question(situation, names), { role: 'assistant', content: answer }];
 }
 
-// The same for every turn, so that the model evaluates it once. No text from a device or a site file is in a prompt.
+// No text from a device, a note or a site file is in this prompt.
 const PREAMBLE: Message[] = [
   {
     role: 'system',
-    content:
-      'You set the thermostats of a building. Answer with the name of one option. ' +
-      'Take the lowest cost, unless people are far too warm or too cold: then take more comfort.',
+    content: 'Answer with the first option. But if people are far too warm or far too cold, answer comfort.',
   },
-  ...example('People are comfortable', { balanced: 1.2, eco: 1.6, comfort: 2.1 }, 'balanced'),
-  ...example('People are 3.0 K too cold', { balanced: 4.5, comfort: 5, eco: 5.2 }, 'comfort'),
-  ...example('People are comfortable', { eco: 0.3, comfort: 0.9 }, 'eco'),
-  ...example('People are 0.3 K too warm', { balanced: 2.4, eco: 2.9, comfort: 3.3 }, 'balanced'),
+  ...example('People are comfortable', ['balanced', 'eco', 'comfort'], 'balanced'),
+  ...example('People are far too cold', ['balanced', 'comfort', 'eco'], 'comfort'),
+  ...example('People are slightly too cold', ['eco', 'comfort'], 'eco'),
+  ...example('The building is empty', ['eco', 'balanced', 'comfort'], 'eco'),
+  ...example('People are slightly too warm', ['balanced', 'comfort', 'eco'], 'balanced'),
 ];
 
-/** `candidates` are best first. Whatever the model does, the result is one of them. */
+/** Decoding is greedy, so a model answers the same question in the same way. There are under a hundred questions. */
+const answers = new WeakMap<Model, Map<string, string>>();
+
+/** `candidates` are best first. Whatever the model does, the result is one of them. A reused answer takes 0 ms. */
 export async function choose<Candidate extends Scored>(
   model: Model | undefined,
   situation: string,
@@ -37,13 +42,21 @@ export async function choose<Candidate extends Scored>(
 ): Promise<Choice<Candidate>> {
   const [best] = candidates;
   if (!model || candidates.length === 1) return { chosen: best, by: 'score' };
+  const names = candidates.map(({ name }) => name);
+  const asked = question(situation, names);
+  const known = answers.get(model) ?? new Map<string, string>();
+  const earlier = candidates.find(({ name }) => name === known.get(asked.content));
+  if (earlier) return { chosen: earlier, by: 'model', latency_ms: 0 };
+
   const answer = await model.answer({
-    messages: [...PREAMBLE, question(situation, candidates)],
-    grammar: `root ::= ${candidates.map(({ name }) => `"${name}"`).join(' | ')}`,
+    messages: [...PREAMBLE, asked],
+    keep: PREAMBLE.length,
+    grammar: `root ::= ${names.map((name) => `"${name}"`).join(' | ')}`,
     maxTokens: 12,
   });
   if (!answer.answered) return { chosen: best, by: 'score', model_problem: answer.why };
   const chosen = candidates.find(({ name }) => name === answer.text.trim());
   if (!chosen) return { chosen: best, by: 'score', model_problem: 'its answer was none of the candidates' };
+  answers.set(model, known.set(asked.content, chosen.name));
   return { chosen, by: 'model', latency_ms: answer.latencyMs };
 }

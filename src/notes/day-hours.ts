@@ -1,0 +1,77 @@
+import { DateTime } from 'luxon';
+import { DAY } from '../core/duration.ts';
+import { type Schedule, type Span, scheduledOn } from '../core/schedule.ts';
+import type { Hour } from '../language/hours.ts';
+import type { Effect } from './note.ts';
+import type { When } from './when.ts';
+
+/** How long a note holds that gives no time, and one that gives only a start. */
+export const UNTIMED_MINUTES = 240;
+export const EVENT_MINUTES = 120;
+export const MIDNIGHT = 1440;
+const NOON = 720;
+/** An hour with no am or pm is taken to fall in the twelve from this one: "at two" is 14:00. */
+const FIRST_HOUR = 7 * 60;
+const OFFICE_HOURS = { start: 8 * 60, end: 18 * 60 };
+
+export type Setting = { now: DateTime; kind: Effect['kind']; schedule: Schedule | undefined };
+
+export function dateOf(local: DateTime): DateTime {
+  return DateTime.utc(local.year, local.month, local.day);
+}
+
+/** The hours that a note covers on one of its days. */
+export function hoursOn(day: DateTime, when: When, { now, kind, schedule }: Setting): Span {
+  const { from, until, part, rest } = when;
+  const open = schedule && opening(schedule, day);
+  const usual = open ?? schedule?.week.flat()[0] ?? OFFICE_HOURS;
+  const minute = day.equals(dateOf(now)) ? now.hour * 60 + now.minute : undefined;
+  if (from) {
+    let start = startOf(from, when);
+    if (!from.isCertain && !part && start < NOON && start + EVENT_MINUTES <= (minute ?? 0) && !until) start += NOON;
+    const before = rest.slice(0, from.start);
+    if (until) return { start, end: next(until, start) };
+    if (kind === 'empty')
+      return /\b(?:open|start)/.test(before) && !/\bclos/.test(before)
+        ? { start: 0, end: start }
+        : { start, end: MIDNIGHT };
+    const goesOn = /\b(?:from|after|start\w*|open\w*)\b/.test(before);
+    return { start, end: Math.max(start + EVENT_MINUTES, goesOn ? Math.max(usual.end, part?.end ?? 0) : 0) };
+  }
+  if (until) {
+    const start = minute ?? (kind === 'empty' ? 0 : usual.start);
+    // To say that people stay until an hour at which they are there anyway would be no news.
+    const earliest = part ? (part.start < NOON ? 0 : part.start) : kind === 'in_use' && open ? NOON : FIRST_HOUR - 1;
+    return { start, end: next(until, Math.max(minute ?? 0, until.isCertain ? start : earliest)) };
+  }
+  if (part && part.start < NOON)
+    return { start: kind === 'empty' ? 0 : Math.min(usual.start, OFFICE_HOURS.start), end: part.end };
+  if (part) return part;
+  return minute !== undefined && minute >= usual.end ? { start: minute, end: minute + UNTIMED_MINUTES } : usual;
+}
+
+export function startOf({ minutes, isCertain }: Hour, { part, until }: When): number {
+  if (isCertain) return minutes;
+  if (part) return part.start < NOON ? minutes : minutes + NOON;
+  if (until?.isCertain) return (until.minutes - minutes - 1 + MIDNIGHT) % MIDNIGHT < NOON ? minutes : minutes + NOON;
+  // "6 to 2" is a day's shift.
+  const isShift = until !== undefined && minutes >= 5 * 60 && until.minutes < minutes && until.minutes >= 60;
+  return minutes < FIRST_HOUR && !isShift ? minutes + NOON : minutes;
+}
+
+/** The first time that the clock shows this hour after `minute`. */
+function next({ minutes, isCertain }: Hour, minute: number): number {
+  const period = isCertain ? MIDNIGHT : NOON;
+  return minutes + period * (Math.floor((minute - minutes) / period) + 1);
+}
+
+/** From the first opening of a day to its last closing. */
+export function opening(schedule: Schedule, day: DateTime): Span | undefined {
+  const spans = scheduledOn(schedule, day.toMillis() / DAY);
+  if (spans.length === 0) return undefined;
+  return { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
+}
+
+export function endOf(hour: Hour): number {
+  return next(hour, hour.isCertain ? 0 : FIRST_HOUR - 1);
+}

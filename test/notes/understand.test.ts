@@ -1,0 +1,121 @@
+import { expect, test } from 'vitest';
+import { zoneSchema } from '../../src/building/zone.ts';
+import { scheduleSchema } from '../../src/core/schedule.ts';
+import { understand } from '../../src/notes/understand.ts';
+import { noteView } from '../../src/notes/view.ts';
+
+const timezone = 'America/Chicago';
+const zone = zoneSchema.parse({ temperature: 't', heating: 'h', occupied: 'office' });
+const building = {
+  timezone,
+  zones: new Map(['main-lobby', 'zone3', 'lab'].map((name) => [name, zone])),
+  schedules: new Map([['office', scheduleSchema.parse({ weekly: { 'mon-fri': ['08:00-18:00'] } })]]),
+};
+const TUESDAY = '2026-12-15T09:30-06:00';
+
+/** The scripted model gives `answer` where the grammar allows its label, and else takes the way out. */
+function read(text, answer, time = TUESDAY) {
+  const model = {
+    answer: async ({ grammar }) => ({
+      answered: true,
+      text: grammar.includes(`"${answer.split(';')[0]}"`) ? answer : 'unknown',
+    }),
+  };
+  return understand(text, Date.parse(time), building, model);
+}
+
+async function summary(...request) {
+  return noteView({ meaning: await read(...request), added: 0, expires: 0 }, timezone, []).summary;
+}
+
+test.each([
+  [
+    'board meeting in zone 3 at two, keep it cool',
+    'wants cooler',
+    'zone3: in use and cooler (heating -1 K, cooling -2 K), from Tue 15 Dec 14:00 to 16:00',
+  ],
+  [
+    'the lobby is freezing',
+    'too cold; place: lobby',
+    'main-lobby: while in use, warmer (heating +2 K, cooling +1 K), from Tue 15 Dec 09:30 to 13:30',
+  ],
+  ["it's 16 degrees in the lab", 'too cold', 'lab: while in use, warmer (heating +2 K, cooling +1 K)'],
+  ['lab 3 °F cooler today', 'wants cooler', 'cooler (heating -1.7 K, cooling -1.7 K)'],
+  ['keep the lab at 72 until 5', 'wants warmer', 'kept at 22.2 ± 0.5 °C, from Tue 15 Dec 09:30 to 17:00'],
+  ['heating down in the lab tonight', 'wants cooler', 'lab: while in use, cooler'],
+  [
+    'lab warm on Saturday',
+    'wants warmer',
+    'in use and warmer (heating +2 K, cooling +1 K), from Sat 19 Dec 08:00 to 18:00',
+  ],
+  ['closed Friday except the lab', 'empty', 'main-lobby, zone3: empty'],
+  ['whole building closed Friday', 'empty; place: whole building', 'main-lobby, zone3, lab: empty'],
+])('%s', async (text, answer, expected) => {
+  expect(await summary(text, answer)).toContain(expected);
+});
+
+test.each([
+  ['closed on Friday', 'Fri 18 Dec 00:00 to 24:00'],
+  ['shut 24 Dec to 2 Jan', 'Thu 24 Dec 00:00 to Sat 2 Jan 24:00'],
+  ['closed Mon and Wed', 'Wed 16 Dec 00:00 to 24:00, from Mon 21 Dec 00:00 to 24:00'],
+  ['closed Mon-Wed', 'Mon 21 Dec 00:00 to Wed 23 Dec 24:00'],
+  ['closed until Friday afternoon', 'Tue 15 Dec 09:30 to Fri 18 Dec 12:00'],
+  ['closed until Friday', 'Tue 15 Dec 09:30 to Thu 17 Dec 24:00'],
+  ['closed through Friday', 'Tue 15 Dec 09:30 to Fri 18 Dec 24:00'],
+  ['closed from 24 Dec, reopening 4 Jan', 'Thu 24 Dec 00:00 to Sun 3 Jan 24:00'],
+  ['closed Thursday 3pm until Monday 10am', 'Thu 17 Dec 15:00 to Mon 21 Dec 10:00'],
+  ['closed from noon on Thursday to 10am Monday', 'Thu 17 Dec 12:00 to Mon 21 Dec 10:00'],
+  ['closed until 10 on Friday', 'Tue 15 Dec 09:30 to Fri 18 Dec 10:00'],
+  ['closed for two weeks from Monday', 'Mon 21 Dec 00:00 to Sun 3 Jan 24:00'],
+  ['closing at 3 on Thursday', 'Thu 17 Dec 15:00 to 24:00'],
+  ['late opening at 10 tomorrow', 'Wed 16 Dec 00:00 to 10:00'],
+  ['closed tomorrow afternoon', 'Wed 16 Dec 12:00 to 18:00'],
+  ['closed for the rest of the day', 'Tue 15 Dec 09:30 to 24:00'],
+  ['cleaners in until 10 tonight', 'Tue 15 Dec 09:30 to 22:00'],
+  ['cleaners in until 1am', 'Tue 15 Dec 09:30 to Wed 16 Dec 01:00'],
+  ['cleaners in Sat-Sun 9-5', 'Sat 19 Dec 09:00 to 17:00, from Sun 20 Dec 09:00 to 17:00'],
+  ['cleaners in Saturday 6-2', 'Sat 19 Dec 06:00 to 14:00'],
+  ['cleaners in at 6am', 'Wed 16 Dec 06:00 to 08:00'],
+  ['cleaners in at 18', 'Tue 15 Dec 18:00 to 20:00'],
+  ['cleaners in Friday at 7 in the evening for 90 minutes', 'Fri 18 Dec 19:00 to 20:30'],
+  ['cleaners arrive in an hour', 'Tue 15 Dec 10:30 to 12:30'],
+])('the time of: %s', async (text, expected) => {
+  const shown = await summary(text, text.startsWith('cleaners') ? 'occupied' : 'empty');
+  expect(shown.slice(shown.indexOf('from ') + 5)).toBe(expected);
+});
+
+test("hours are those on the site's wall, across a clock change and whatever the date in UTC", async () => {
+  const saturdayNight = '2027-03-13T22:00-06:00';
+  const utc = async (...request) =>
+    (await read(...request)).windows
+      .flatMap(({ from, to }) => [from, to])
+      .map((wall) => new Date(wall).toISOString().slice(5, 16));
+  expect(await utc('closed tomorrow', 'empty', saturdayNight)).toEqual(['03-14T06:00', '03-15T05:00']);
+  expect(await utc('meeting tomorrow at two', 'occupied', saturdayNight)).toEqual(['03-14T19:00', '03-14T21:00']);
+});
+
+test.each([
+  ['the gym is freezing', 'too cold; place: gym', /no zone "gym"; known: main-lobby, zone3, lab/],
+  ['zone 4 is freezing', 'too cold', /no zone "zone 4"/],
+  ['closed Friday except the gym', 'empty', /no zone like the one that it excepts/],
+  ["it's cold in here", 'too cold', /does not say which zone/],
+  ['lab is cold and zone 3 is hot', 'too cold', /one note for each/],
+  ['closed Friday but open Saturday', 'empty', /several days/],
+  ['meeting moved from Monday to Wednesday', 'occupied', /several days/],
+  ['lab printer jammed', 'empty', /does not clearly ask/],
+  ['close the lab windows tonight', 'empty', /does not clearly ask/],
+  ['is the lab closed on Friday?', 'empty', /a question/],
+  ['not closed on Friday after all', 'empty', /takes something back/],
+  ['closed for Diwali', 'empty', /does not say when/],
+  ['closed until further notice', 'empty', /not clear when/],
+  ['closed every Friday', 'empty', /belongs in the site file/],
+  ['closed 31 Feb', 'empty', /date that cannot be/],
+  ['closed 2/1', 'empty', /name the month/],
+  ['closed 1 Sep', 'empty', /over 120 days ahead/],
+  ['closed for 9999999 weeks', 'empty', /over 120 days ahead/],
+  ['closed 10 Dec', 'empty', /has passed/],
+  ['set the lab to 45 degrees', 'wants warmer', /45 °C is over 3 K outside the comfort band/],
+  ['lab 9 degrees warmer', 'wants warmer', /at most 3 K/],
+])('is refused: %s', async (text, answer, why) => {
+  await expect(read(text, answer)).rejects.toThrow(why);
+});
