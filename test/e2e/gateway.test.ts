@@ -81,16 +81,14 @@ test("pymodbus and mosquitto are read, the real model's choice reaches the regis
   await eventually(() => expect(heard('status').slice(2)).toEqual([{ state: 'online' }, { state: 'offline' }]));
 }, 480_000);
 
-test('when the model is killed the best-scored candidate is used, the log says so, and the model comes back', async (context) => {
+test('when the model is killed control goes on, the log says so, and the model comes back', async (context) => {
   const { document } = await agentSite(context);
   document.agents.comfort.every = '1s';
   const site = siteOnDisk(context, document);
   const daemon = await site.run();
   await eventually(() => expect(daemon.stderr).toContain('picked by the model'));
   process.kill(Number(/loaded in .* \(pid (\d+)\)/.exec(daemon.stderr)[1]), 'SIGKILL');
-  await eventually(() =>
-    expect(daemon.stderr).toMatch(/WARN .*best-scored candidate, used without the model.*[\s\S]*picked by the model/),
-  );
+  await eventually(() => expect(daemon.stderr).toMatch(/WARN .*the model process died[\s\S]* is back/));
   expect((await site.json('audit')).filter(({ cause }) => cause === 'fallback')).toEqual([]);
 }, 480_000);
 

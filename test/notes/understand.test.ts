@@ -104,6 +104,7 @@ test.each([
   ['meeting moved from Monday to Wednesday', 'occupied', /several days/],
   ['lab printer jammed', 'empty', /does not clearly ask/],
   ['close the lab windows tonight', 'empty', /does not clearly ask/],
+  ['lab is freezing', 'too hot', /does not clearly ask/],
   ['is the lab closed on Friday?', 'empty', /a question/],
   ['not closed on Friday after all', 'empty', /takes something back/],
   ['closed for Diwali', 'empty', /does not say when/],
