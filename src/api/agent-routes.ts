@@ -54,7 +54,7 @@ export const agentRoutes: Route[] = [
     path: '/agents',
     summary: 'Make and start an agent, which writes as `api:<id>` and outlasts a restart',
     // The runtime checks the rest, as it does an entry of the site file.
-    body: z.looseObject({ id: name.optional(), type: agentSchema.shape.type }),
+    body: z.looseObject({ id: name.optional(), type: z.string().max(100) }),
     documentedBody: agentSchema.extend({ id: name.optional() }),
     response: shapes.agent,
     async handle({ operations, body: { id, ...settings } }) {
@@ -90,7 +90,7 @@ export const agentRoutes: Route[] = [
     response: shapes.agent,
     async handle({ operations: { runtime }, params, query, caller }) {
       const runner = runtime.get(params.id);
-      if (query.forget) await runtime.remove(params.id, true);
+      if (query.forget) await runtime.forget(params.id);
       else await runner.hold('stopped', nameOf(caller));
       return { ...agentView(runner), status: 'stopped' as const };
     },

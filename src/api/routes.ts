@@ -14,6 +14,7 @@ import { mount, statusOf } from './mount.ts';
 import { noteRoutes } from './note-routes.ts';
 import { openApi } from './openapi.ts';
 import type { Operations } from './operations.ts';
+import { programRoutes } from './program-routes.ts';
 import { recordRoutes } from './record-routes.ts';
 import { type Route, route } from './route.ts';
 import { actRoutes, lookRoutes, upkeepRoutes } from './site-routes.ts';
@@ -28,6 +29,7 @@ export const routes: readonly Route[] = [
   ...demandRoutes,
   ...recordRoutes,
   ...toolRoutes,
+  ...programRoutes,
   ...noteRoutes,
   ...askRoutes,
   route({

@@ -4,7 +4,7 @@ import { type Clock, isoTime } from '../core/clock.ts';
 import { Failure, InvalidInput, messageOf, NotFound } from '../core/errors.ts';
 import { describeIssues, excerpt, parseExactly } from '../core/parse.ts';
 import { suggestion } from '../core/suggest.ts';
-import type { Tool, ToolContext } from './tool.ts';
+import { type Tool, type ToolContext, toolName } from './tool.ts';
 
 const AUDITED_CHARACTERS = 300;
 
@@ -38,11 +38,14 @@ export class ToolRegistry {
   }
 
   register(tool: Tool): void {
-    if (typeof tool.name !== 'string' || !/^[a-z][\w-]{0,63}$/i.test(tool.name)) {
-      throw new InvalidInput(`a tool's name is a letter and up to 63 letters, digits, "_" and "-", not "${tool.name}"`);
-    }
+    parseExactly(toolName, tool.name, `cannot register "${tool.name}": `);
     if (this.contains(tool.name)) throw new InvalidInput(`there is already a tool named "${tool.name}"`);
     this.#slots.set(tool.name, { tool, calls: 0, failures: 0 });
+  }
+
+  /** A registry of other tools, whose calls go to the same audit. */
+  apart(tools: readonly Tool[]): ToolRegistry {
+    return new ToolRegistry(tools, this.#clock, this.#audit);
   }
 
   contains(name: string): boolean {

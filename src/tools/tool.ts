@@ -1,7 +1,11 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Services } from '../agents/runtime/services.ts';
 import { Failure } from '../core/errors.ts';
 import type { SiteView } from './site-view.ts';
+
+export const toolName = z
+  .string()
+  .regex(/^[a-z][\w-]{0,63}$/i, 'a tool\'s name is a letter and up to 63 letters, digits, "_" and "-"');
 
 /** A file that a flag of `tool call` named. */
 export type DataFile = { name: string; bytes: Uint8Array };

@@ -11,6 +11,7 @@ import type { Schedule } from '../../core/schedule.ts';
 import type { Problem } from '../../core/suggest.ts';
 import type { Tariff } from '../../core/tariff.ts';
 import type { ToolDescription } from '../../tools/registry.ts';
+import type { Tool } from '../../tools/tool.ts';
 import type { Services } from './services.ts';
 
 /** What an agent may know of the site file. */
@@ -49,6 +50,7 @@ export type HookContext = {
 export type RunContext<State> = HookContext & {
   /** The points granted to the agent, as they stood when the run began. */
   snapshot: Snapshot;
+  points: readonly PointId[];
   /** Undefined on the first run ever. */
   state: State | undefined;
   /** What a run by hand was given, after `inputSchema`. Undefined in any other run. */
@@ -99,6 +101,8 @@ export type Agent<State = unknown> = Partial<Record<Hook, (context: HookContext)
   model?: string;
   /** Tools that its config names. They are granted beside those of its entry. */
   tools?: string[];
+  /** Tools that it brings, and that no other agent sees. */
+  ownTools?: Tool[];
   /** The ids of the agents that it may run. `*` stands for all. */
   members?: string[];
   /** These two hold where its entry says nothing else. */
@@ -107,6 +111,8 @@ export type Agent<State = unknown> = Partial<Record<Hook, (context: HookContext)
   stateSchema: z.ZodType<State>;
   inputSchema?: z.ZodType;
   run(context: RunContext<State>): Promise<RunResult<State>>;
+  /** Hears how each run ended, once its writes have settled. It must not throw. */
+  onReport?(report: RunReport): void;
 };
 
 export type AgentType<Config = unknown> = {

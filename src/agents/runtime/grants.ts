@@ -2,6 +2,7 @@
 import { Failure, messageOf, NotFound } from '../../core/errors.ts';
 import { excerpt } from '../../core/parse.ts';
 import { suggestion } from '../../core/suggest.ts';
+import type { ToolRegistry } from '../../tools/registry.ts';
 import { narrowed } from '../../tools/site-view.ts';
 import type { AgentCard, AgentEntry, RunContext } from './agent.ts';
 import { MESSAGES } from './messages.ts';
@@ -17,19 +18,23 @@ export function grantedTools(
   signal: AbortSignal,
   emit: Context['emit'],
 ): Context['tools'] {
+  const { ownTools = [] } = entry.agent;
+  const names = [...entry.tools, ...ownTools.map(({ name }) => name)];
+  const registry = (name: string): ToolRegistry =>
+    entry.tools.includes(name) ? shared.tools : shared.tools.apart(ownTools);
   return {
-    list: () => entry.tools.filter((name) => shared.tools.contains(name)).map((name) => shared.tools.describe(name)),
+    list: () => names.filter((name) => registry(name).contains(name)).map((name) => registry(name).describe(name)),
     async call(tool, input = {}) {
       const say = MESSAGES[shared.language];
       signal.throwIfAborted();
       emit('parse', say.calling(tool, excerpt(input, SHOWN_CHARACTERS)), { tool, input });
       try {
-        if (!entry.tools.includes(tool)) {
-          throw new Failure(`"${tool}" is not among the tools granted to this agent; ${suggestion(tool, entry.tools)}`);
+        if (!names.includes(tool)) {
+          throw new Failure(`"${tool}" is not among the tools granted to this agent; ${suggestion(tool, names)}`);
         }
         const site = shared.site && narrowed(shared.site, new Set(entry.readable));
         const context = { site, services: shared.services, data: {}, signal };
-        const output = await shared.tools.call(tool, input, entry.writer, context);
+        const output = await registry(tool).call(tool, input, entry.writer, context);
         emit('execution_logs', say.gave(tool, excerpt(output, SHOWN_CHARACTERS)), { tool, output });
         return output;
       } catch (error) {

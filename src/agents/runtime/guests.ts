@@ -10,7 +10,14 @@ const KEY = 'api_agents';
 export const ABSENT = 'absent';
 
 /** An agent that is not in the site file. One that brings its `type` is a program's, and that program brings it back. */
-export type Guest = { id: string; settings: object; type?: AgentType; isGone?: true };
+export type Guest = {
+  id: string;
+  settings: object;
+  type?: AgentType;
+  /** Its program had it attached before, and lost the daemon. */
+  isBack?: boolean;
+  isGone?: boolean;
+};
 
 /** The agents made through the API, which outlast a restart, and those of programs. */
 export class Guests {

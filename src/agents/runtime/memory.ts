@@ -1,31 +1,14 @@
 import { z } from 'zod';
-import {
-  type AgentStore,
-  type Checkpoint,
-  type Memory,
-  type NewMemory,
-  newMemorySchema,
-  type Recall,
-  type SavedState,
-} from '../../core/agent-store.ts';
+import type { AgentStore, Checkpoint, SavedState } from '../../core/agent-store.ts';
 import { isoTime } from '../../core/clock.ts';
 import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
 import type { Decision } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
-import { parseExactly } from '../../core/parse.ts';
-import { duration } from '../../core/schema.ts';
 import { suggestion } from '../../core/suggest.ts';
 
 const MAX_NAMED_CHECKPOINTS = 100;
 const MAX_STATE_BYTES = 4 * 2 ** 20;
-
-const recallSchema = z.strictObject({
-  kind: z.string().optional(),
-  search: z.string().max(4000).optional(),
-  since: duration.optional(),
-  limit: z.int().min(1).max(100).default(10),
-});
 
 const heldSchema = z.enum(['paused', 'stopped', 'completed']);
 /** The states in which an agent stays until it is resumed. */
@@ -34,7 +17,7 @@ export type Held = z.output<typeof heldSchema>;
 /** This is a stored format. `state` is the agent's own. */
 export type Saved = { runs: number; last_decision?: Decision; state?: unknown };
 
-/** What one agent keeps across restarts: its state, checkpoints of it, whether it is held, and what it remembers. */
+/** What one agent keeps across restarts: its state, checkpoints of it, and whether it is held. */
 export class AgentMemory {
   saved: Saved = { runs: 0 };
   held: Held | undefined;
@@ -122,16 +105,6 @@ export class AgentMemory {
     if (!saved) throw new Failure(`checkpoint "${name}" does not fit this agent`);
     this.saved = saved;
     await this.save(wall);
-  }
-
-  async remember(memory: NewMemory, wall: number): Promise<void> {
-    const { kind, text, data = null } = parseExactly(newMemorySchema, memory, 'cannot remember this: ');
-    await this.#store.saveMemory(this.#id, { kind, text, data: JSON.parse(JSON.stringify(data)), time: isoTime(wall) });
-  }
-
-  async recall(query: Recall, wall: number): Promise<Memory[]> {
-    const { since, ...rest } = parseExactly(recallSchema, query, 'cannot recall this: ');
-    return this.#store.readMemories(this.#id, { ...rest, from: since === undefined ? -Infinity : wall - since });
   }
 
   #parse(row: SavedState): Saved | undefined {

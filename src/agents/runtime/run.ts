@@ -10,9 +10,11 @@ import { name } from '../../core/schema.ts';
 import type { AgentEntry, RunContext, RunRequest } from './agent.ts';
 import type { AgentLog } from './agent-log.ts';
 import { grantedTeam, grantedTools } from './grants.ts';
+import { CutShort } from './jobs.ts';
 import type { AgentMemory } from './memory.ts';
 import { type Cause, describeVerdict, MESSAGES } from './messages.ts';
 import type { RunnerParts } from './parts.ts';
+import { recollection } from './recollection.ts';
 
 const MAX_PER_RUN = { proposals: 1000, memories: 100, events: 10_000 };
 const MAX_EVENT_CHARACTERS = 16_000;
@@ -78,8 +80,9 @@ export class Run {
     if (this.#checkpoint) {
       await memory.checkpoint(this.#checkpoint, wall).catch((error) => logbook.log.warn(messageOf(error)));
     }
-    // A pause that came during the save must still keep its writes back.
-    signal.throwIfAborted();
+    // A slow disk is not the agent's lateness, but a pause that came meanwhile must still keep its writes back.
+    const isHeld = memory.held === 'paused' || memory.held === 'stopped';
+    if (isHeld || signal.reason instanceof CutShort) signal.throwIfAborted();
     if (decision) {
       const readings = Object.fromEntries(entry.agent.inputs.map((id) => [id, goodValue(this.#snapshot, id) ?? null]));
       logbook.decision(decision, { readings, run_ms, proposals: staged.map(({ id }) => id) });
@@ -96,6 +99,7 @@ export class Run {
   #context(signal: AbortSignal): RunContext<unknown> {
     const { entry, memory, logbook } = this.#owner;
     const { plant, clock, shared } = this.#parts;
+    const { remember, recall } = recollection(entry.writer, this.#parts.store, () => clock.now().wall);
     const spend = (what: keyof typeof MAX_PER_RUN): void => {
       signal.throwIfAborted();
       if (++this.#spent[what] > MAX_PER_RUN[what]) throw new Failure(`over ${MAX_PER_RUN[what]} ${what} in one run`);
@@ -105,6 +109,7 @@ export class Run {
     };
     return {
       snapshot: this.#snapshot,
+      points: entry.readable,
       state: structuredClone(memory.saved.state),
       input: this.#request.input,
       language: shared.language,
@@ -117,9 +122,9 @@ export class Run {
       emit,
       async remember(item) {
         spend('memories');
-        await memory.remember(item, clock.now().wall);
+        await remember(item);
       },
-      recall: (query = {}) => memory.recall(query, clock.now().wall),
+      recall,
       checkpoint: (text) => {
         this.#checkpoint = parseExactly(name, text, 'cannot name a checkpoint so: ');
       },

@@ -62,7 +62,11 @@ export class AgentRunner {
     const starting = this.#start();
     if (starting) return starting;
     const cause = this.#timing.take(now, this.#failures > 0);
-    return cause && this.#run(new Run(this, this.#parts, {}), cause).catch(() => undefined);
+    if (!cause) return undefined;
+    const run = new Run(this, this.#parts, {});
+    const running = this.#run(run, cause);
+    void this.#report(run, running);
+    return running.catch(() => undefined);
   }
 
   /** A run by hand. It rejects only where the run cannot begin, and does not wait out a back-off. */
@@ -82,16 +86,13 @@ export class AgentRunner {
     const run = new Run(this, this.#parts, { ...request, input });
     const leave = (): void => this.#jobs.cut(this.#say.cutShort.left);
     request.signal?.addEventListener('abort', leave);
-    const ending = this.#run(run, { kind: 'hand', detail: by });
-    try {
-      const { answer, result, records } = await ending.finally(() =>
-        request.signal?.removeEventListener('abort', leave),
-      );
-      this.logbook.log.info(`ran for ${by}: ${excerpt(answer, 200)}`);
-      return { run_id: run.id, status: 'succeeded', answer, result, records: await records };
-    } catch (error) {
-      return { run_id: run.id, status: 'failed', error: messageOf(error) };
-    }
+    const running = this.#run(run, { kind: 'hand', detail: by });
+    const report = await this.#report(
+      run,
+      running.finally(() => request.signal?.removeEventListener('abort', leave)),
+    );
+    if (report.status === 'succeeded') this.logbook.log.info(`ran for ${by}: ${excerpt(report.answer, 200)}`);
+    return report;
   }
 
   /** Either ends the run under way. A paused agent's leases run out, and a stopped one's end at once. */
@@ -113,7 +114,7 @@ export class AgentRunner {
   async resume(by: string): Promise<void> {
     const before = this.memory.held;
     this.memory.held = undefined;
-    if (before || this.#failures > 0) this.#afresh();
+    if (before || this.#phase === 'error') this.#afresh();
     if (before) this.logbook.log.info(`resumed by ${by}`);
     if (before) void this.#tell('resume');
     await this.#saveHeld('resumed');
@@ -151,7 +152,9 @@ export class AgentRunner {
     this.#timing = new Timing(this.entry, this.#parts.plant, this.#parts.clock.now());
     this.#failures = 0;
     this.#notBefore = -Infinity;
-    if (this.#phase === 'error') this.#phase = 'ready';
+    if (this.#phase !== 'error') return;
+    this.#phase = 'ready';
+    this.problem = undefined;
   }
 
   async #saveHeld(how: string): Promise<void> {
@@ -207,10 +210,26 @@ export class AgentRunner {
         this.#succeed(success.problem);
         return success;
       } catch (error) {
-        this.#fail('its run failed', error);
+        // What someone asks by hand must not hold up the agent's own runs.
+        this.#fail('its run failed', error, cause.kind !== 'hand');
         throw error;
       }
     });
+  }
+
+  async #report({ id: run_id }: Run, running: Promise<Success>): Promise<RunReport> {
+    const { agent } = this.entry;
+    const report = await running
+      .then(async ({ answer, result, records }) => ({
+        run_id,
+        status: 'succeeded' as const,
+        answer,
+        result,
+        records: await records,
+      }))
+      .catch((error) => ({ run_id, status: 'failed' as const, error: messageOf(error) }));
+    agent.onReport?.(report);
+    return report;
   }
 
   #succeed(problem: string | undefined): void {
@@ -226,12 +245,12 @@ export class AgentRunner {
     void this.#leave();
   }
 
-  #fail(what: string, error: unknown): void {
+  #fail(what: string, error: unknown, backsOff = true): void {
     this.#phase = error instanceof CutShort && this.#failures === 0 ? 'ready' : 'error';
     if (error instanceof CutShort) return;
     const problem = `${what}: ${excerpt(messageOf(error), 500)}`;
     if (problem !== this.problem) this.logbook.log.error(problem);
     this.problem = problem;
-    this.#notBefore = this.#parts.clock.now().mono + backOffMs(++this.#failures);
+    if (backsOff) this.#notBefore = this.#parts.clock.now().mono + backOffMs(++this.#failures);
   }
 }

@@ -1,4 +1,4 @@
-import { Failure, messageOf, NotFound } from '../../core/errors.ts';
+import { Failure, InvalidInput, messageOf, NotFound } from '../../core/errors.ts';
 import type { Events, Language } from '../../core/events.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { type ToolCall, ToolRegistry } from '../../tools/registry.ts';
@@ -68,6 +68,7 @@ export class Runtime {
       if (!this.runners.some(isFor(entry))) loaded.push(await this.#load(entry));
     }
     return () => {
+      if (this.#closing) return;
       const before = this.runners;
       this.#roster = roster;
       this.runners = this.#entries(roster).flatMap((entry) => {
@@ -105,13 +106,16 @@ export class Runtime {
       if (old && !(old.entry.writer.startsWith('api:') && hasEnded))
         throw new Failure(`there is already an agent named "${id}"`);
       const entry = this.#adopted().build(guest);
-      for (const name of entry.tools) this.tools.describe(name);
+      const unknown = entry.tools.find((name) => !this.tools.contains(name));
+      const known = this.tools.list().map(({ name }) => name);
+      if (unknown) throw new InvalidInput(`tools: unknown tool "${unknown}"; ${suggestion(unknown, known)}`);
       await this.#guests.set(id, guest);
       this.runners = this.runners.filter((other) => other !== old);
       await old?.retire();
       const runner = await this.#load(entry);
       // An operator's pause outlasts a program's restart. Whoever posts an agent anew means it to run.
-      if (runner.memory.held && (!guest.type || runner.status === 'completed')) await runner.resume('a new request');
+      const isNewJob = !guest.type || (runner.status === 'completed' && !guest.isBack);
+      if (runner.memory.held && isNewJob) await runner.resume('a new request');
       runner.adopt(this.#entryOf(guest, this.#adopted()));
       this.#refuseIfClosed();
       if (this.runners.some((other) => other.entry.id === id))
@@ -128,18 +132,20 @@ export class Runtime {
     this.runners.find(({ entry }) => entry.writer === `api:${guest.id}`)?.adopt(this.#entryOf(guest, this.#adopted()));
   }
 
-  /** Takes a guest away. Its leases end, unless its job is done. With `forget`, all that is kept of it goes too. */
-  remove(id: string, forget: boolean): Promise<void> {
+  /** Its program is closing. What a run by hand or a single run asked for stands for its time. */
+  leave(guest: Guest): Promise<void> {
     return this.#change(async () => {
-      const runner = this.get(id);
-      const { writer } = runner.entry;
+      if (!this.#guests.includes(guest)) return;
+      await this.#remove(guest.id, ({ entry, status }) => entry.trigger === undefined && status !== 'completed');
+    });
+  }
+
+  /** Removes a guest, with all that is kept of it. */
+  forget(id: string): Promise<void> {
+    return this.#change(async () => {
+      const { writer } = this.get(id).entry;
       if (!writer.startsWith('api:')) throw new Failure(`${id} is in the site file; take it out there, and reload`);
-      await this.#guests.set(id, undefined);
-      this.runners = this.runners.filter((other) => other !== runner);
-      const retiring = runner.retire();
-      if (runner.status !== 'completed') this.#parts.plant.dismiss(writer, `${writer} has left`);
-      await retiring;
-      if (!forget) return;
+      await this.#remove(id, () => true);
       this.#parts.shared.journal.drop(writer);
       await this.#parts.store.saveForgotten(writer);
     });
@@ -160,6 +166,15 @@ export class Runtime {
     const retired = Promise.all(this.runners.splice(0).map((runner) => runner.retire()));
     this.#closing ??= retired.then(() => this.#parts.shared.journal.flush());
     return this.#closing;
+  }
+
+  async #remove(id: string, endsLeases: (runner: AgentRunner) => boolean): Promise<void> {
+    await this.#guests.set(id, undefined);
+    const runner = this.runners.find(({ entry }) => entry.writer === `api:${id}`);
+    this.runners = this.runners.filter((other) => other !== runner);
+    const retiring = runner?.retire();
+    if (runner && endsLeases(runner)) this.#parts.plant.dismiss(`api:${id}`, `api:${id} has left`);
+    await retiring;
   }
 
   #adopted(): Roster {
