@@ -24,8 +24,6 @@ const FLUSH_EVERY_MS = 10_000;
 const MAX_BUFFERED_READINGS = 20_000;
 const MAX_BUFFERED_DECISIONS = 200;
 
-const HOST_CLOCK: Clock = { now: () => ({ wall: Date.now(), mono: performance.now() }) };
-
 /** All that the daemon keeps. History is batched; everything else is on disk when its promise resolves. */
 export class Store implements AgentStore {
   readonly report: Report;
@@ -40,7 +38,7 @@ export class Store implements AgentStore {
    * It opens on a full or read-only disk too, with `problem` set. A store that is not `durable` never waits for the
    * disk and neither compacts nor prunes, which suits a simulation. `clock` is the one that dates the readings.
    */
-  static async open(dataDir: string, log: Log, durable = true, clock = HOST_CLOCK): Promise<Store> {
+  static async open(dataDir: string, log: Log, durable: boolean, clock: Clock): Promise<Store> {
     const report = new Report(log);
     const client = new StoreClient({ dataDir, durable }, report);
     await client.opened;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { systemClock } from '../../src/host/clock.ts';
 import { Store } from '../../src/store/store.ts';
 import { tempFolder } from '../support/folder.ts';
 import { keptLog, startSite } from '../support/site.ts';
@@ -12,7 +13,7 @@ test.for(['live', 'shadow'])('in %s mode the last write is no renewal and no ref
     ids.push((await site.set(POINT, value)).id);
     await site.advance();
   }
-  const store = await Store.open(site.copyDisk(), keptLog().log);
+  const store = await Store.open(site.copyDisk(), keptLog().log, true, systemClock);
   expect(await store.readLastRecords(POINT)).toMatchObject({ write: { id: ids[2] }, refusal: { id: ids[3] } });
   expect(await store.readLastRecords('lobby.fan')).toEqual({});
   await store.close();
@@ -20,10 +21,10 @@ test.for(['live', 'shadow'])('in %s mode the last write is no renewal and no ref
 
 test('a setting outlives a restart, until it is removed', async (context) => {
   const folder = tempFolder(context);
-  const first = await Store.open(folder, keptLog().log);
+  const first = await Store.open(folder, keptLog().log, true, systemClock);
   await first.saveSetting('halt', { by: 'ann' });
   await first.close();
-  const store = await Store.open(folder, keptLog().log);
+  const store = await Store.open(folder, keptLog().log, true, systemClock);
   expect(await store.readSetting('halt')).toEqual({ by: 'ann' });
   await store.saveSetting('halt', undefined);
   expect(await store.readSetting('halt')).toBeUndefined();

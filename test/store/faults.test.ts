@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, trunca
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { systemClock } from '../../src/host/clock.ts';
 import { Backlog } from '../../src/store/backlog.ts';
 import { Store } from '../../src/store/store.ts';
 import { eventually } from '../support/cli.ts';
@@ -19,7 +20,7 @@ const reading = (x) => ({ at: { wall: Date.now(), mono: performance.now() }, val
 
 async function open(context, folder) {
   const { log, lines } = keptLog();
-  const store = await Store.open(folder, log);
+  const store = await Store.open(folder, log, true, systemClock);
   context.onTestFinished(() => store.close());
   return { store, lines };
 }

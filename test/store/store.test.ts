@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
 import { DAY, HOUR } from '../../src/core/duration.ts';
+import { systemClock } from '../../src/host/clock.ts';
 import { FORMAT_VERSION, migrate } from '../../src/store/migrations.ts';
 import { Store } from '../../src/store/store.ts';
 import { eventually } from '../support/cli.ts';
@@ -10,7 +11,7 @@ import { tempFolder } from '../support/folder.ts';
 import { keptLog } from '../support/site.ts';
 import { fileIn, openFile, record, steppingClock } from './file.ts';
 
-const open = (folder) => Store.open(folder, keptLog().log);
+const open = (folder) => Store.open(folder, keptLog().log, true, systemClock);
 const at = (wall) => ({ wall, mono: wall });
 
 test('history comes back exactly after a restart, with its qualities', async (context) => {
