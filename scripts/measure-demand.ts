@@ -86,20 +86,6 @@ try {
         .map((most) => round(most(...inUse.flatMap((zone) => zone.operative_c ?? []))))
         .join('-'),
     };
-    if (process.env.TRACE)
-      for (const s of starts) {
-        console.log(name, caps[starts.indexOf(s)]);
-        for (const x of [usual.steps, steps])
-          console.log(
-            [-1, 0, 1]
-              .map((l) =>
-                powers(x, s, l)
-                  .map((k) => k.toFixed(1))
-                  .join(' '),
-              )
-              .join(' | '),
-          );
-      }
   }
   console.table(rows);
 } finally {

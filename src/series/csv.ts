@@ -27,6 +27,7 @@ type Entry = { line: number; stamp: Stamp; time: string; cell: string };
 
 const tidy = (cell: string): string =>
   cell
+    .normalize('NFKC')
     .replace(/\s+/g, ' ')
     .replaceAll('−', '-')
     .trim()
@@ -39,14 +40,16 @@ export function readSeries(file: { name: string; bytes: Uint8Array; column?: str
   if (file.bytes.includes(0)) throw fault('not UTF-8 text; save it as "CSV UTF-8"');
   const rows = rowsOf(new TextDecoder().decode(file.bytes));
   if (rows.length > MAX_ROWS) throw fault(`over the limit of ${MAX_ROWS} rows`);
-  const start = rows.findIndex(isData);
-  const first = rows[start];
+  const first = rows.find(isData);
   if (!first)
     throw fault("no row has a time, such as 2027-07-15 14:00, and a number; a spreadsheet's day numbers are no times");
 
   const timeAt = first.cells.findIndex((cell) => readStamp(cell));
   const clockAt = first.cells[timeAt]?.includes(':') ? -1 : first.cells.findIndex(isClock);
   const timeOf = ({ cells }: Row): string => `${cells[timeAt] ?? ''} ${cells[clockAt] ?? ''}`.trim();
+  // The first readings may be missing or damaged, and are then no title or header.
+  const isReading = (row: Row): boolean => row.cells.length === first.cells.length && Boolean(readStamp(timeOf(row)));
+  const start = rows.slice(0, rows.indexOf(first)).findLastIndex((row) => !isReading(row)) + 1;
   const above = rows.slice(0, start).filter(({ cells }) => cells[timeAt] && cells.filter(Boolean).length > 1);
   const named = above.find(
     ({ cells }) => cells.some((cell) => /time|date/i.test(cell)) && cells.length >= first.cells.length,

@@ -15,7 +15,7 @@ const weather = z.object({
 });
 
 const BASES: Record<Forecast['source'], string> = {
-  sensors: "the site's sensors, taking each hour to be as it was a day before",
+  sensors: "the site's sensors, repeating the last day, or the present until a day has been seen",
   epw: "a typical year's weather for this date, which is no forecast",
   'open-meteo': 'a forecast by Open-Meteo',
 };

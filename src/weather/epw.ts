@@ -50,6 +50,9 @@ export function parseEpw(text: string): Epw {
   }
   if (records.size === 0) throw new InvalidInput('it has no weather after its DATA PERIODS line');
   const hours = new Map([...records].map(([key, parts]) => [key, wholeHour(parts)]));
+  if ([...hours.values()].every(({ temperature_c }) => temperature_c === undefined)) {
+    throw new InvalidInput(`no hour has a temperature, in field ${FIELDS.temperature_c.column + 1}`);
+  }
   return { place: location[1]?.trim() ?? '', utcOffsetMs: zone * HOUR, hours };
 }
 

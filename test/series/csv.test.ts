@@ -16,6 +16,7 @@ test.for([
   '\ufeffZähler 7\r\n\r\nDatum;Uhrzeit;kW\r\n15.07.2027;12:00;1.234,5\r\n15.07.2027;13:00;−2\r\n15.07.2027;15:00;0\r\nSumme;;1.232,5',
   'Date,"kW"\n7/15/27 3:00 PM,0\n7/15/27 1:00 PM,-2\n7/15/27 12:00 PM,"1,234.5"\n7/15/27 2:00 PM,N/A\n',
   ',at,kw\n0,2027-07-15 07:00-05:00,1234.5\n1,2027-07-15 08:00:03-05:00,-2\n2,2027-07-15 09:00-05:00,\n3,2027-07-15 10:00-05:00,0',
+  'at,kw\n2027-07-15 11:00,n/a\n2027-07-15 12:00,１２３４.５\n2027-07-15 13:00,-2\n2027-07-15 15:00,0',
   `at\tkw\n${AT / 1000}\t1234.5\n${AT / 1000 + 3600}\t-2\n${AT / 1000 + 3600}\t-2\n${AT / 1000 + 10800}\t0`,
 ])('it reads the same from %j', (text) => {
   expect(read(text)).toMatchObject({ stepMs: HOUR, values: CLEAN });
@@ -33,6 +34,10 @@ test('the hour that a clock repeats is read twice, where the zone is known', () 
   expect(() => read(text)).toThrow('load.csv:4: line 3 has another value for "2027-10-31 02:00"; if clocks changed');
 });
 
+test('a missing first reading is not taken for the header', () => {
+  expect(read('Tag,kWh\n2027-07-15,n/a\n2027-07-16,2\n2027-07-17,3').column).toBe('kWh');
+});
+
 test('a column is chosen by its name, and never guessed', () => {
   const text = 'time,Load kW,temp\n2027-07-15,1,20\n2027-07-16,2,21';
   expect([...read(text, 'load kw').values.values()]).toEqual([1, 2]);
@@ -46,6 +51,8 @@ test.for([
   ['t;kw\n2027-07-15;1,234\n2027-07-16;2,345', ':2: the comma in "1,234"'],
   ['t,kw\n2027-07-15,1,5\n2027-07-16,2,5', ':2: this row has more'],
   ['t,kw\n2027-07-15,1\n2027-07-16,broken', ':3: "broken" is no number'],
+  ['t,kw\n2027-07-15,about 1\n2027-07-16,2\n2027-07-17,3', ':2: "about 1" is no number'],
+  ['t,kw\n46583.5,1\n46583.75,2', "a spreadsheet's day numbers"],
   ['t,kw\n2027-07-15,1\nnoon,2\n2027-07-17,3', ':3: "noon" is no time'],
   ['t,kw\n2027-02-28,1\n2027-02-30,2', ':3: there is no such date'],
   ['t,kw\n2027-07-15,1\n2027-07-16,1\n2027-07-17,1\n2027-07-17 12:00,1', ':5: "2027-07-17 12:00" is out of step'],

@@ -42,6 +42,7 @@ test.for([
   [epwText().replace('-6.0', 'CST'), 'time zone'],
   [epwText().slice(0, -20), 'line 50 is cut short'],
   [epwText().replace('10.5', '87.5'), 'line 12: field 7 must be temperature_c'],
+  [epwText().replace(/\?,[\d.]+/g, '?,'), 'no hour has a temperature'],
   [epwText() + epwText().split('\n')[2], 'line 51 repeats'],
 ])('a broken file is refused with its cause (%#)', ([text, cause]) => {
   expect(() => parseEpw(text)).toThrow(cause);
