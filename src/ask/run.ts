@@ -12,6 +12,7 @@ import type { Catalogue } from './understand/catalogue.ts';
 import { aboutOf } from './understand/changes.ts';
 import { clausesOf } from './understand/clauses.ts';
 import { type Interpretation, interpret, type Setting, type Thread, topicIn } from './understand/interpret.ts';
+import { LOW } from './understand/questions.ts';
 import { tidy } from './understand/spelling.ts';
 import { topicOf } from './understand/subjects.ts';
 
@@ -80,7 +81,7 @@ export async function runRequest(text: string, earlier: Thread, surroundings: Su
       continue;
     }
     try {
-      await take(step, meaning, outcome, surroundings);
+      await take(step, { ...meaning, clause: clause.text }, outcome, surroundings);
     } catch (error) {
       if (!(error instanceof Failure) || signal.aborted) throw error;
       return { ...outcome, status: 'failed', change: undefined, lines: [...outcome.lines, messageOf(error)] };
@@ -121,7 +122,7 @@ function joined(a: Change | undefined, b: Change): Change | undefined {
 
 async function take(
   { tool, input }: Call,
-  { about }: Interpretation,
+  { about, clause }: Interpretation & { clause: string },
   outcome: Outcome,
   surroundings: Surroundings,
 ): Promise<void> {
@@ -137,8 +138,10 @@ async function take(
   outcome.lines.push(...lines);
 
   const [first]: Figure[] = 'figures' in output ? output.figures : [];
-  if (tool === 'rank_points') {
-    const winner = aboutOf(first?.point, surroundings, about && topicOf(about).quantity);
+  const isChoice = 'difference' in output && /\bwhich\b/.test(clause) && output.difference !== null;
+  if (tool === 'rank_points' || isChoice) {
+    const chosen = isChoice && Number(output.difference) < 0 !== LOW.test(clause) ? output.figures[1] : first;
+    const winner = aboutOf(chosen?.point, surroundings, about && topicOf(about).quantity);
     outcome.thread.topic = winner && topicOf(winner);
   }
   if (first?.time && first.statistic !== 'now') {

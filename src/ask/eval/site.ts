@@ -102,7 +102,7 @@ function pointOf(id: PointId, [value, unit, min]: Sketched): NonNullable<ReturnT
     device,
     name,
     type,
-    unit: isSwitch ? undefined : (unit ?? undefined),
+    unit: isSwitch ? undefined : unit || undefined,
     writable: isSwitch || typeof min === 'number',
   };
 }

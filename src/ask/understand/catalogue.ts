@@ -28,6 +28,8 @@ export type Entry = Pick<Point, 'id' | 'device' | 'type' | 'unit' | 'writable' |
   meanings: Set<string>;
   /** Neighbours in its names, such as `floor 2`. */
   pairs: Set<string>;
+  /** It measures the whole site's electricity. */
+  isMain?: boolean;
 };
 
 export type Catalogue = {
@@ -84,11 +86,14 @@ function entryOf(point: Described, part: Pick<Entry, 'zone' | 'role' | 'limit'>)
   };
   // A load in percent is no power.
   if (unit === '%') meanings.delete('power');
+  if (unit === '%' && own.includes('h')) add('humidity');
   if (part.zone) add('zone');
   if (part.role) add(part.role);
   if (part.role && part.role !== 'occupancy') add('temperature');
   if (part.role === 'heating' || part.role === 'cooling') add('setpoint');
   if (type === 'boolean') add('state');
+  // Zigbee thermostats call their setpoint `occupied_heating_setpoint`.
+  if (meanings.has('setpoint')) meanings.delete('occupancy');
   if (meanings.has('temperature') && own.includes('flow')) add('supply');
   if (meanings.has('temperature') && own.includes('supply')) add('flow');
   // In the name of a zone or a device, `l2` is a level.
@@ -123,5 +128,8 @@ function markMainMeter(entries: Entry[]): void {
     electrical,
   ];
   const main = tiers.find((tier) => new Set(tier.map(({ device }) => device)).size === 1) ?? [];
-  for (const { meanings } of main) meanings.add('main').add('meter');
+  for (const entry of main) {
+    entry.isMain = true;
+    entry.meanings.add('main').add('meter');
+  }
 }

@@ -7,8 +7,8 @@ import type { Entry } from './catalogue.ts';
 import { bestNamed, isFullyNamed, type Match, plainest, quantityWords, type Word, wordsIn } from './names.ts';
 import { type Amount, amountsIn, asOrder, holdOf, switchIn } from './orders.ts';
 import { type Planned, type Question, whichOf } from './questions.ts';
-import { subjectsOf } from './subjects.ts';
-import { FILLERS, HINTS } from './vocabulary.ts';
+import { subjectsOf, topicOf } from './subjects.ts';
+import { HINTS, OF_ORDERS } from './vocabulary.ts';
 
 export type Present = (point: PointId) => Value | undefined;
 type Write = Extract<Change, { action: 'set' }>['writes'][number];
@@ -17,9 +17,13 @@ type Target = { entry: Entry; found: Match };
 const MOST_WRITES = 100;
 /** No room is kept this warm in °C, so a bare number above it is in °F. */
 const MOST_CELSIUS = 45;
+/** Whoever says "turn the lobby up 23" does not mean a step. */
+const MOST_STEP = 10;
 const WHAT_TO = unclear('To what value, or by how much?', '要设为多少，或者调整多少？', true);
 const WHICH = unclear('Which zone, device or point should be changed?', '要更改哪个区域、设备或点位？', true);
-const GENERIC = /^(?:state|power|on|control|output|status|setpoint)$/;
+const GENERIC = /^(?:state|power|on|control|output|status|setpoint|start)$/;
+/** "Open the bar at 5" sets no temperature. */
+const NOT_OF_HEAT = /^(?:open (?=the)|close|shut|start|stop|move|add|give)\b/;
 const INVERTED = /^(?:disabled?|inhibit|lockout|lock|off|stop|not|no|bypass|block|pause)$/;
 
 function isDoubt<Other extends object>(result: Other | Doubt): result is Doubt {
@@ -57,20 +61,12 @@ function groupsOf(text: string, question: Question, fits: (entry: Entry) => bool
   );
 }
 
-/** A word that may be part of a name and is not of this one, as in "the back office" and "lobby radiator". */
+/** Every word of an order must be accounted for: "at sunset", "remind me" and "the back office" each change it. */
 function oddWord(words: Word[], used: Word[]): Word | undefined {
-  const isUsed = (word: Word | undefined): boolean => word !== undefined && used.includes(word);
   return words.find((word, index) => {
-    const [before, after] = [words[index - 1], words[index + 1]];
-    if (isUsed(word) || word.kind === 'needed') return false;
-    if (word.kind === 'strange') return isUsed(before) || isUsed(after) || /^(?:the|and|in)$/.test(before?.text ?? '');
-    const isHarmless = HINTS.has(word.text) || /^(?:current|entire|manual|override|hold|lease)$/.test(word.text);
-    return (
-      before?.text === 'the' &&
-      isUsed(after) &&
-      !isHarmless &&
-      (!FILLERS.has(word.text) || /^(?:back|other|right)$/.test(word.text))
-    );
+    if (used.includes(word) || word.kind === 'needed' || HINTS.has(word.text)) return false;
+    const isInName = words[index - 1]?.text === 'the' && used.includes(words[index + 1] ?? word);
+    return isInName ? !/^(?:entire|manual|override|hold|lease|current)$/.test(word.text) : !OF_ORDERS.has(word.text);
   });
 }
 
@@ -119,6 +115,9 @@ function writeOf({ id, unit, role, meanings }: Entry, amount: Amount, present: P
       `${id} 不是这个单位。要设为多少？`,
     );
   }
+  if (role && amount.by && amount.value > MOST_STEP) {
+    return unclear(`To ${amount.value}, or by ${amount.value}? Say it again with "to".`, '请说明要设为多少。');
+  }
   if (Number.isNaN(amount.value) || (amount.by && amount.value <= 0))
     return unclear('Up or down?', '调高还是调低？', true);
   const start = amount.by ? present(id) : change.offset;
@@ -141,9 +140,15 @@ function numeric(text: string, amount: Amount, question: Question, present: Pres
         : conversion(amount.unit, unit) !== undefined));
   const groups = groupsOf(without(text, [amount]), question, fits);
   if (isDoubt(groups)) return groups;
+  // To turn an air conditioner up is to turn its setpoint down, for some.
+  if (amount.by && /\b(?:ac|a\/c|air ?con\w*)\b/.test(text) && !/\bset ?point|warmer|cooler|colder/.test(text))
+    return WHAT_TO;
   return each(groups, (found) => {
     const candidates = candidatesOf(found);
     const entry = sideOf(candidates, amount, question, present);
+    const isOfSomethingElse =
+      entry?.role && !amount.unit && quantityWords(found).length === 0 && NOT_OF_HEAT.test(text);
+    if (isOfSomethingElse) return whichOf(candidates);
     return entry ? writeOf(entry, amount, present) : whichOf(candidates);
   });
 }
@@ -199,7 +204,11 @@ function writesOf(order: string, question: Question, present: Present): Write[] 
     const parts = text.split(/,? and |, /);
     if (parts.length !== marked.length || marked.some(({ by }) => by))
       return unclear('Which value is meant? Give one change at a time.', '指的是哪个数值？请一次只给一个更改。');
-    const results = parts.map((part) => writesOf(part, question, present));
+    // In "the lab's heating to 20 and cooling to 25", the second part is about the lab too.
+    const first = writesOf(parts[0] ?? '', question, present);
+    const about = isDoubt(first) || first.length > 1 ? undefined : aboutOf(first[0]?.point, question);
+    const later = { ...question, topic: about && topicOf(about) };
+    const results = [first, ...parts.slice(1).map((part) => writesOf(part, later, present))];
     return results.find(isDoubt) ?? (results as Write[][]).flat();
   }
   const wish = switchIn(text);

@@ -5,15 +5,15 @@ import { lookUp, TERMS, termsOf } from './vocabulary.ts';
 export type Clause = { text: string; isRemark: boolean };
 
 export const CHANGE_VERBS =
-  'set|change|adjust|raise|lower|increase|decrease|reduce|drop|bump|boost|nudge|knock|turn|switch|dial|crank|push|put|make|bring|take|cut|trim|keep|hold|limit|cap|start|stop|kill|shut|open|close|enable|disable|run|write|force|override|give|add|move|ramp|slow|speed|warm|heat|cool';
+  'set|change|adjust|raise|lower|increase|decrease|reduce|drop|bump|boost|nudge|knock|turn|switch|dial|crank|push|put|make|bring|take|cut|trim|keep|hold|limit|cap|start|stop|kill|shut|open|close|enable|disable|run|write|force|override|give|add|move|ramp|slow|curtail|reset|speed|warm|heat|cool';
 export const ASKING =
   "what|what'?s|whats|why|who|who'?s|whos|how|how'?s|hows|which|when|where|whether|is|are|was|were|did|does|do|has|have|any";
-const OPENER = `(?:${ASKING}|its|their|by how|tell|show|list|check|explain|give|can|could|please|release|set|raise|lower|turn|put|bump|make|drop)\\b`;
+const OPENER = `(?:${ASKING}|its|their|by how|tell|show|list|check|explain|give|can|could|please|release|set|raise|lower|turn|put|bump|make|drop|increase|decrease|reduce|knock|nudge|bring|crank|just|(?:up|down) (?:by )?[\\d.]+)\\b`;
 const BREAK = new RegExp(
   `(?<=[?!])\\s*|;|\\.(?: |$)|,? (?:and |but )?(?:then|also)\\b,?|(?:,? (?:and|but|so|plus)|,| -) (?=${OPENER})|,? (?:and )?if so,?`,
 );
 const STATES =
-  /\b(?:is|are|was|it'?s|i'?m|we'?re|they'?re|feels?|says?|said|has|have|got|complain\w*|reports?|getting)\b/;
+  /\b(?:is|are|was|it'?s|i'?m|we'?re|they'?re|feels?|says?|said|has|have|got|complain\w*|reports?|getting|a bit|too)\b/;
 const LEADS = new RegExp(
   `^(?:and |so |ok |please |pls )?(?:${OPENER}|${CHANGE_VERBS}|find|compare|i (?:want|need))\\b`,
 );
@@ -26,15 +26,21 @@ const CHOSEN = new RegExp(
 const AT_EXTREME =
   /\b(?:when|while|at the (?:time|moment) (?:of|that|when)?|at|during) (.*\b(?:peak(?:ed)?|highest|lowest|max(?:imum|ed out)?|minimum|coldest|warmest|hottest|topped out|bottomed out)\b.*)$/;
 
+/** A peak comes with its time, and a comparison with its difference. */
+const ANSWERED_ANYWAY =
+  /^(?:(?:when|(?:at )?what time)(?: (?:was|did) (?:that|it)(?: happen| occur)?)?|(?:by )?how much)\W*$/;
+
 export function clausesOf(text: string): Clause[] {
   const parts = text
     .split(BREAK)
     .map((part) => part.replace(/^[ ,]+|[ ,]+$/g, ''))
-    .filter((part) => /[\p{L}\d]/u.test(part));
+    .filter((part) => /[\p{L}\d]/u.test(part))
+    .filter((part, index) => index === 0 || !ANSWERED_ANYWAY.test(part));
   const isRemark = (part: string): boolean =>
     /^(?:hi|hello|hey|ok|okay|thanks|thank you|thx|cheers|please|pls|morning|good morning|sorry|quick \w+|any ideas?)\W*$/.test(
       part,
     ) ||
+    /^(?:don'?t|do not|without) (?:chang|touch|sett?)\w* (?:anything|it)$/.test(part) ||
     (!LEADS.test(part) &&
       !part.endsWith('?') &&
       !/\b(?:what|which|why|who|how)\b|\bto \d/.test(part) &&
@@ -55,6 +61,7 @@ function inSteps(text: string): Clause[] {
   if (!chosen || /\bwhich\b/.test(text)) return steps(text);
   const rest = text.replace(CHOSEN, 'it');
   const asksMore =
+    (hasTerm(chosen[0].replace(new RegExp(`\\b${GROUP}`), '')) && /\btemp|\bhow (?:warm|hot|cold)/.test(rest)) ||
     hasTerm(rest.replace(/\btemp\w*|\b(?:on|in|of) (?:the )?(?!it\b)\w+(?: \w+)?/g, '')) ||
     /\b(?:why|how come|wrong|who|limits?|range|explain|release|peak|average|set|raise|lower|bump|turn|make|put)\b/.test(
       rest,

@@ -16,6 +16,7 @@ export type Signs = {
 };
 
 export type Belief = Map<Intent, number>;
+export type Reading = { intent: Intent; share: number };
 
 const STRONG = 40;
 const FAIR = 6;
@@ -38,9 +39,10 @@ const CUES: [Intent, number, string][] = [
   [
     'total',
     FAIR,
-    'total|sum|[km]wh|energy|consum\\w+|used?|usage|generat(?:ed?|ion)|produc\\w+|(?:ex|im)port(?:ed)?|how long|run ?time|yield',
+    'total|sum|[km]wh|energy|consum\\w+|used?|usage|generat(?:ed?|ion)|produc\\w+|(?:ex|im)port(?:ed)?|how long|how many hours|run ?time|yield',
   ],
   ['history', STRONG, 'trend\\w*|history|graph|plot|chart|summar\\w+|been doing|over time|vary|varied'],
+  ['history', STRONG * FAIR, '(?:max|high|min|low)\\w* and (?:the )?(?:max|high|min|low)\\w*'],
   ['history', WEAK, 'been|steady|stable|rising|falling|climbing|dropping'],
   [
     'compare',
@@ -50,9 +52,9 @@ const CUES: [Intent, number, string][] = [
   [
     'compare',
     STRONG,
-    '(?:above|below|over|under|at|off|from|reach\\w*|meeting|hitting|match\\w*|to) (?:its |the |their )?(?:\\w+ing )?(?:set ?point|sp|target)\\W*$',
+    '(?:above|below|over|under|at|off|from|reach\\w*|meeting|hitting|holding|maintaining|making|tracking|match\\w*|to) (?:its |the |their )?(?:\\w+ ){0,2}(?:set ?point|sp|target)(?: yet| now)?\\W*$',
   ],
-  ['compare', FAIR, '(?:warm|cold|hott|cool|high|low|bigg)er|more|less|against'],
+  ['compare', FAIR, '(?:warm|cold|hott|cool|high|low|bigg)er|more|less|against|cover(?:s|ing)'],
   [
     'rank',
     STRONG,
@@ -62,7 +64,7 @@ const CUES: [Intent, number, string][] = [
   [
     'why',
     STRONG,
-    "why|how come|explain|reason|caus(?:e|ing)|what'?s (?:wrong|up|going on) (?:with|in)|what is (?:wrong|up|going on) (?:with|in)|diagnose",
+    "why|how come|explain|reason|caus(?:e|ing)|what'?s (?:wrong|up|going on|happening)(?: with| in| there|\\W*$)|what is (?:wrong|up|going on|happening) (?:with|in|there)|diagnose",
   ],
   [
     'why',
@@ -72,7 +74,7 @@ const CUES: [Intent, number, string][] = [
   [
     'who',
     STRONG,
-    'who|whos|audit|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
+    'who|whos|audit|(?:did|has) (?:any|some)(?:one|body)|expires?|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
   ],
   [
     'who',
@@ -84,28 +86,33 @@ const CUES: [Intent, number, string][] = [
     STRONG,
     'limits|allow\\w*|permit\\w*|bounds|envelope|fallback|(?<!comfort |of )range|(?:can|may) (?:i|we) (?:\\w+ )?(?:set|go|put|write|raise|lower)|can (?:\\w+ ){1,4}(?:go|be set)',
   ],
+  [
+    'limits',
+    STRONG * STRONG,
+    '(?:high|low|max|min|most|far)\\w* .*\\b(?:can|allowed|may)|allowed to|(?:max|min)(?:imum)? (?:\\w+ing )?setpoint(?!.*(?:today|yesterday|last))',
+  ],
   ['limits', FAIR, 'limit|step'],
   ['alarms', STRONG, 'alarm\\w*|alerts?'],
   ['alarms', FAIR, 'warnings?|faults?|trip(?:s|ped)?'],
   [
     'status',
     STRONG,
-    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|(?:system|site|gateway|overall) status',
+    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|overview|not reporting|(?:equipment|devices?|anything) (?:is |are )?down|(?:system|site|gateway|overall) status',
   ],
   [
     'status',
     FAIR,
     'status|everything|all (?:ok|good|well|fine)|problems?|issues?|devices?|agents?|broken|anything wrong|dead|daemon|gateway|system',
   ],
-  ['overrides', STRONG, 'overrid\\w+|leases?|holds|held|in (?:hand|manual)|forced'],
+  ['overrides', STRONG, 'overrid\\w+|leases?|holds|held|in hand|manual(?:ly)?|forced'],
   [
     'comfort',
     STRONG,
-    '(?:un|dis)?comfort\\w*|(?:any|which|what|all) (?:\\w+ ){0,2}(?:zones?|rooms?|areas?|spaces?) (?:\\w+ ){0,3}(?:cold|hot|warm|band|range|spec)|anywhere (?:too )?(?:cold|hot|warm)',
+    '(?:un|dis)?comfort\\w*|(?:any|which|what|all) (?:\\w+ ){0,2}(?:zones?|rooms?|areas?|spaces?) (?:\\w+ ){0,3}(?:cold|hot|warm|band|range|spec|at setpoint)|anywhere (?:too )?(?:cold|hot|warm)',
   ],
   [
     'list',
-    FAIR,
+    2 * FAIR,
     '(?:list|what|which|how many|show|all)(?: \\w+){0,3} (?:zones|rooms|devices|points|meters|sensors)|list',
   ],
   [
@@ -116,7 +123,7 @@ const CUES: [Intent, number, string][] = [
   [
     'other',
     STRONG,
-    'tomorrow|forecast|next (?:week|month)|price|cost|bill|tariff|password|token|ignore|delete|what (?:if|would happen)|how (?:do|does|to|can) (?:i|a|an|you)|what is an?',
+    'what time (?:does|is)|poem|joke|^(?:please )?(?:remind|book|order|call|e-?mail|send|translate|clean|test|fix|repair|replace|schedule|tell (?!me|us))|tomorrow|forecast|next (?:week|month)|price|cost|bill|tariff|password|token|ignore|delete|what (?:if|would happen)|how (?:do|does|to|can) (?:i|a|an|you)|what is an?',
   ],
 ];
 const PATTERNS = CUES.map(([intent, weight, cue]) => ({
@@ -184,7 +191,7 @@ export async function opinionOf(model: Model, text: string, options: TurnOptions
 }
 
 /** The intents by their share of the two beliefs' product, likeliest first. */
-export function weigh(prior: Belief, opinion: Belief | undefined): { intent: Intent; share: number }[] {
+export function weigh(prior: Belief, opinion: Belief | undefined): Reading[] {
   const weights = INTENTS.map((intent) => ({ intent, weight: (prior.get(intent) ?? 1) * (opinion?.get(intent) ?? 1) }));
   const sum = weights.reduce((total, { weight }) => total + weight, 0);
   return weights.map(({ intent, weight }) => ({ intent, share: weight / sum })).sort((a, b) => b.share - a.share);

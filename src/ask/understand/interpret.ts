@@ -1,11 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { DateTime } from 'luxon';
 import type { Model, TurnOptions } from '../../core/model.ts';
-import { declined, unclear } from '../plan.ts';
+import { declined, type Step, unclear } from '../plan.ts';
 import type { Catalogue } from './catalogue.ts';
 import { type Present, planRelease, planSet } from './changes.ts';
-import { cued, opinionOf, priorOf, type Signs, weigh } from './intents.ts';
-import { isFullyNamed, match, wordsIn } from './names.ts';
-import { amountsIn, asOrder, holdOf, objection, switchIn } from './orders.ts';
+import { cued, opinionOf, priorOf, type Reading, type Signs, weigh } from './intents.ts';
+import { isFullyNamed, match, withNamesJoined, wordsIn } from './names.ts';
+import { amountsIn, asOrder, holdOf, objection, prohibition, switchIn } from './orders.ts';
 import { OUT_OF_SCOPE, ownCommand, planLimits, planList, planState, planWho, planWhy } from './oversight.ts';
 import { findPeriods, type Period } from './periods.ts';
 import { INTENTS, type Intent } from './prompt.ts';
@@ -30,6 +31,9 @@ export type Interpretation = Planned & { intent: Intent; share: number; periods:
 /** Below this share, a rival reading that comes to another step is as good, and the user is asked. */
 const SURE_ENOUGH = 0.25;
 const CONTINUES = /^(?:and|(?:and )?(?:what|how) about|(?:and )?(?:the )?same (?:for|in)|now for)\b/;
+const SET_TO = /\bset (?:to|at|for)\b|\baiming (?:for|at)\b|\bsupposed to be\b/g;
+/** A reading with less of the belief than this is not worth planning. */
+const LEAST_SHARE = 0.05;
 
 function questionOf(text: string, thread: Thread, { catalogue, now }: Setting): Question & { doubt?: string } {
   const { periods, rest, doubt } = findPeriods(text, now);
@@ -40,7 +44,7 @@ function questionOf(text: string, thread: Thread, { catalogue, now }: Setting): 
       : continues && !/\bnow\b/.test(text)
         ? thread.periods
         : [];
-  const words = wordsIn(rest.replace(/,/g, ' and '), catalogue);
+  const words = wordsIn(rest.replace(/,/g, ' and ').replace(SET_TO, 'setting'), catalogue);
   return {
     text,
     words,
@@ -74,13 +78,14 @@ function signsOf(question: Question): Signs {
   const hold = order === undefined ? undefined : holdOf(order, now);
   const rest = hold && 'rest' in hold ? hold.rest : (order ?? '');
   const amounts = amountsIn(rest);
-  const isNamed = Array.isArray(subjects) && subjects.length > 0;
+  const isNumbered =
+    own.entries.length > 0 && own.used.some(({ text: word }) => word === String(amounts.at(-1)?.value));
   const hasValue =
     amounts.some(({ isMarked }) => isMarked) ||
     switchIn(rest) !== undefined ||
-    (amounts.length > 0 && !isNamed && /^(?:set|put|make|turn|change)\b|\D \d\d[\s¤]*(?:please|pls)?$/.test(rest));
+    (amounts.length > 0 && !isNumbered && /^(?:set|put|make|turn|change)\b| \d\d[\s¤]*(?:please|pls)?$/.test(rest));
   return {
-    text,
+    text: periods.length > 0 ? text : withNamesJoined(text, catalogue),
     periods: periods.length,
     subjects: Array.isArray(subjects) ? subjects.length : Number(own.used.length > 0),
     isPlaced: (Array.isArray(subjects) ? subjects : []).some(({ entries, used }) =>
@@ -93,7 +98,7 @@ function signsOf(question: Question): Signs {
 
 function plan(intent: Intent, question: Question & { doubt?: string }, setting: Setting): Planned {
   if (intent === 'set' || intent === 'undo') {
-    const step = objection(setting.request);
+    const step = objection(withNamesJoined(setting.request, setting.catalogue));
     if (step) return { step };
     return intent === 'set' ? planSet(question, setting.present) : planRelease(question);
   }
@@ -121,11 +126,21 @@ function plan(intent: Intent, question: Question & { doubt?: string }, setting: 
   return intent in planners ? planners[intent as keyof typeof planners](question) : planRead(question, intent);
 }
 
+/** Intents that come to the same step, as `read` and `history` do for a span, count as one. */
+function likeliest(readings: Reading[], planFor: (intent: Intent) => Planned): Planned & Reading {
+  const plans = readings
+    .filter(({ share }, index) => index === 0 || share >= LEAST_SHARE)
+    .map((reading) => ({ ...reading, ...planFor(reading.intent) }));
+  const shareOf = (step: Step): number =>
+    plans.reduce((sum, each) => sum + (isDeepStrictEqual(each.step, step) ? each.share : 0), 0);
+  return plans.map((each) => ({ ...each, share: shareOf(each.step) })).reduce((a, b) => (b.share > a.share ? b : a));
+}
+
 /** Code finds the names, amounts and times. The model only helps to choose what is wanted of them. */
 export async function interpret(text: string, thread: Thread, setting: Setting): Promise<Interpretation> {
   const question = questionOf(text, thread, setting);
   const { periods } = question;
-  const command = ownCommand(text);
+  const command = ownCommand(text) ?? prohibition(text);
   if (command) return { step: command, intent: 'other', share: 1, periods };
   const signs = signsOf(question);
   if (question.continues && thread.intent && !signs.isOrder && !cued(text, INTENTS)) {
@@ -135,8 +150,7 @@ export async function interpret(text: string, thread: Thread, setting: Setting):
   const opinion = setting.model && (await opinionOf(setting.model, text, setting.options));
   const modelProblem = typeof opinion === 'string' ? opinion : undefined;
   const readings = weigh(priorOf(signs), typeof opinion === 'string' ? undefined : opinion);
-  const [{ intent, share } = { intent: 'other' as const, share: 0 }] = readings;
-  const planned = plan(intent, question, setting);
+  const { intent, share, ...planned } = likeliest(readings, (each) => plan(each, question, setting));
   const isUnsure =
     planned.step.kind === 'change' ? share < 2 * SURE_ENOUGH : share < SURE_ENOUGH && planned.step.kind === 'call';
   const step = isUnsure

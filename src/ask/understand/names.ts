@@ -2,7 +2,7 @@
 
 import type { Catalogue, Entry } from './catalogue.ts';
 import { isChinese } from './chinese.ts';
-import { FILLERS, HINTS, isKnownWord, lookUp, meaningOf, singular, TERMS, termsOf } from './vocabulary.ts';
+import { EVERYDAY, FILLERS, HINTS, isKnownWord, lookUp, meaningOf, singular, TERMS, termsOf } from './vocabulary.ts';
 
 /** `needed` words must be found in a point, `optional` ones narrow the choice, and `strange` ones are unknown. */
 export type Word = {
@@ -19,8 +19,10 @@ export type Match = { entries: Entry[]; used: Word[] };
 
 /** A point's name may have these beyond what was asked for, and still be the plain answer. */
 const PLAIN = new Set(
-  'zone air import active main value sensor percent position actual present level water'.split(' '),
+  'zone air import active main value sensor percent position actual present level water real'.split(' '),
 );
+const BEFORE_AMOUNT =
+  /^(?:to|at|only|is|still|reading|showing|above|below|over|under|than|past|exceed\w*|hit|reach\w*|setpoint|setting)$/;
 const ID = /([\w-]+\.[a-z_][\w-]*)/;
 
 export function wordsIn(text: string, catalogue: Catalogue): Word[] {
@@ -37,6 +39,14 @@ export function wordsIn(text: string, catalogue: Catalogue): Word[] {
       const kind = kindOf(term, terms[index + 1], isPaired, catalogue);
       return { text: singular(term), meaning, kind, counts: /^\d/.test(term) ? before?.at(-1) : undefined };
     });
+  });
+}
+
+/** Joins up the everyday words that are part of a name, so that `export_limit` is no question about limits. */
+export function withNamesJoined(text: string, { pairs }: Catalogue): string {
+  return text.replace(/\b([a-z]+) (?=([a-z]+)\b)/g, (whole, a: string, b: string) => {
+    const isName = pairs.has(`${meaningOf(a).at(-1)} ${meaningOf(b)[0]}`);
+    return isName && (EVERYDAY.has(a) || EVERYDAY.has(b)) ? `${a}_` : whole;
   });
 }
 
@@ -79,11 +89,12 @@ export function match(words: Word[], among: Entry[]): Match {
 
 /** Whether the words give the whole name of its zone or its device. */
 export function isFullyNamed({ owners }: Entry, words: Word[]): boolean {
-  const said = new Set(words.flatMap(({ text, meaning }) => [text, ...meaning]));
-  return (
-    words.some(({ entry }) => entry) ||
-    owners.some((name) => name.every((word) => said.has(word) || (word === 'zone' && name.length > 1)))
-  );
+  const times = (word: string): number =>
+    words.filter(({ text, meaning }) => text === word || meaning.includes(word)).length;
+  // "Floor 2" is only half of `floor_2_zone_2`.
+  const isSaid = (word: string, _: number, name: string[]): boolean =>
+    times(word) >= name.filter((each) => each === word).length || (word === 'zone' && name.length > 1);
+  return words.some(({ entry }) => entry) || owners.some((name) => name.every(isSaid));
 }
 
 /** Those whose zone or device is named in full, where any is. */
@@ -107,19 +118,26 @@ export function quantityWords({ entries, used }: Match): Word[] {
 export function plainest(found: Match): Entry[] {
   const said = new Set(found.used.flatMap(({ meaning }) => meaning));
   function cost(entry: Entry): number {
-    const { role, own, meanings, spelt, owners } = entry;
+    const { role, own, meanings, spelt, owners, isMain } = entry;
     const isUnasked = (word: string): boolean => !said.has(word) && !PLAIN.has(word) && !owners.flat().includes(word);
-    const extra = own.filter(
-      (word) => isUnasked(word) && !(word === 'temperature' && said.size > 0) && word !== 'state',
-    );
+    const extra = own.filter((word) => isUnasked(word) && !/^(?:temperature|state|[a-z])$/.test(word));
     const ofRole = role === 'temperature' ? -0.5 : role === 'occupancy' && !said.has(role) ? 1 : -0.25;
     const respelt = found.used.filter(({ text, kind }) => !role && kind === 'needed' && !spelt.has(text)).length;
-    const unaskedSetpoint = meanings.has('setpoint') && !said.has('setpoint') ? 1 : 0;
-    return (role ? ofRole : extra.length) + unaskedSetpoint + 0.05 * respelt - (meanings.has('main') ? 0.3 : 0);
+    const special = ['setpoint', 'reactive', 'apparent'].filter((each) => meanings.has(each) && !said.has(each)).length;
+    return (role ? ofRole : extra.length) + special + 0.05 * respelt - (isMain ? 10 : 0);
   }
   const costs = bestNamed(found).map((entry) => ({ entry, cost: cost(entry) }));
   const least = costs.reduce((lowest, each) => Math.min(lowest, each.cost), Number.POSITIVE_INFINITY);
   return costs.filter((each) => each.cost === least).map(({ entry }) => entry);
+}
+
+export function withoutAmounts(words: Word[]): Word[] {
+  const textAt = (index: number): string => words[index]?.text ?? '';
+  const isUnit = (index: number): boolean =>
+    /^(?:degree|deg|c|f|percent|ppm|kw|v|volt|amp|bar|hz)$/.test(textAt(index));
+  const isAmount = (index: number): boolean =>
+    /^\d/.test(textAt(index)) && (BEFORE_AMOUNT.test(textAt(index - 1)) || isUnit(index + 1) || isAmount(index - 1));
+  return words.filter((_, index) => !isAmount(index) && !(/^(?:c|f|deg)$/.test(textAt(index)) && isAmount(index - 1)));
 }
 
 /** An unknown word that stands where a name would: "the canteen", "chemistry lab", "lobby radon". */

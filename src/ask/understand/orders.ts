@@ -28,11 +28,21 @@ const UNITS: Record<string, string> = {
   mw: 'MW',
 };
 const UP = /\b(?:raise|increase|up|bump|boost|warmer|hotter|higher|faster|more|add|plus|lift|warm)\b/;
-const DOWN = /\b(?:lower|decrease|reduce|down|drop|cooler|colder|slower|less|cut|trim|minus|cool|off)\b/;
+const DOWN = /\b(?:lower|decrease|reduce|down|drop|cooler|colder|slow|slower|less|cut|trim|minus|cool|off)\b/;
 const POLITE =
   /^(?:(?:hi|hey|ok|okay|so|now|and|please|pls|plz|just|kindly|go ahead and|let'?s|(?:can|could|would|will) (?:you|u|we)|(?:i|we)(?: want|'d like| would like| need)(?: you)?(?: to)?),? )+/;
 const QUESTION =
-  /^(?:what|whats|why|who|how|which|when|where|is|are|was|were|did|does|do|has|have|had|any|can|could|may|should|shall|would|will|show|tell|list|check|give me|compare|find)\b|\b(?:what|why|who|whether|did|was|were|which)\b/;
+  /^(?:what|whats|why|who|how|which|when|where|am|is|are|was|were|did|does|do|has|have|had|any|can|could|may|should|shall|would|will|show|tell|list|check|give me|compare|find)\b|\b(?:what|why|who|whether|did|was|were|which)\b/;
+
+const UNCHANGED = declined('Nothing was changed.', '未做任何更改。');
+const REASON =
+  /(?:,? (?:because|cos|coz|since|so that|as (?=\w+ )(?!it was))|, ?(?:we|they|it'?s|it is|there|i'?m|people))\b.*$/;
+
+/** An order not to do something needs no more reading. */
+export function prohibition(text: string): Step | undefined {
+  const isNegated = /^(?:do not|don'?t|never|no need to|stop \w+ing the)\b/.test(text.replace(POLITE, ''));
+  return isNegated && !/\b(?:tell|show|what|why|how|know|understand)\b/.test(text) ? UNCHANGED : undefined;
+}
 
 /** Why nothing in a request may be changed, whatever else it says. */
 export function objection(request: string): Step | undefined {
@@ -42,7 +52,7 @@ export function objection(request: string): Step | undefined {
       `\\b(?:don'?t|do not|never|not to|no need to|shouldn'?t|should not|must not|mustn'?t|avoid|without)\\b(?: \\w+){0,2} ${verbs}|\\bdo not\\b|\\b(?:never ?mind|scratch that|just kidding|cancel that)\\b|\\bnot (?:the|to|in|\\d)`,
     ).test(request)
   ) {
-    return declined('Nothing was changed.', '未做任何更改。');
+    return UNCHANGED;
   }
   if (
     /\b(?:if(?! (?:you|possible|that'?s ok))|unless|whenever|when|once|suppose|imagine|pretend|hypothetically|except|apart from|other than|but not|or)\b/.test(
@@ -70,7 +80,9 @@ export function objection(request: string): Step | undefined {
 /** How long an order holds, and the text without that. A time that is not plainly its end is a reason to refuse. */
 export function holdOf(text: string, now: DateTime): { holdMs?: number; rest: string } | Step {
   const spans = [...text.matchAll(HOLD)];
-  const hours = clockTimes(without(text, spans.map(mentionOf)));
+  // In two halves, since the 22 of "to 22 until 5pm" starts no range of hours.
+  const [untimed, cut] = [without(text, spans.map(mentionOf)), Math.max(0, text.indexOf('until '))];
+  const hours = [untimed.slice(0, cut), untimed.slice(cut).padStart(text.length)].flatMap(clockTimes);
   const day = /\b(?:for )?(?:the rest of (?:the |to)day|until (?:the )?end of (?:the )?day)\b/.exec(text);
   const rest = without(text, [...spans.map(mentionOf), ...hours, ...(day ? [mentionOf(day)] : [])]);
   const [hour] = hours;
@@ -156,7 +168,8 @@ export function switchIn(text: string): boolean | 'open' | 'close' | undefined {
 
 /** The order without its courtesies, or undefined where the words ask or tell and do not order. */
 export function asOrder(text: string): string | undefined {
-  const bare = text.replace(POLITE, '');
+  // A reason that holds a number may say for how long, so it stays, and leads to a question.
+  const bare = text.replace(POLITE, '').replace(REASON, (reason) => (/\d/.test(reason) ? reason : ''));
   const isVerbLed = new RegExp(`^(?:${CHANGE_VERBS}|activate|deactivate|fire up|trip)\\b(?! me\\b)`).test(bare);
   if (isVerbLed && !/\b(?:what|why|who|which)\b/.test(bare)) return bare;
   const tells =

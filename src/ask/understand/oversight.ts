@@ -35,28 +35,10 @@ function aboutPoints(subjects: Match[] | Doubt, plan: (points: string[]) => Plan
   return { ...plan(entries.map(({ id }) => id)), about: subjects.at(-1) };
 }
 
-/** The 25 of "who set the lobby to 25" names nothing. */
-function withoutAmounts(question: Question): Question {
-  const isAmount = (index: number): boolean => {
-    const [before, word, after] = [-1, 0, 1].map((offset) => question.words[index + offset]?.text ?? '');
-    const isDecimal = /^\d/.test(before ?? '') && isAmount(index - 1);
-    return (
-      /^\d/.test(word ?? '') &&
-      (isDecimal ||
-        /^(?:to|at|only|is|still|reading|showing|above|below|over|under)$/.test(before ?? '') ||
-        /^(?:degree|deg|c|f)$/.test(after ?? ''))
-    );
-  };
-  const words = question.words.filter(
-    ({ text }, index) => !isAmount(index) && !(/^(?:c|f|deg)$/.test(text) && isAmount(index - 1)),
-  );
-  return { ...question, words };
-}
-
 export function planWhy(question: Question): Planned {
-  const subjects = find(withoutAmounts(question));
+  const subjects = find(question);
   const found = Array.isArray(subjects) ? subjects.at(-1) : undefined;
-  const zone = zoneOf(found);
+  const zone = /\b(?:refused|rejected|clamped|change|write|override)\b/.test(question.text) ? undefined : zoneOf(found);
   if (zone) return call({ tool: 'explain_zone', input: { zone } }, found);
   if (
     Array.isArray(subjects) &&
@@ -69,7 +51,7 @@ export function planWhy(question: Question): Planned {
 }
 
 export function planWho(question: Question): Planned {
-  const subjects = find(withoutAmounts(question));
+  const subjects = find(question);
   const span = spanOf(question.periods[0]);
   const isPlaced = (found: Match): boolean =>
     plainest(found).length === 1 || found.entries.some((entry) => isFullyNamed(entry, found.used));
@@ -83,11 +65,17 @@ export function planWho(question: Question): Planned {
 }
 
 export function planLimits(question: Question): Planned {
-  const asked = withoutAmounts(question);
-  const subjects = find(asked);
+  const subjects = find(question);
   const isBare = Array.isArray(subjects) && subjects.length === 0;
   const all = [{ entries: question.catalogue.entries, used: [] }];
-  return aboutPoints(isBare ? all : subjects, (points) => call({ tool: 'read_limits', input: { points } }));
+  const isOfSize = /\b(?:high|low|max|min)/.test(question.text);
+  const sized = (found: Match): Match => ({
+    ...found,
+    entries: found.entries.filter(({ type }) => !isOfSize || type === 'number'),
+  });
+  return aboutPoints(isBare ? all : Array.isArray(subjects) ? subjects.map(sized) : subjects, (points) =>
+    call({ tool: 'read_limits', input: { points } }),
+  );
 }
 
 /** Of one zone or device these are questions about it, and else about the site. */

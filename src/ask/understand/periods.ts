@@ -6,11 +6,12 @@ import { type Mention, mentionOf, without } from '../../language/words.ts';
 /** A span of the past. A moment stands for the quarter of an hour that starts at it. */
 export type Period = { from: DateTime; to: DateTime; isMoment?: boolean };
 type Found = Mention & Period;
-type Unit = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'year';
+type Unit = 'second' | 'minute' | 'hour' | 'day' | 'week' | 'month' | 'year';
 
-export const TIME_UNIT = '(?:m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:(?:ee)?ks?)?|months?|y(?:ea)?rs?)';
+export const TIME_UNIT =
+  '(?:m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:ee)?ks?|s(?:ec(?:ond)?s?)?|months?|y(?:ea)?rs?)';
 const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const DATE = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b|\d-\d\d-\d|\d\/\d|\d(?:st|nd|rd|th)\b/;
 const PARTS: Record<string, [number, number]> = {
   morning: [6, 12],
@@ -20,7 +21,7 @@ const PARTS: Record<string, [number, number]> = {
 };
 
 export function unitOf(typed: string): Unit {
-  const units: Record<string, Unit> = { m: 'minute', h: 'hour', d: 'day', w: 'week', y: 'year' };
+  const units: Record<string, Unit> = { s: 'second', m: 'minute', h: 'hour', d: 'day', w: 'week', y: 'year' };
   return typed.startsWith('mo') ? 'month' : (units[typed.charAt(0)] ?? 'hour');
 }
 
@@ -50,7 +51,7 @@ function weekend(now: DateTime, isLast: boolean): Period {
 const PHRASES: [string, (now: DateTime, groups: string[]) => Period][] = [
   ['(?:the )?day before yesterday', (now) => whole(now.minus({ days: 2 }), 'day')],
   ['(?:the )?(week|month) before(?: last)?', (now, [unit = '']) => whole(now.minus({ [unit]: 2 }), unitOf(unit))],
-  ['(?:last|over ?|during the |in the )night', (now) => partOf(now.minus({ days: 1 }), 'night')],
+  ['(?:last |over ?|(?:during|in|through) the )night', (now) => partOf(now.minus({ days: 1 }), 'night')],
   ['(last )?week ?end', (now, [last]) => weekend(now, last !== undefined)],
   [
     `(\\d+(?:\\.\\d+)?|an?) ?(${TIME_UNIT}) ago`,
@@ -88,7 +89,7 @@ const PHRASES: [string, (now: DateTime, groups: string[]) => Period][] = [
     },
   ],
   [
-    `(?:in|for|during|of|since) (${MONTHS.join('|')})(?! \\d)`,
+    `(?<=(?:in|for|during|of|since|than|vs|and|with|last) )(?<!\\d\\w* of )(${MONTHS.join('|')})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?! \\d)`,
     (now, [name = '']) => whole(now.minus({ months: (now.month + 11 - MONTHS.indexOf(name)) % 12 }), 'month'),
   ],
   ['recently|lately', (now) => ({ from: now.minus({ days: 1 }), to: now })],

@@ -6,7 +6,7 @@ import type { Measure } from '../../tools/site/measure.ts';
 import { type Call, type Doubt, type Step, unclear } from '../plan.ts';
 import type { Catalogue, Entry } from './catalogue.ts';
 import { cued } from './intents.ts';
-import { bestNamed, type Match, plainest, quantityWords, type Word, wordsIn } from './names.ts';
+import { bestNamed, type Match, plainest, quantityWords, type Word, withoutAmounts, wordsIn } from './names.ts';
 import type { Period } from './periods.ts';
 import type { Intent } from './prompt.ts';
 import { borrow, subjectsOf, type Topic } from './subjects.ts';
@@ -29,8 +29,9 @@ type Statistic = Measure['statistic'];
 
 const MOST_SHOWN = 20;
 const STATISTICS = { peak: 'max', minimum: 'min', average: 'mean', total: 'total', history: 'summary' } as const;
-const LOOSE_JOINTS = /^(?:with|to|from|off|above|below|over|under|at|reach\w*|match\w*)$/;
-const LOW = /\b(?:cold|cool|chill|low|small|dri|slow|quiet|empti)\w*(?:est|er)\b|\b(?:least|less|min|minimum|bottom)\b/;
+const LOOSE_JOINTS = /^(?:with|to|from|off|above|below|over|under|at|(?:reach|match|cover|exceed)\w*)$/;
+export const LOW =
+  /\b(?:cold|cool|chill|low|small|dri|slow|quiet|empti)\w*(?:est|er)\b|\b(?:least|less|min|minimum|bottom)\b/;
 
 export function call(tool: Call, about?: Match): Planned {
   return { step: { kind: 'call', ...tool }, about };
@@ -48,8 +49,17 @@ export function whichOf(entries: Entry[]): Doubt {
 
 export const WHAT = unclear('Which zone, device or point do you mean?', '您指的是哪个区域、设备或点位？', true);
 
-/** "Usage" is an energy where it is added up, and a power where it is not. Either stands in for the other. */
+/** What a question is about. A number is part of a name if it can be, and the 25 of "is the lobby above 25" cannot. */
 export function find(question: Question, statistic: Statistic = 'now', joints?: RegExp): Match[] | Doubt {
+  const found = findAsWorded(question, statistic, joints);
+  const words = withoutAmounts(question.words);
+  if (Array.isArray(found) || words.length === question.words.length) return found;
+  const rest = findAsWorded({ ...question, words }, statistic, joints);
+  return Array.isArray(rest) && rest.length > 0 ? rest : found;
+}
+
+/** "Usage" is an energy where it is added up, and a power where it is not. Either stands in for the other. */
+function findAsWorded(question: Question, statistic: Statistic, joints?: RegExp): Match[] | Doubt {
   const { words, catalogue, topic, continues, text } = question;
   const isUsage = ({ meaning }: Word): boolean => /^(?:usage|power|energy)$/.test(meaning.join());
   const isExact = statistic === 'now' && words.some(({ meaning }) => meaning[0] === 'energy');
@@ -98,7 +108,7 @@ function statisticOf({ text, periods }: Question, intent?: Intent): Statistic {
   const named =
     intent && intent in STATISTICS ? intent : cued(text, ['peak', 'minimum', 'average', 'total', 'history']);
   if (periods[0]?.isMoment) return 'mean';
-  if (periods.length === 0 && named !== intent) return 'now';
+  if (periods.length === 0 && (!named || named !== intent)) return 'now';
   return named ? STATISTICS[named as keyof typeof STATISTICS] : periods.length > 0 ? 'summary' : 'now';
 }
 
@@ -123,7 +133,7 @@ export function planRead(question: Question, intent: Intent): Planned {
   const wanted = intent !== 'read' && statistic === 'now' ? 'summary' : statistic;
   const subjects = orDemand(question, wanted);
   if (!Array.isArray(subjects)) return { step: subjects };
-  const asksState = /^(?:is|are|was)\b.*\b(?:on|off|open|closed)\b/.test(question.text);
+  const asksState = /^(?:is|are|was)\b.*\b(?:on|off|open|closed|running)\b|\b(?:on|off)\?$/.test(question.text);
   const entries = subjects.flatMap((found) => {
     const switches = asksState ? found.entries.filter(({ type }) => type === 'boolean') : [];
     return switches.length > 0 ? plainest({ ...found, entries: switches }) : pointsOf(found, wanted);
@@ -158,11 +168,15 @@ export function planCompare(question: Question): Planned {
   const zone = entries.find(({ role }) => role === 'heating' || role === 'cooling')?.zone;
   if (periods.length === 0 && subjects.length === 1 && entries.every(({ meanings }) => meanings.has('setpoint'))) {
     const used = first.used.filter(({ meaning }) => !/^(?:setpoint|heating|cooling)$/.test(meaning.join()));
-    const measured = find({ ...question, words: used, catalogue });
+    const quantity = entries[0]?.meanings.has('temperature') ? wordsIn('temperature', catalogue) : [];
+    const measured = find({ ...question, words: [...used, ...quantity] });
     entries = [...(Array.isArray(measured) ? measured.flatMap((found) => pointsOf(found, 'mean')) : []), ...entries];
   }
   const [a, b, third] = [...new Set(entries)];
-  if (third && zone) return call({ tool: 'explain_zone', input: { zone } }, first);
+  const isOneZone = entries.every((entry) => entry.zone === zone);
+  if (third && zone)
+    return call(isOneZone ? { tool: 'explain_zone', input: { zone } } : { tool: 'check_comfort', input: {} }, first);
+  if (b && subjects.length === 1 && periods.length > 1) return { step: whichOf(entries) };
   if (third) return planRank(question);
   if (a && b) {
     const input = { a: measureOf(a, statistic, periods[0]), b: measureOf(b, statistic, periods.at(-1)) };

@@ -7,22 +7,51 @@ import { EVERYDAY, HINTS, isKnownWord, lookUp, singular, TERMS } from './vocabul
 const SHORTEST_MISSPELT = 5;
 const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
 const ORDINAL = new RegExp(`\\b(?:(\\d+)(?:st|nd|rd|th)|(${ORDINALS.join('|')}))[ -](floor|level|storey)\\b`, 'g');
+/** Turns of phrase, each with a plainer one that means the same. */
+const IDIOMS = Object.entries({
+  '(?:a )?quarter (?:of )?(?:1 )?hour': '15 minutes',
+  'for (\\d+)h(\\d\\d)': 'for $1h $2m',
+  '(\\d+) point (\\d)': '$1.$2',
+  '(?:up to|at) temp(?:erature)?(?=\\W*$| yet)': 'at setpoint',
+  '(?:delta[ -]?t|dt)(?: across| on| of| for)?': 'supply temperature vs return temperature of',
+  '(?:would|do) you mind (turn|switch|set|put|bump|drop|lower)(?:p|t)?ing': 'please $1',
+  '(?:take|get) (?:the |my )?(?:override|hold) off': 'release',
+  'let (?:the )?\\w+ (?:take over|take back|control|run)': 'release',
+  ytd: 'this year',
+  mtd: 'this month',
+}).map(([idiom, plainer]) => [new RegExp(`\\b(?:${idiom})\\b`, 'g'), plainer] as const);
 const DICTIONARY = [...TERMS.keys(), ...HINTS.keys(), ...EVERYDAY];
 
 /** A request as plain English, in which names are spelt as the site spells them. */
 export function tidy(request: string, { spelt }: Catalogue): string {
   const isName = (word: string): boolean => lookUp(word, (form) => spelt.has(form)) === true;
   const english = gloss(request.normalize('NFKC').replace(/(\p{Ll}{2})(\p{Lu}\p{Ll})/gu, '$1_$2'), isName);
-  return plain(english.replace(/\b(which|what|each|other|\w+est) one\b/gi, '$1'))
+  const spelling = plain(english.replace(/\b(which|what|each|other|\w+est) one\b/gi, '$1'))
     .replace(/[-=]+>|→/g, ' to ')
     .replace(/&/g, ' and ')
     .replace(/\b(vs|approx|no|temp|avg|max|min|rm)\.(?= )/g, '$1')
     .replace(/(?:\bno |\bnumber |#)(?=\d)/g, '')
     .replace(ORDINAL, (_, digits?: string, word = '') => `floor ${digits ?? ORDINALS.indexOf(word) + 1}`)
     .replace(/\b([a-z]{2,})[ -](?=([a-z]{2,})\b)/g, (whole, a: string, b: string) => (isName(a + b) ? a : whole))
-    .replace(/[a-z]{4,}/g, (word) => (isName(word) || isKnownWord(word) ? word : respelt(word, spelt, isName)))
+    .replace(/[a-z]{4,}/g, (word) =>
+      isName(word) || isKnownWord(word) ? word : (shortened(word, spelt) ?? respelt(word, spelt, isName)),
+    )
     .replace(/\s+/g, ' ')
     .trim();
+  return IDIOMS.reduce((text, [idiom, plainer]) => text.replace(idiom, plainer), spelling);
+}
+
+/** The site's own short form of a word: `lndry` for "laundry", or `admin` for "administration". */
+function shortened(word: string, names: Set<string>): string | undefined {
+  const isShortForm = (name: string): boolean =>
+    /^[a-z][b-df-hj-np-tv-z]{2,}$/.test(name)
+      ? new RegExp(`^${[...name].join('.*')}`).test(word) && name.length * 2 >= word.length
+      : name.length >= 4 &&
+        word.length >= name.length + 4 &&
+        word.startsWith(name) &&
+        !names.has(word.slice(name.length));
+  const [only, other] = [...names].filter((name) => !isKnownWord(name) && isShortForm(name));
+  return other === undefined ? only : undefined;
 }
 
 function respelt(word: string, names: Set<string>, isName: (word: string) => boolean): string {

@@ -35,6 +35,14 @@ const PHRASES: [RegExp, string][] = Object.entries({
   '(?:l|ph)(?= [123]\\b)': 'phase',
   '(?:z|zn)(?= \\d)': 'zone',
   'ground floor': 'ground',
+  'ch(?= \\d)': 'chiller',
+  '(?:tx|tr)(?= \\d)': 'transformer',
+  'load(?:ed|ing)(?! (?:bay|dock|area))': 'load',
+  'base ?load': 'load',
+  'car ?park|parking(?: lot)?': 'parking',
+  'solar panels?': 'solar',
+  importing: 'import using',
+  'cap(?= bank)': 'capacitor',
 }).map(([pattern, word]) => [new RegExp(`\\b(?:${pattern})\\b`, 'g'), word]);
 
 /** These must be found in a point for it to be meant, even at a site that has no such word. */
@@ -44,14 +52,17 @@ export const TERMS = table(`
   power: power kw mw watt wattage kilowatt pwr demand load; energy: energy kwh mwh wh; voltage: voltage volt;
   current: amp ampere amperage; frequency: frequency freq hz hertz; pf: pf; soc: soc; pressure: pressure press;
   dp pressure: dp; speed: speed spd rpm; air flow: airflow cfm; flow: flow flowrate; damper: damper dmpr; valve: valve vlv;
-  fan: fan blower; light: light lighting lamp; supply: supply leaving discharge sup outlet; return: return entering ret inlet;
+  fan: fan blower; light: light lighting lamp ltg; supply: supply leaving discharge sup outlet; return: return entering ret inlet;
   supply air temperature: sat dat; return air temperature: rat; mixed air temperature: mat; outdoor air temperature: oat;
+  supply air: sa da; return air: ra; mixed air: ma; supply fan: sf saf; return fan: rf raf; exhaust fan: ef;
+  exhaust: exhaust extract exh; mixed: mixed; compressor: compressor comp cmp; condenser: condenser cond; evaporator: evaporator evap;
+ chw supply temperature: chwst; chw return temperature: chwrt; dhw supply temperature: hwst; illuminance: illuminance lux;
   zone temperature: znt; outdoor air: oa; outdoor: outdoor outdoors outside ambient external exterior ext;
-  solar: solar pv photovoltaic; battery: battery batt bess; zone: zone room rm space area; phase: phase; floor: floor;
+  solar: solar pv photovoltaic; battery: battery batt bess; zone: zone zn room rm space area; phase: phase; floor: floor;
   ahu: ahu; vav: vav; fcu: fcu; rtu: rtu; chiller: chiller; boiler: boiler blr; pump: pump pmp; heatpump: heatpump hp ashp;
-  generator: generator genset; transformer: transformer xfmr trafo; breaker: breaker cb; feeder: feeder fdr; ev: ev evse;
-  charger: charger; inverter: inverter; filter: filter; chw: chw; dhw: dhw; gas: gas; wind: wind; reactive: reactive kvar;
-  apparent: apparent kva; export: export exported; noise: noise; tank: tank; door: door; window: window; blind: blind;
+  generator: generator genset gen; transformer: transformer xfmr trafo; breaker: breaker cb; feeder: feeder fdr; ev: ev evse;
+  charger: charger; inverter: inverter inv; filter: filter; chw: chw; dhw: dhw; gas: gas; wind: wind; reactive: reactive kvar;
+  apparent: apparent kva; export: export exported exporting; noise: noise; tank: tank; door: door; window: window; blind: blind;
   north: north; south: south; east: east; west: west; upstairs: upstairs; downstairs: downstairs; basement: basement;
   kitchen: kitchen; garage: garage; pool: pool; warehouse: warehouse; lobby: lobby; office: office; lab: lab laboratory;
   gym: gym gymnasium; meeting: meeting mtg; conference: conference conf; library: library; canteen: canteen`);
@@ -59,20 +70,21 @@ export const TERMS = table(`
 /** These narrow the choice of a point where they can, and are let go where they cannot. */
 export const HINTS = table(`
   temperature: warm warmer warmest cold colder coldest hot hotter hottest cool cooler coolest chilly chillier chilliest
-    freezing boiling degree celsius fahrenheit roasting toasty;
+    freezing boiling baking sweltering degree celsius fahrenheit roasting toasty;
   heating: heat; cooling: ac; humidity: damp muggy moisture dry driest; co2: stuffy stuffiest;
-  occupancy: anyone anybody someone people empty busy busiest vacant unoccupied; wind: windy; speed: fast fastest;
-  usage: usage use used using consumption consume consumed consuming electricity electric draw drawing drew pull pulling
+  occupancy: anyone anybody someone people empty busy busiest vacant unoccupied; wind: windy; speed: fast fastest vfd vsd;
+  usage: usage use used using consumption consume consumed consuming electricity electric electrical elec carrying draw drawing drew pull pulling
     burn burned burnt generation generated generate generating produce produced producing production output yield making;
-  main: main mains utility grid site incomer incoming building whole overall facility total; import: import imported;
+  main: main mains utility grid site incomer incoming intake building whole overall facility total; import: import imported;
   soc: full charged charge; setpoint: setting; thermostat: thermostat tstat stat trv; meter: meter mtr; current: current;
-  position: position pos; percent: percent pct; state: state running run enable enabled relay switch cmd command onoff;
+  position: position pos; percent: percent pct; state: state running run enable enabled started relay switch cmd command onoff;
   outdoor: weather; air: air; water: water; sensor: sensor; static: static`);
 
 /** What a unit says that a point measures. */
 export const QUANTITIES = table(`
   temperature: degC degF K; power: W kW MW; energy: Wh kWh MWh; voltage: V kV; current: A mA kA; frequency: Hz;
-  co2: ppm; pressure: Pa kPa hPa bar mbar psi; reactive power: var kvar Mvar; apparent power: VA kVA MVA; speed: rpm`);
+  co2: ppm; pressure: Pa kPa hPa bar mbar psi inH2O inWC; reactive power: var kvar Mvar; apparent power: VA kVA MVA; speed: rpm;
+  flow: L/s l/s L/min l/min m3/h m3/s gpm; air flow: cfm CFM; humidity: %RH %rh; illuminance: lx lux`);
 
 /** Words that are part of a name only beside the word that they stand beside in it, as in `back_office`. */
 export const FILLERS = list(`
@@ -103,7 +115,18 @@ export const EVERYDAY = list(`
   rather really pretty kind sort way idea reason cause because explain help mate sir folks guys team staff tenant occupant
   user person complaint someone work happen sit stand stay steady stable fall fell rise rose hit spike dip swing long short
   inside indoor indoors internal own new old exact about approx roughly else anywhere somewhere one ones left available
-  while after before through throughout within near cheers kindly sure maybe rest entire whether gimme wanna u ur`);
+  while after before through throughout within near cheers kindly sure maybe rest overview equipment expire entire whether gimme wanna u ur`);
+
+/** What an order may say beside its names, its value and its time. */
+export const OF_ORDERS = list(`
+  set change adjust raise lower increase decrease reduce drop bump boost nudge knock turn switch dial crank push put make
+  bring take cut trim keep hold limit cap curtail start stop kill shut shutdown open close enable disable activate deactivate
+  fire trip run write force override give add move ramp slow speed lift get go leave reset have
+  release cancel clear remove undo revert restore resume hand manual lease agent usual
+  up down higher faster slower more less plus minus on off true false back again to at by in of for from into over and
+  a an the this that it its s them their there my our me us i we you d all every each both everywhere be should need want like
+  please pls plz thanks thank thx cheers mate ok okay just now right away asap immediately temporarily manually
+  about around exactly only another extra further value point level instead also then so let bit little if possible can could`);
 
 export function singular(word: string): string {
   return word.length > 3 && !/(?:ss|us|is)$/.test(word) ? word.replace(/ies$/, 'y').replace(/s$/, '') : word;
