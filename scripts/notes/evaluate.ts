@@ -1,27 +1,26 @@
 // Scores a model on labelled notes, by what the daemon then does to the thermostats of a simulated office.
-// node scripts/notes/evaluate.ts MODEL.gguf [NOTES.csv]
+// node scripts/notes/evaluate.ts MODEL.gguf|none [NOTES.csv]
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { HOUR } from '../../src/core/duration.ts';
 import { createLog } from '../../src/host/log.ts';
-import { openModel } from '../../src/inference/client.ts';
 import { type Meaning, NotUnderstood } from '../../src/notes/note.ts';
 import { understand } from '../../src/notes/understand.ts';
 import { type Case, firstMiss, readCases } from './cases.ts';
+import { scoredModel } from './model.ts';
 import { NOW, office, setpointsUntil } from './office.ts';
 
 const [file, set = join(import.meta.dirname, 'held-out.csv')] = process.argv.slice(2);
-if (file === undefined) throw new Error('name a GGUF model, and optionally a CSV file of labelled notes');
+if (file === undefined) throw new Error('name a GGUF model or "none", and optionally a CSV file of labelled notes');
 
 const log = createLog({ level: 'error', format: 'text', timezone: 'UTC' });
-const model = openModel({ file, timeoutMs: HOUR, threads: 1, promptFolder: join(dirname(file), 'prompts') }, log);
+const model = scoredModel(file, log);
 const { facts } = office(tmpdir());
 const readings: { labelled: Case; meaning?: Meaning; refusal?: string; end: number }[] = [];
 for (const labelled of readCases(set)) {
   const reading: { meaning?: Meaning; refusal?: string } = await understand(labelled.note, NOW, facts, model).then(
     (meaning) => ({ meaning }),
-    (error) =>
-      error instanceof NotUnderstood && !model.problem() ? { refusal: error.message } : Promise.reject(error),
+    (error) => (error instanceof NotUnderstood ? { refusal: error.message } : Promise.reject(error)),
   );
   const ends = [...labelled.may, ...(reading.meaning?.windows ?? [])].map(({ to }) => to);
   readings.push({ labelled, ...reading, end: Math.max(NOW, ...ends) + 2 * HOUR });

@@ -16,7 +16,9 @@ const JOINT = /(?<!\d(?:st|nd|rd|th)? ?)(?:\b(?:to|until|through)\b|-)|(?:\b(?:t
 
 /** chrono-node takes "from 24 Dec" for an hour and drops it, "the day" for tomorrow, and the sun for Sunday. */
 const MISLEADING =
-  /\b(?:from|at)(?= \d)|(?<!\bin )\b(?:the|a|half|all|\d+) days?\b|\b(?:the|of|in|full|direct) sun\b|\bsat (?=in the|by|here|there|with|near)/g;
+  /\b(?:from|at)(?= \d)|(?<!\bin )\b(?:the|a|half|all|\d+) days?\b|\b(?:the|of|in|full|direct) sun\b|\b(?:the )?(?:last )?week(?= (?:of|commencing|starting|beginning))|\bsat (?=in the|by|here|there|with|near)/g;
+
+const WEEK_OF = /\b(?:week (?:of|commencing|starting|beginning)|w\/c) (?:the )?$/;
 
 /** What chrono-node does not read, or reads as one day where several are meant. */
 const PHRASES: [RegExp, (today: DateTime, match: RegExpExecArray) => Span][] = [
@@ -25,7 +27,10 @@ const PHRASES: [RegExp, (today: DateTime, match: RegExpExecArray) => Span][] = [
   [/\bboxing day\b/g, (today) => [annual(today, 12, 26)]],
   [/\bnew year'?s (eve|day)\b/g, (today, [, which]) => [which === 'eve' ? annual(today, 12, 31) : annual(today, 1, 1)]],
   [
-    new RegExp(`(?<!${WEEKDAY},? (?:of )?)\\b(this|next|last|the|all) week(end)?\\b|\\bweek(end)\\b`, 'g'),
+    new RegExp(
+      `(?<!${WEEKDAY},? (?:of )?)\\b(this|next|last|the|all) week(end)?\\b(?! (?:of|commencing|starting|beginning))|\\bweek(end)\\b`,
+      'g',
+    ),
     (today, [, which, end, bareEnd]) => {
       const monday = today.startOf('week').plus({ weeks: which === 'next' ? 1 : which === 'last' ? -1 : 0 });
       return [monday.plus({ days: (end ?? bareEnd) ? 5 : 0 }), monday.plus({ days: 6 })];
@@ -54,7 +59,11 @@ export function findDays(text: string, today: DateTime): Days[] {
     .replace(/(?<=\d(?:st|nd|rd|th)? )(?:until|through)(?= \d)/g, (word) => 'to'.padEnd(word.length))
     .replace(JOINT, (joint) => '¤'.repeat(joint.length));
   found.push(...dates(rest, today));
-  return withOrdinals(without(text, found), found, today).sort((a, b) => a.start - b.start);
+  return withOrdinals(without(text, found), found, today)
+    .map((days) =>
+      WEEK_OF.test(text.slice(0, days.start)) ? { ...days, last: days.first.startOf('week').plus({ days: 6 }) } : days,
+    )
+    .sort((a, b) => a.start - b.start);
 }
 
 function dates(text: string, today: DateTime): Days[] {

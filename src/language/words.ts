@@ -1,3 +1,5 @@
+import { closest, distance } from 'fastest-levenshtein';
+
 /** A stretch of a text, from `start` up to `end`. */
 export type Mention = { start: number; end: number };
 
@@ -10,6 +12,14 @@ const NUMBER = new RegExp(
   `\\b(?:(${TENS.join('|')})(?:[ -](${SMALL.slice(1, 10).join('|')}))?|(?<!\\b(?:no|any|some|every|this|that)[ -])(${SMALL.join('|')}))\\b`,
   'g',
 );
+
+const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
+
+/** A day that is not recognised would be taken for no day at all. */
+function respelt(word: string): string {
+  const day = closest(word, WEEKDAYS);
+  return day[0] === word[0] && distance(word, day) <= 2 ? day : word;
+}
 
 /** The form in which this folder's finders take a text: lower case, plain punctuation, and numbers in digits. */
 export function plain(text: string): string {
@@ -30,7 +40,10 @@ export function plain(text: string): string {
     .replace(/\b(?:an?|another|the next) (?=(?:hour|degree)\b)/g, '1 ')
     .replace(/\b(\d+)( hours?| degrees?)? and a half\b/g, '$1.5$2')
     .replace(/'?\b(?:un)?till?\b/g, 'until')
-    .replace(/\bthru\b/g, 'through');
+    .replace(/\bthru\b/g, 'through')
+    .replace(/\b(?:tomm?orr?ow?|tmr?w|tmr|2moro)\b/g, 'tomorrow')
+    .replace(/\btonite\b/g, 'tonight')
+    .replace(/\b(?!m(?:id|ay)day)[a-z]{2,7}(?:day|dya|ady)\b/g, respelt);
 }
 
 export function mentionOf(match: RegExpExecArray): Mention {

@@ -8,7 +8,13 @@ const WORD = /[\p{L}\p{M}]+|\d+/gu;
 const MOST_WORDS = 8;
 const SHORTEST_MISSPELT = 5;
 /** A further number of a list, unless it is an hour or an amount. */
-const NEXT_NUMBER = /^ ?(, ?and|,|and|or|&|\+|\/|-|to) ?(\d+)\b(?![:.]\d| ?(?:[ap]\.?m\b|°|deg|o'?clock|people))/;
+const NEXT_NUMBER =
+  /^ ?(, ?and|,|and|or|&|(?<! )[+-]|[+-](?= )|\/|to) ?(\d+)\b(?![:.]\d| ?(?:[ap]\.?m\b|°|deg|o'?clock|people))/;
+
+/** "All zones 1 degree up" names no zone. */
+const IS_AMOUNT = /^\d(?:\.\d)? ?(?:°|deg)/;
+const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+const RANKED = new RegExp(`^(?:(${ORDINALS.join('|')})|(\\d+) (?:st|nd|rd|th)) (floor|level|zone)\\b`);
 
 /** The words of a zone's name or of a phrase: `EastWing_02` has east, wing and 2. */
 export function wordsOf(name: string): string[] {
@@ -20,6 +26,7 @@ export function wordsOf(name: string): string[] {
 function keyOf(phrase: string): string {
   return wordsOf(phrase)
     .join(' ')
+    .replace(RANKED, (_, word: string, digits, noun) => `${noun} ${digits ?? ORDINALS.indexOf(word) + 1}`)
     .replace(/(?<!\d) | (?!\d)/g, '');
 }
 
@@ -32,6 +39,7 @@ export function findZones(text: string, zones: readonly string[]): ZoneMention[]
     if (start < (found.at(-1)?.end ?? 0)) continue;
     const phrases = words
       .slice(index, index + MOST_WORDS)
+      .filter(({ end }) => !IS_AMOUNT.test(text.slice(end - 1)))
       .map(({ end }) => ({ end, key: keyOf(text.slice(start, end)) }));
     const [match] = [isSame, isShortFor, isMisspelt].flatMap((fits) =>
       phrases.toReversed().flatMap(({ end, key }) => {

@@ -18,7 +18,7 @@ export const CLOSURE =
   /\b(?:clos(?:ed?|es|ing|ure)(?! to\b)|shut\w*|re-?open\w*|empty|vacan\w+|vacat\w+|unoccupied|unused|nobody|no[ -]one)\b/;
 
 export const ABSENCE =
-  /\b(?:no|not|never|none|\w+n'?t|off\w*(?<!offices?|officers?)|out|away|home|wfh|remote\w*|holidays?|leav\w+|left|gone|lock\w*|finish\w*|half[ -]day|break|recess|strike|back|unstaffed|unmanned|idle|free|set ?back|mothball\w*|(?:snow|inset) day|late (?:start|open\w*)|(?:open|start)\w* late)\b/;
+  /\b(?:no|not|never|none|\w+n'?t|off\w*(?<!offices?|officers?)|out|away|home|wfh|remote\w*|holidays?|leav\w+|left|gone|lock\w*|finish\w*|half[ -]day|break|recess|strike|back|unstaffed|unmanned|idle|free|set ?back|mothball\w*|renovat\w+|refurb\w*|evacuat\w+|(?:is|are|be) (?:all )?at (?:the|an?)|(?:snow|inset) day|late (?:start|open\w*)|(?:open|start)\w* (?:\S+ (?:hours?|min\w*) )?later?)\b/;
 
 export const PRESENCE =
   /\b(?:(?<!re-)open\w*|work\w*|in use|occupied|staying|staff|people|team|shift|overtime|booked|on site)\b/;
@@ -27,7 +27,8 @@ export const PRESENCE =
 export const RETRACTION =
   /^(?!.*\b(?:closed|shut|empty)\b).*\b(?:cancel\w*|called off)\b|\b(?:scrap|disregard|never ?mind|no longer (?:too )?(?:cold|hot|warm|clos|shut|freez)\w*|(?:not|\w+n't) (?:be )?(?:clos|shut)\w*)\b/;
 
-export const QUESTION = /^(?:is|are|was|were|will|does|do|did|has|have|what|when|why|who|which|how)\b[^.!]*\?$/;
+export const QUESTION =
+  /^(?!is it possible|is there any (?:chance|way)|how about)(?:is|are|was|were|will|does|do|did|has|have|what|when|why|who|which|how)\b[^.!]*\?$/;
 
 /** "Cooler" here is what is wanted, and not what is wrong. */
 export const WISH =
@@ -37,7 +38,7 @@ export const WISH =
 export const ASIDE =
   /\b(?:outside|outdoors|forecast|weather|leak\w*|broken|nois\w+|servic\w+|repair\w*|replac\w+|fix\w*|engineer|install\w*)\b/;
 
-export const ORDER = /\b(?:set|keep|hold|make|maintain|put|get|bring|want|needs?)\b/;
+export const ORDER = /\b(?:set|keep|hold|make|maintain|put|get|bring|want|needs?|let|must|should)\b/;
 
 const PLANT =
   /\b(?:(heat(?:ing|ers?)?|radiators?|thermostats?|temp(?:erature)?s?|set ?points?)|air[ -]?con\w*|a\/?c|cooling)\b/;

@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { DAY } from '../core/duration.ts';
 import { type Schedule, type Span, scheduledOn } from '../core/schedule.ts';
 import type { Hour } from '../language/hours.ts';
-import type { Effect } from './note.ts';
+import { type Effect, NotUnderstood } from './note.ts';
 import type { When } from './when.ts';
 
 /** How long a note holds that gives no time, and one that gives only a start. */
@@ -26,6 +26,7 @@ export function hoursOn(day: DateTime, when: When, { now, kind, schedule }: Sett
   const open = schedule && opening(schedule, day);
   const usual = open ?? schedule?.week.flat()[0] ?? OFFICE_HOURS;
   const minute = day.equals(dateOf(now)) ? now.hour * 60 + now.minute : undefined;
+  if (when.offset !== undefined && !from && !until) return besideUsual(when.offset, rest, kind, open);
   if (from) {
     let start = startOf(from, when);
     if (!from.isCertain && !part && start < NOON && start + EVENT_MINUTES <= (minute ?? 0) && !until) start += NOON;
@@ -50,10 +51,27 @@ export function hoursOn(day: DateTime, when: When, { now, kind, schedule }: Sett
   return minute !== undefined && minute >= usual.end ? { start: minute, end: minute + UNTIMED_MINUTES } : usual;
 }
 
-export function startOf({ minutes, isCertain }: Hour, { part, until }: When): number {
+/** The hours that "opening an hour early", "closing an hour early" and the like add to a day, or take from it. */
+function besideUsual(offset: number, rest: string, kind: Setting['kind'], open: Span | undefined): Span {
+  if (!open) throw new NotUnderstood('the schedule has no hours on that day to count from; give the hour');
+  const isEnd = /\b(?:clos|shut|leav|finish|stay|work|end|home|longer)/.test(rest);
+  const isEmpty = isEnd === offset < 0;
+  if (isEmpty !== (kind === 'empty')) throw new NotUnderstood('it is not clear which hours change; give the hour');
+  if (isEnd) return isEmpty ? { start: open.end + offset, end: MIDNIGHT } : { start: open.end, end: open.end + offset };
+  return isEmpty ? { start: 0, end: open.start + offset } : { start: open.start + offset, end: open.start };
+}
+
+export function startOf({ minutes, isCertain }: Hour, { part, until, rest }: When): number {
   if (isCertain) return minutes;
   if (part) return part.start < NOON ? minutes : minutes + NOON;
   if (until?.isCertain) return (until.minutes - minutes - 1 + MIDNIGHT) % MIDNIGHT < NOON ? minutes : minutes + NOON;
+  if (
+    minutes >= 4 * 60 &&
+    /\b(?:open(?:s|ing)? at|early|breakfast)\b/.test(rest) &&
+    !/\b(?:clos|shut|leav|finish|home)/.test(rest)
+  )
+    return minutes;
+  if (/\b(?:dinner|supper|party|drinks|concert)\b/.test(rest) && !until && minutes < 10 * 60) return minutes + NOON;
   // "6 to 2" is a day's shift.
   const isShift = until !== undefined && minutes >= 5 * 60 && until.minutes < minutes && until.minutes >= 60;
   return minutes < FIRST_HOUR && !isShift ? minutes + NOON : minutes;

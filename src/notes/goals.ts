@@ -24,6 +24,17 @@ export function goalsOf(meanings: readonly Meaning[], zones: ReadonlyMap<string,
 }
 
 function shiftOf(effect: Effect, [low, high]: Band): Goal['shift'] {
+  if (effect.kind === 'range') {
+    // One bound alone never widens the band: "below 28" is no wish to be warmer.
+    const { least_c: least = -Infinity, most_c: most = Infinity } = effect;
+    const isBoth = Number.isFinite(most - least);
+    const from = isBoth ? least : Math.min(Math.max(low, least), most - 2 * TOLERANCE_K);
+    const to = isBoth ? most : Math.max(Math.min(high, most), least + 2 * TOLERANCE_K);
+    return [
+      Math.max(-MAX_SHIFT_K, Math.min(from, high + MAX_SHIFT_K) - low),
+      Math.min(MAX_SHIFT_K, Math.max(to, low - MAX_SHIFT_K) - high),
+    ];
+  }
   if (effect.kind !== 'temperature') return 'shift_k' in effect ? effect.shift_k : undefined;
   // The band may have been changed since the note was read.
   const target = Math.min(high + MAX_SHIFT_K, Math.max(low - MAX_SHIFT_K, effect.target_c));

@@ -11,6 +11,7 @@ export const effectSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['empty', 'in_use']) }),
   z.object({ kind: z.enum(['warmer', 'cooler']), shift_k: z.tuple([z.number(), z.number()]) }),
   z.object({ kind: z.literal('temperature'), target_c: z.number() }),
+  z.object({ kind: z.literal('range'), least_c: z.number().optional(), most_c: z.number().optional() }),
 ]);
 export type Effect = z.output<typeof effectSchema>;
 

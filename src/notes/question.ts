@@ -119,7 +119,7 @@ function offerFor({ text: whole, hasTime, hasHours, hasAmount }: Subject): Offer
   if (isOnComfort)
     return { kinds: directions(text), isWish: WISH.test(text), leastConfidence: ASIDE.test(text) ? 0.8 : 0 };
   if (text !== whole) return { kinds: [] };
-  if (ABSENCE.test(text) && (hasTime || /\b(?:gone|left|not in use)\b/.test(text)))
+  if (ABSENCE.test(text) && (hasTime || /\b(?:gone|left|not in use|is free|evacuated)\b/.test(text)))
     return { kinds: ['empty', 'in_use'] };
   if (hasTime) return { kinds: ['in_use'], leastConfidence: hasHours || PRESENCE.test(text) ? 0 : 0.8 };
   if (/\b(?:open|in use|occupied|still (?:here|in|working))\b/.test(text)) return { kinds: ['in_use'] };

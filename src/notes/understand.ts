@@ -10,7 +10,7 @@ import { dateOf } from './day-hours.ts';
 import { type Effect, MAX_SHIFT_K, type Meaning, NotUnderstood } from './note.ts';
 import { checkLeftovers, namedZones, placesIn, zonesAt } from './places.ts';
 import { classify, type Reading } from './question.ts';
-import { whenOf } from './when.ts';
+import { whenOf, withoutHistory } from './when.ts';
 import { timingOf } from './windows.ts';
 
 /** The end of the band that is complained of moves by the first, and the other end by the second. */
@@ -28,22 +28,23 @@ export async function understand(note: string, wall: number, building: Building,
     throw new NotUnderstood('it takes something back; remove the earlier note, or say what holds now');
   const mentions = findZones(text, all);
   const named = mentions.length > 0 ? namedZones(text, mentions, all) : undefined;
-  const unplaced = without(text, mentions);
+  const unplaced = withoutHistory(without(text, mentions));
   const found = findTemperatures(unplaced);
-  const { rest, hasTime, from, until, part } = whenOf(without(unplaced, found), dateOf(now));
+  const { rest, hasTime, from, until, part, offset } = whenOf(without(unplaced, found), dateOf(now));
   checkLeftovers(rest, named !== undefined, all);
 
-  const hasAmount = found.some(({ hasUnit }) => hasUnit || ORDER.test(text));
+  const isOrder = ORDER.test(text);
+  const hasAmount = found.some(({ hasUnit, bound }) => hasUnit || bound || isOrder);
   const places = named ? [] : placesIn(rest);
-  const hasHours = (from ?? until ?? part) !== undefined || (!hasAmount && found.length > 0);
+  const hasHours = (from ?? until ?? part ?? offset) !== undefined || (!hasAmount && found.length > 0);
   const reading = await classify({ note, text, hasTime: hasTime || hasHours, hasHours, hasAmount, places }, model);
-  if (reading.kind === undefined && !(hasAmount && ORDER.test(text))) throw unrelated();
+  if (reading.kind === undefined && !(hasAmount && isOrder)) throw unrelated();
   const zones = named ?? zonesAt(reading.place, all);
   const settings = zones.flatMap((zone) => building.zones.get(zone) ?? []);
   // "At 18" is an hour in a note on who is in.
   const amounts =
     reading.kind === 'empty' || reading.kind === 'in_use' ? found.filter(({ hasUnit }) => hasUnit) : found;
-  const effect = effectOf(reading.kind, amounts, settings, ORDER.test(text));
+  const effect = effectOf(reading.kind, amounts, settings, isOrder);
 
   const { kind } = effect;
   const [schedule] = settings.flatMap(({ occupied = '' }) => building.schedules.get(occupied) ?? []);
@@ -54,13 +55,18 @@ export async function understand(note: string, wall: number, building: Building,
 }
 
 function effectOf(kind: Reading['kind'], amounts: TemperatureMention[], zones: Zone[], isOrder: boolean): Effect {
-  const [amount, other] = amounts.filter((each) => each.kind !== 'reading');
-  if (other) throw new NotUnderstood('it names several temperatures; write one');
+  const asked = amounts.filter((each) => each.kind !== 'reading');
+  const [amount] = asked;
+  const [least, most] = ['least', 'most'].map((end) => asked.find(({ bound }) => bound === end)?.c);
+  const isRange = least !== undefined && most !== undefined && least < most;
+  if (asked.length > (isRange ? 2 : 1)) throw new NotUnderstood('it names several temperatures; write one');
   if (amount?.kind === 'target' && (isOrder || (kind !== undefined && kind !== 'empty'))) {
-    const { c } = amount;
-    if (zones.every(({ comfort_c: [low, high] }) => c >= low - MAX_SHIFT_K && c <= high + MAX_SHIFT_K))
-      return { kind: 'temperature', target_c: c };
-    throw new NotUnderstood(`${c} °C is over ${MAX_SHIFT_K} K outside the comfort band, which no note may ask`);
+    const far = asked.find(({ c }) =>
+      zones.some(({ comfort_c: [low, high] }) => c < low - MAX_SHIFT_K || c > high + MAX_SHIFT_K),
+    );
+    if (far)
+      throw new NotUnderstood(`${far.c} °C is over ${MAX_SHIFT_K} K outside the comfort band, which no note may ask`);
+    return amount.bound ? { kind: 'range', least_c: least, most_c: most } : { kind: 'temperature', target_c: amount.c };
   }
   if (kind === undefined) throw unrelated();
   if (kind === 'empty' || kind === 'in_use') return { kind };

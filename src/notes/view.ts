@@ -52,6 +52,10 @@ function describe({ effect, in_use, zones, windows }: Meaning, timezone: string)
 
 function describeEffect(effect: Effect): string {
   if (effect.kind === 'temperature') return `kept at ${effect.target_c} ± ${TOLERANCE_K} °C`;
+  if (effect.kind === 'range') {
+    const bounds = Object.entries({ least: effect.least_c, most: effect.most_c }).filter(([, c]) => c !== undefined);
+    return `kept ${bounds.map(([end, c]) => `at ${end} ${c} °C`).join(' and ')}`;
+  }
   if (!('shift_k' in effect)) return 'empty, so set back';
   const [low, high] = effect.shift_k.map((kelvins) => `${kelvins > 0 ? '+' : ''}${kelvins} K`);
   return `${effect.kind} (heating ${low}, cooling ${high})`;

@@ -17,6 +17,10 @@ export type When = {
   from?: Hour;
   until?: Hour;
   part?: Span;
+  /** Minutes from the usual opening or closing: "an hour early" is -60. */
+  offset?: number;
+  /** The days are named as whole weeks. */
+  isWorkingDays: boolean;
   lastsMs?: number;
   startsInMs?: number;
   /** The text, with all of that blotted out. */
@@ -35,7 +39,7 @@ const PARTS: Record<string, [from: number, to: number]> = {
   tonight: [18, 24],
   night: [18, 24],
 };
-const PART = new RegExp(`(?<!good |^(?=\\w+(?: all)?[,!]))\\b(${Object.keys(PARTS).join('|')})(?: ?time)?\\b`, 'g');
+const PART = new RegExp(`(?<!good |^(?=\\w+(?: all)?[,!]))\\b(${Object.keys(PARTS).join('|')})(?: ?time|s)?\\b`, 'g');
 const LENGTH =
   /\b(?:(in|for|next) )?(?:the next |about )?(\d+(?:\.\d+)?|an?)[ -]?(min(?:ute)?|h(?:ou)?r|(?<=(?:for|next|in) \d)h|day|week)s?\b( ago)?/g;
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
@@ -49,6 +53,21 @@ const VAGUE =
 const NO_DATE =
   /\d(?:st|nd|rd|th)? (?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)(?:\b|[a-z]+(?:ary|ber|ch|il|st)\b)|\b(?:jan|feb|apr|jun|jul|aug|sep|oct|nov|dec)\w* \d|\d\/\d\d/;
 
+const HISTORY = [
+  /\bsince (?:about |first thing|last |this |early )*(?:\d[\d:.]*(?: ?[ap]m)?|\w+day|morning|lunch\w*|week|night)?/g,
+  /(?<=\bbeen\b[^,.;]*)\b(?:all|this) (?:morning|afternoon|week)\b/g,
+  /(?<=\b(?:was|were)\b[^,.;]*)\b(?:this morning|last (?:night|week))\b(?=.*\b(?:now|today|tomorrow|still)\b)/g,
+  /\byesterday(?: morning| afternoon)?\b(?=.*\b(?:now|today|tomorrow|still)\b)/g,
+];
+
+/** Blots out times that only tell how things were, as in "cold since 8" and "fine yesterday, but too hot now". */
+export function withoutHistory(text: string): string {
+  return without(
+    text,
+    HISTORY.flatMap((pattern) => [...text.matchAll(pattern)].map(mentionOf)),
+  );
+}
+
 /** `text` is `plain`, with its zones and temperatures blotted out. */
 export function whenOf(text: string, today: DateTime): When {
   if (/\blast night\b|\bago\b/.test(text)) throw new NotUnderstood('it is about the past');
@@ -58,14 +77,18 @@ export function whenOf(text: string, today: DateTime): When {
   const inDays = (match: RegExpExecArray): boolean => match[1] === 'in' && /^[dw]/.test(match[3] ?? '');
   const ms = (match: RegExpExecArray | undefined): number | undefined =>
     match && (Number(match[2]) || 1) * (UNITS[match[3]?.[0] ?? ''] ?? 0);
-  const timed = lengths.filter((match) => !inDays(match));
-  const hours = findHours(without(text, timed.map(mentionOf)));
+  const spoken = lengths.filter((match) => !inDays(match));
+  const after = (match: RegExpExecArray): string => text.slice(mentionOf(match).end);
+  const shifted = spoken.find((match) => /^ (?:earl(?:y|ier)|later?|longer)\b/.test(after(match)));
+  const timed = spoken.filter((match) => match !== shifted);
+  const hours = findHours(without(text, spoken.map(mentionOf)));
+  if (hours.length > 1 && /\b(?:moved|postponed|rescheduled|changed) from\b/.test(text)) throw several('times');
   const parts = [...text.matchAll(PART)];
-  const undated = without(text, [...timed.map(mentionOf), ...hours, ...parts.map(mentionOf)]);
+  const undated = without(text, [...spoken.map(mentionOf), ...hours, ...parts.map(mentionOf)]);
   const named = findDays(undated, today);
   const rest = without(undated, named);
   const days = joined(named, undated, hours);
-  const hasHours = hours.length + parts.length + timed.length > 0;
+  const hasHours = hours.length + parts.length + spoken.length > 0;
   check(rest, named, days, hasHours);
 
   const [only] = days;
@@ -93,6 +116,8 @@ export function whenOf(text: string, today: DateTime): When {
     from,
     until,
     part: spans.length > 0 ? { start: Math.min(...spans), end: Math.max(...spans) } : undefined,
+    offset: shifted && ((after(shifted).startsWith(' earl') ? -1 : 1) * (ms(shifted) ?? 0)) / MINUTE,
+    isWorkingDays: /\bweeks?\b/.test(text) && !/\b(?:weekends?|sat|sun)/.test(text),
     lastsMs: ms(timed.find(([, word]) => word !== 'in')),
     startsInMs: ms(timed.find(([, word]) => word === 'in')),
     rest,
@@ -124,6 +149,8 @@ function joined(named: readonly Days[], text: string, hours: readonly Hour[]): D
     } else if (before && days.first >= before.first && days.last <= before.last) {
       // "This weekend, on Saturday" narrows it, and "this weekend, Saturday and Sunday" goes on from there.
       runs[runs.length - 1] = days;
+    } else if (before && before.first >= days.first && before.last <= days.last && !LISTS.test(gap)) {
+      // So does "Saturday is a working day this week".
     } else if (!before || LISTS.test(gap)) runs.push(days);
     else throw several('days');
   }

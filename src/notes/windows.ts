@@ -16,7 +16,7 @@ import type { When } from './when.ts';
 
 const MOST_DAYS_AHEAD = 120;
 const MOST_WINDOWS = 31;
-const SAYS_NOW = /\b(?:now|still|empty|gone|left|nobody|no[ -]one|in use|(?:un)?occupied|vacant|off)\b/;
+const SAYS_NOW = /\b(?:now|still|free|evacuated|empty|gone|left|nobody|no[ -]one|in use|(?:un)?occupied|vacant|off)\b/;
 
 /** `impliesPeople` where a wish for these very hours would be pointless unless someone were there. */
 type Timing = { windows: Window[]; impliesPeople: boolean };
@@ -34,6 +34,13 @@ export function timingOf(when: When, setting: Setting): Timing {
   if (reach > MOST_DAYS_AHEAD * DAY) throw tooMuch(`reaches over ${MOST_DAYS_AHEAD} days ahead`);
   if (when.days.some(({ first }) => now - first.toMillis() > MOST_DAYS_AHEAD * DAY))
     throw new NotUnderstood('it is about the past');
+  if (
+    /\bhalf[ -]day|\b(?:early|late)\b/.test(when.rest) &&
+    setting.kind === 'empty' &&
+    !hasHours(when) &&
+    !/\b(?:gone|left|now|free|empty)\b/.test(when.rest)
+  )
+    throw new NotUnderstood('it is about part of a day, and does not say which; give the hour');
   const isDated = when.days.length > 0 || (when.lastsMs ?? 0) >= DAY || /\b(?:all|the) day\b/.test(when.rest);
   const { windows, impliesPeople } = isDated || hasHours(when) ? onDays(when, setting) : fromNow(when, setting);
   const left = windows.map(({ from, to }) => ({ from: Math.max(from, now), to })).filter(({ from, to }) => from < to);
@@ -46,8 +53,8 @@ function tooMuch(what: string): NotUnderstood {
   return new NotUnderstood(`it ${what}; put that in the site file's schedule`);
 }
 
-function hasHours({ from, until, part }: When): boolean {
-  return (from ?? until ?? part) !== undefined;
+function hasHours({ from, until, part, offset }: When): boolean {
+  return (from ?? until ?? part ?? offset) !== undefined;
 }
 
 function fromNow({ lastsMs, startsInMs, rest }: When, { now, kind, schedule }: Setting): Timing {
@@ -71,9 +78,12 @@ function onDays(when: When, setting: Setting): Timing {
   const { now, kind, schedule } = setting;
   const { from, until, part, lastsMs = 0 } = when;
   const { runs, isUnbroken } = runsOf(when, setting);
-  const days = runs.flatMap(({ first, last }) =>
+  const named = runs.flatMap(({ first, last }) =>
     Array.from({ length: last.diff(first, 'days').days + 1 }, (_, index) => first.plus({ days: index })),
   );
+  // "Open until 8 all week" does not open the weekend.
+  const working = named.filter((day) => schedule && opening(schedule, day));
+  const days = when.isWorkingDays && working.length > 0 ? working : named;
   const at = (day: DateTime, minutes: number): number =>
     day.plus({ minutes }).setZone(now.zone, { keepLocalTime: true }).toMillis();
 

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { withGoals } from '../../src/building/goals.ts';
 import { zoneSchema } from '../../src/building/zone.ts';
 import { scheduleSchema } from '../../src/core/schedule.ts';
+import { goalsOf } from '../../src/notes/goals.ts';
 import { understand } from '../../src/notes/understand.ts';
 import { noteView } from '../../src/notes/view.ts';
 
@@ -48,6 +50,14 @@ test.each([
     'wants warmer',
     'in use and warmer (heating +2 K, cooling +1 K), from Sat 19 Dec 08:00 to 18:00',
   ],
+  ['keep the lab below 24C', 'wants cooler', 'kept at most 24 °C'],
+  ["don't let the lab drop below 21", 'wants warmer', 'kept at least 21 °C'],
+  ['lab 68-72F tomorrow', 'wants cooler', 'kept at least 20 °C and at most 22.2 °C, from Wed 16 Dec 00:00 to 24:00'],
+  ['keep the lab cool at 3, more than 20 guests', 'wants cooler', 'lab: in use and cooler'],
+  ['all zones 3 degrees warmer', 'wants warmer', 'main-lobby, zone3, lab: while in use, warmer (heating +3 K'],
+  ['third zone +1', 'wants warmer', 'zone3: while in use, warmer (heating +1 K'],
+  ['lab was fine this morning, too hot now', 'too hot', 'from Tue 15 Dec 09:30 to 13:30'],
+  ['lab meeting moved to 4pm, keep it cool', 'wants cooler', 'from Tue 15 Dec 16:00 to 18:00'],
   ['closed Friday except the lab', 'empty', 'main-lobby, zone3: empty'],
   ['whole building closed Friday', 'empty; place: whole building', 'main-lobby, zone3, lab: empty'],
 ])('%s', async (text, answer, expected) => {
@@ -71,6 +81,12 @@ test.each([
   ['late opening at 10 tomorrow', 'Wed 16 Dec 00:00 to 10:00'],
   ['closed tomorrow afternoon', 'Wed 16 Dec 12:00 to 18:00'],
   ['closed for the rest of the day', 'Tue 15 Dec 09:30 to 24:00'],
+  ['closed on Firday', 'Fri 18 Dec 00:00 to 24:00'],
+  ['closed the week of 21 December', 'Mon 21 Dec 00:00 to Sun 27 Dec 24:00'],
+  ['closing an hour early on Friday', 'Fri 18 Dec 17:00 to 24:00'],
+  ['opening 2 hours late tomorrow', 'Wed 16 Dec 00:00 to 10:00'],
+  ['cleaners staying 2 hours longer today', 'Tue 15 Dec 18:00 to 20:00'],
+  ['cleaners in early tomorrow, at 6', 'Wed 16 Dec 06:00 to 08:00'],
   ['cleaners in until 10 tonight', 'Tue 15 Dec 09:30 to 22:00'],
   ['cleaners in until 1am', 'Tue 15 Dec 09:30 to Wed 16 Dec 01:00'],
   ['cleaners in Sat-Sun 9-5', 'Sat 19 Dec 09:00 to 17:00, from Sun 20 Dec 09:00 to 17:00'],
@@ -82,6 +98,20 @@ test.each([
 ])('the time of: %s', async (text, expected) => {
   const shown = await summary(text, text.startsWith('cleaners') ? 'occupied' : 'empty');
   expect(shown.slice(shown.indexOf('from ') + 5)).toBe(expected);
+});
+
+test('hours for a whole week leave its weekend alone', async () => {
+  expect((await read('open until 8pm all next week', 'occupied')).windows).toHaveLength(5);
+});
+
+test.each([
+  ['keep the lab below 24C', [20, 24]],
+  ['keep the lab below 28C', [20, 26]],
+  ['keep the lab below 19C', [18, 19]],
+  ['keep the lab between 18 and 22 degrees', [18, 22]],
+])('the band after: %s', async (text, band) => {
+  const goals = goalsOf([await read(text, 'wants cooler')], building.zones);
+  expect(withGoals({ inUse: true, band: zone.comfort_c }, goals, 'lab', Date.parse(TUESDAY)).band).toEqual(band);
 });
 
 test("hours are those on the site's wall, across a clock change and whatever the date in UTC", async () => {
@@ -107,6 +137,7 @@ test.each([
   ['lab is freezing', 'too hot', /does not clearly ask/],
   ['is the lab closed on Friday?', 'empty', /a question/],
   ['not closed on Friday after all', 'empty', /takes something back/],
+  ['half day on Friday', 'empty', /give the hour/],
   ['closed for Diwali', 'empty', /does not say when/],
   ['closed until further notice', 'empty', /not clear when/],
   ['closed every Friday', 'empty', /belongs in the site file/],
