@@ -74,7 +74,8 @@ export function office(dataDir: string): Site {
 /** What the real daemon has the thermostats at, in each step from `NOW` on, having started with this note on disk. */
 export async function setpointsUntil(end: number, meaning: Meaning | undefined, log: Log): Promise<Setpoints[][]> {
   const dataDir = await mkdtemp(join(tmpdir(), 'gridwarden-notes-'));
-  const store = await Store.open(dataDir, log, false);
+  const clock = virtualClock(NOW);
+  const store = await Store.open(dataDir, log, false, clock);
   await store.saveSetting('notes', {
     count: 1,
     notes: [
@@ -90,8 +91,7 @@ export async function setpointsUntil(end: number, meaning: Meaning | undefined, 
     ],
   });
   await store.close();
-  const clock = virtualClock(NOW);
-  const daemon = await startDaemon(office(dataDir), { log, clock, simulation: true });
+  const daemon = await startDaemon(office(dataDir), { log, clock, simulation: true, deferred: true });
   const steps: Setpoints[][] = [];
   try {
     for (; clock.now().wall < end; clock.advance(STEP_MS)) {
