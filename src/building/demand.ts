@@ -33,7 +33,7 @@ const HEADROOM = 0.04;
 const GAIN = 4;
 /** The time that plant takes to show a change on the meter. Runs that come sooner share one correction. */
 const RESPONSE_MS = 10 * MINUTE;
-/** Above its ceiling, the return goes on at this share of its pace, so that it always ends. */
+/** The share of its pace that the return keeps above its ceiling, and under a cap, which catching up would break. */
 const SLOW_RETURN = 1 / 3;
 const PRECONDITION_STEPS = 4;
 /** A planner aims at the band of the end of its step, so a goal must reach that far to count now. */
@@ -81,7 +81,7 @@ export function nextShedding(
   if (kw === undefined) return withDepth(depth);
   const expected = kw + Math.max(0, kw - (before?.kw ?? kw));
   const share = before?.cap_kw === cap ? Math.min(1, elapsed / RESPONSE_MS) : 1;
-  return withDepth(depth + Math.max(-returnable, GAIN * share * (expected / cap - (1 - HEADROOM))));
+  return withDepth(depth + Math.max(-returnable * SLOW_RETURN, GAIN * share * (expected / cap - (1 - HEADROOM))));
 }
 
 /** Kelvins by which each zone's band is widened. A zone gives all that it may before the next gives any. */
