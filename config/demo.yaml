@@ -71,6 +71,9 @@ zones:
     }
   lab: { temperature: lab.temperature, heating: lab.heating, comfort_c: [21, 25], occupied: daytime }
 
+weather: { sensors: { temperature: meter.outdoor } }
+demand: { meter: meter.power, shed_first: [lobby] }
+
 models:
   small: { file: model.gguf, timeout: 8s }
 
