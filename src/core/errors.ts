@@ -12,5 +12,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** fetch says only "fetch failed", and keeps the reason in its cause. */
+export function causeOf(error: unknown): string {
+  const cause = (error as Error | undefined)?.cause ?? error;
+  return messageOf(cause) || String((cause as { code?: string }).code);
+}
+
 /** A name that nothing has. */
 export class NotFound extends Failure {}

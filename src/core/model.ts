@@ -5,7 +5,11 @@ export type Turn = {
   messages: Message[];
   /** GBNF. Every turn is constrained, because small models invent what they are free to. */
   grammar: string;
+  /** The same constraint as a JSON Schema, where the answer is JSON, for a server that takes no GBNF. */
+  schema?: object;
   maxTokens: number;
+  /** The alias sets it. Without it, decoding is greedy. */
+  sampling?: { temperature: number; topP: number };
   /**
    * How many leading messages never change, such as instructions and examples. Their evaluation is saved, so that it
    * outlives other callers' turns and a restart. It goes on past the caller's deadline, for the next turn's sake.
@@ -38,5 +42,5 @@ export type Answer =
   /** `why` completes a log line, such as "no answer within 20s". */
   | { answered: false; why: string };
 
-/** Decoding is greedy. `answer` settles by the model's deadline, in the host's time, and never rejects. */
+/** `answer` settles by the model's deadline, in the host's time, and never rejects. */
 export type Model = { answer(turn: Turn, options?: TurnOptions): Promise<Answer> };

@@ -18,3 +18,12 @@ export function excerpt(value: unknown, most: number): string {
   const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? 'null');
   return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
 }
+
+/** Undefined where the text is not JSON. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

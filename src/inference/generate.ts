@@ -1,5 +1,5 @@
 import type { LlamaContextSequence, LlamaGrammarEvaluationState, Token } from 'node-llama-cpp';
-import type { Opening } from '../core/model.ts';
+import type { Opening, Turn } from '../core/model.ts';
 import { type Progress, type Reply, STOPPED } from './protocol.ts';
 import type { SavedPrompts } from './saved-prompts.ts';
 
@@ -13,6 +13,7 @@ export type Task = {
   kept: Token[];
   grammar: LlamaGrammarEvaluationState;
   maxTokens: number;
+  sampling?: Turn['sampling'];
   wantsOpenings: boolean;
   signal: AbortSignal;
   report(progress: Progress): void;
@@ -44,7 +45,7 @@ export async function generate(sequence: LlamaContextSequence, task: Task, saved
 async function sample(
   sequence: LlamaContextSequence,
   last: Token[],
-  { grammar, maxTokens, wantsOpenings, signal, report }: Task,
+  { grammar, maxTokens, sampling, wantsOpenings, signal, report }: Task,
 ): Promise<{ text: string; confidence: number; openings?: Opening[] }> {
   const { model } = sequence;
   const tokens: Token[] = [];
@@ -56,7 +57,7 @@ async function sample(
     sent = text;
   };
   const metadata = { confidence: true, probabilities: wantsOpenings } as const;
-  const options = { temperature: 0, grammarEvaluationState: grammar, yieldEogToken: true };
+  const options = { temperature: 0, ...sampling, grammarEvaluationState: grammar, yieldEogToken: true };
   for await (const step of sequence.evaluateWithMetadata(last, metadata, options)) {
     confidence = Math.min(confidence, step.confidence);
     if (wantsOpenings && 'probabilities' in step) {

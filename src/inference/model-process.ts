@@ -59,7 +59,7 @@ async function load(file: string, threads: number, promptFolder?: string): Promi
     );
   }
 
-  return async ({ messages, grammar, maxTokens, keep = 0, wantsOpenings = false }, signal) => {
+  return async ({ messages, grammar, maxTokens, sampling, keep = 0, wantsOpenings = false }, signal) => {
     let kept: Token[];
     let prompt: Token[];
     let state: LlamaGrammarEvaluationState;
@@ -75,7 +75,8 @@ async function load(file: string, threads: number, promptFolder?: string): Promi
       const size = `${prompt.length} tokens and ${maxTokens} for the answer`;
       return { kind: 'refused', why: `the prompt is too long: ${size}, in a context of ${contextSize}` };
     }
-    return generate(sequence, { prompt, kept, grammar: state, maxTokens, wantsOpenings, signal, report }, saved);
+    const task = { prompt, kept, grammar: state, maxTokens, sampling, wantsOpenings, signal, report };
+    return generate(sequence, task, saved);
   };
 }
 

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Log } from '../core/log.ts';
-import { type OpenModel, openModel } from './client.ts';
+import type { InstanceHealth } from '../core/pool.ts';
+import { type Alias, openAlias, type PooledModel } from './pooled.ts';
 
-type Settings = { file: string; timeout: number; threads?: number };
-type Entry = OpenModel & { timeoutMs: number; settings: Settings };
+type Entry = PooledModel & { timeoutMs: number; settings: Alias };
+
+export type AliasView = { name: string; source: string; instances: InstanceHealth[] };
 
 /** A site's models, by name. */
 export class Models {
@@ -17,7 +19,7 @@ export class Models {
   }
 
   /** A model whose settings are the same stays loaded. */
-  async adopt(models: Record<string, Settings>): Promise<void> {
+  async adopt(models: Record<string, Alias>): Promise<void> {
     for (const [name, model] of this.#open) {
       if (isDeepStrictEqual(model.settings, models[name])) continue;
       this.#open.delete(name);
@@ -25,14 +27,21 @@ export class Models {
     }
     for (const [name, settings] of Object.entries(models)) {
       if (this.#open.has(name)) continue;
-      const { file, timeout: timeoutMs, threads } = settings;
-      const model = openModel({ file, timeoutMs, threads, promptFolder: this.#promptFolder }, this.#log);
-      this.#open.set(name, { ...model, timeoutMs, settings });
+      const model = openAlias(settings, this.#log, this.#promptFolder);
+      this.#open.set(name, { ...model, timeoutMs: settings.timeout, settings });
     }
   }
 
   get(name: string | undefined): Entry | undefined {
     return name === undefined ? undefined : this.#open.get(name);
+  }
+
+  views(): AliasView[] {
+    return [...this.#open].map(([name, { settings, health }]) => ({
+      name,
+      source: settings.url === undefined ? settings.file : `${settings.model} at ${settings.url}`,
+      instances: health(),
+    }));
   }
 
   problems(): string[] {

@@ -71,7 +71,7 @@ async function checkSite(site: Site, options: SiteOptions): Promise<Diagnosis[]>
     if (site.http) found.push(await checkHttp(site.http));
   }
   found.push(checkDisk(site.dataDir, isRunning));
-  const models = await Promise.all(Object.entries(site.models).map(([name, { file }]) => checkModel(name, file)));
+  const models = await Promise.all(Object.entries(site.models).map(([name, alias]) => checkModel(name, alias)));
   return [
     ...found,
     ...(models.length > 0

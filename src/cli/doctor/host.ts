@@ -9,6 +9,8 @@ import { isoTime } from '../../core/clock.ts';
 import type { Diagnosis } from '../../core/driver.ts';
 import { messageOf } from '../../core/errors.ts';
 import { checkModelFile } from '../../inference/model-file.ts';
+import type { Alias } from '../../inference/pooled.ts';
+import { checkModelServer } from './model-server.ts';
 
 const MB = 1e6;
 const LOW_DISK_MB = 500;
@@ -96,8 +98,10 @@ export async function checkHttp({ listen }: NonNullable<Site['http']>): Promise<
   }
 }
 
-export async function checkModel(name: string, file: string): Promise<Diagnosis> {
+export async function checkModel(name: string, alias: Alias): Promise<Diagnosis> {
   const subject = `model ${name}`;
+  if (alias.url !== undefined) return checkModelServer(subject, alias);
+  const { file } = alias;
   try {
     const { sizeMb } = await checkModelFile(file, totalmem());
     return ok(subject, `${file}, ${sizeMb} MB`);

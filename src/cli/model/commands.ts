@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { group, siteCommand } from '../declare.ts';
+import { command, group, siteCommand } from '../declare.ts';
+
+const DIR_HELP = "the folder for models (default: gridwarden's cache)";
 
 function count(text: string): number {
   if (!/^[1-9]\d{0,2}$/.test(text)) throw new InvalidArgumentError('Expected a whole number from 1 to 999.');
@@ -7,7 +9,18 @@ function count(text: string): number {
 }
 
 export function addModelCommands(program: Command): void {
-  const model = group(program, 'model', 'work with language models', 'model eval none');
+  const model = group(program, 'model', 'download, list and score language models', 'model pull');
+  command(model, 'pull [model]', 'download a model, and check its SHA-256', 'model pull smollm2-1.7b')
+    .addHelpText(
+      'after',
+      '\nA model is a name from "model list", OWNER/REPOSITORY/FILE.gguf on Hugging Face, or a URL.',
+    )
+    .option('--dir <folder>', DIR_HELP)
+    .option('--sha256 <sum>', 'the expected sum; a URL needs it')
+    .action(async (name, options) => (await import('./pull.ts')).pullModel(name, options));
+  siteCommand(model, 'list', "say which models fit this machine, and how the daemon's are doing", 'model list')
+    .option('--dir <folder>', DIR_HELP)
+    .action(async (options) => (await import('./list.ts')).listModels(options));
   siteCommand(
     model,
     'eval [model]',

@@ -1,0 +1,72 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { freemem, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { siteFilePath } from '../../config/location.ts';
+import type { AliasView } from '../../inference/models.ts';
+import { connect, NotRunning } from '../connection.ts';
+import { print, printJson, type SiteOptions, table } from '../output.ts';
+import { KNOWN_MODELS } from './catalogue.ts';
+import { modelFolder } from './pull.ts';
+
+const MB = 1e6;
+/** The daemon and the system need room too. */
+const RESERVE_MB = 300;
+/** llama.cpp keeps a repacked copy of 4-bit weights, so the 1.7B model's process takes 2.5 times its file. */
+const MEMORY_PER_FILE_MB = 2.5;
+
+const FITS = { now: 'yes', if_freed: 'only if memory is freed', never: 'no' };
+
+export function howItFits(memoryMb: number, machine: { total_mb: number; free_mb: number }): keyof typeof FITS {
+  if (memoryMb + RESERVE_MB > machine.total_mb) return 'never';
+  return memoryMb + RESERVE_MB > machine.free_mb ? 'if_freed' : 'now';
+}
+
+export async function listModels(options: SiteOptions & { dir?: string }): Promise<void> {
+  const total = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const memory = { total_mb: Math.round(total / MB), free_mb: Math.round(Math.min(total, freemem()) / MB) };
+  const folder = modelFolder(options.dir);
+  const files = existsSync(folder) ? readdirSync(folder).filter((file) => /\.gguf$/i.test(file)) : [];
+  const others = files
+    .filter((file) => !KNOWN_MODELS.some((known) => known.file === file))
+    .map((file) => {
+      const sizeMb = Math.round((statSync(join(folder, file), { throwIfNoEntry: false })?.size ?? 0) / MB);
+      return { name: file, file, sizeMb, memoryMb: Math.round(sizeMb * MEMORY_PER_FILE_MB), use: '' };
+    });
+  const models = [...KNOWN_MODELS, ...others].map(({ name, file, sizeMb, memoryMb, use }) => ({
+    name,
+    file: files.includes(file) ? join(folder, file) : null,
+    size_mb: sizeMb,
+    memory_mb: memoryMb,
+    fits: howItFits(memoryMb, memory),
+    use,
+  }));
+  const aliases = await inDaemon(options);
+  if (options.json) return printJson({ memory, models, aliases });
+
+  const rows = models.map(({ name, size_mb, memory_mb, fits, file, use }) => [
+    ...[name, `${size_mb} MB`, `${memory_mb} MB`, FITS[fits], file ? 'yes' : 'no', use],
+  ]);
+  print(`This machine has ${memory.total_mb} MB of memory, and ${memory.free_mb} MB are free. Models go in ${folder}.`);
+  print('', ...table([['MODEL', 'SIZE', 'NEEDS ABOUT', 'FITS', 'HERE', ''], ...rows]));
+  if (!aliases?.length) return;
+  const { time } = connect(options);
+  const instances = aliases.flatMap(({ name, source, instances }) =>
+    instances.length === 0
+      ? [[name, source, '', 'not loaded', '', '', '']]
+      : instances.map(({ id, status, requests, last_used, problem }) => [
+          ...[name, source, `${id}`, status, `${requests}`, last_used ? time(last_used) : 'never', problem ?? ''],
+        ]),
+  );
+  print('', ...table([['ALIAS', 'SOURCE', 'INSTANCE', 'HEALTH', 'REQUESTS', 'LAST USED', ''], ...instances]));
+}
+
+/** Null where no daemon runs. People choose a model before they have a site. */
+async function inDaemon(options: SiteOptions): Promise<AliasView[] | null> {
+  if (options.config === undefined && !existsSync(siteFilePath(undefined))) return null;
+  try {
+    return await connect(options).get<AliasView[]>('/models');
+  } catch (error) {
+    if (error instanceof NotRunning) return null;
+    throw error;
+  }
+}

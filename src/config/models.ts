@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { SECOND } from '../core/duration.ts';
+import { durationWithin } from '../core/schema.ts';
+import type { Alias } from '../inference/pooled.ts';
+
+type Text = z.ZodType<string, string>;
+
+export function httpUrl(example: string): Text {
+  return z
+    .url({ protocol: /^https?$/, hostname: /./, error: `expected a URL such as "${example}"`, abort: true })
+    .refine((text) => !new URL(text).username && !new URL(text).password, 'keep secrets out of the URL; name a file');
+}
+
+/** `contents` reads the file that a key names. */
+export function bearerToken(contents: Text): Text {
+  return contents
+    .transform((text) => text.trim())
+    .refine((text) => /^[!-~]{1,4096}$/.test(text), 'expected one line of ASCII characters with no space');
+}
+
+const poolSchema = z
+  .strictObject({
+    min: z.int().min(0).max(8).default(0),
+    max: z.int().min(1).max(8).optional(),
+    idle_timeout: durationWithin('1s', '366d').prefault('30m'),
+    heartbeat: durationWithin('1s', '1h').prefault('30s'),
+  })
+  .refine(({ min, max = min }) => min <= max, '"min" is above "max"')
+  .transform(({ min, max = Math.max(1, min), idle_timeout, heartbeat }) => ({
+    min,
+    max,
+    idleTimeoutMs: idle_timeout,
+    heartbeatMs: heartbeat,
+  }));
+
+export function modelSchema(path: Text, contents: Text): z.ZodType<Alias> {
+  return z
+    .strictObject({
+      file: path.optional(),
+      threads: z.int().min(1).max(256).optional(),
+      url: httpUrl('http://127.0.0.1:11434/v1').optional(),
+      model: z.string().min(1).max(200).optional(),
+      key_file: bearerToken(contents).optional(),
+      timeout: durationWithin('1ms', '5m').default(20 * SECOND),
+      temperature: z.number().min(0).max(2).optional(),
+      top_p: z.number().gt(0).max(1).optional(),
+      pool: poolSchema.prefault({}),
+    })
+    .transform(({ file, threads, url, model, key_file: key, ...rest }, context): Alias => {
+      const refuse = (message: string): never => {
+        context.addIssue(message);
+        return z.NEVER;
+      };
+      if (file !== undefined && url === undefined)
+        return (model ?? key) ? refuse('"model" and "key_file" go with "url"') : { file, threads, ...rest };
+      if (url === undefined || file !== undefined) return refuse('a model has either a "file" or a "url"');
+      if (threads) return refuse('"threads" goes with "file"; a server chooses its own');
+      if (!model) return refuse('a "url" needs "model", the name that the server knows it by');
+      return { url: baseOf(url), model, key, ...rest };
+    });
+}
+
+/** People paste a server's address, its API's, or the whole endpoint. */
+function baseOf(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + (pathname.replace(/(\/chat\/completions)?\/*$/, '') || '/v1');
+}
