@@ -127,6 +127,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     devices: () => [...cycle.devices.values()],
     agents: () => gateway.runtime.runners,
     runtime: gateway.runtime,
+    models: () => gateway.models.views(),
     step,
     failures: () => [
       ...(store.problem ? [`store: cannot write: ${store.problem}`] : []),

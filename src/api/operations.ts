@@ -10,6 +10,7 @@ import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { duration, durationWithin } from '../core/schema.ts';
 import { suggestion } from '../core/suggest.ts';
 import type { DemandDesk } from '../demand/desk.ts';
+import type { AliasView } from '../inference/models.ts';
 import type { Probes } from '../lifecycle/fieldbus.ts';
 import type { Notebook } from '../notes/notebook.ts';
 import { buildReport } from '../report/report.ts';
@@ -71,6 +72,7 @@ export type OperationParts = SupervisionParts & {
   openAsk(operations: Operations): AskDesk;
   demand: DemandDesk;
   runtime: Runtime;
+  models(): AliasView[];
   step(): void;
   newId(): string;
   dryRun(submission: Submission): AuditRecord;
@@ -96,6 +98,10 @@ export class Operations {
     this.demand = daemon.demand;
     this.probes = daemon.fieldbus;
     this.runtime = daemon.runtime;
+  }
+
+  models(): AliasView[] {
+    return this.#daemon.models();
   }
 
   health(): Health {

@@ -10,6 +10,7 @@ import { askRoutes } from './ask-routes.ts';
 import { demandRoutes } from './demand-routes.ts';
 import { type Access, guard } from './guard.ts';
 import type { Metrics } from './metrics.ts';
+import { modelRoutes } from './model-routes.ts';
 import { mount, statusOf } from './mount.ts';
 import { noteRoutes } from './note-routes.ts';
 import { openApi } from './openapi.ts';
@@ -30,6 +31,7 @@ export const routes: readonly Route[] = [
   ...recordRoutes,
   ...toolRoutes,
   ...programRoutes,
+  ...modelRoutes,
   ...noteRoutes,
   ...askRoutes,
   route({

@@ -4,12 +4,11 @@ import { z } from 'zod';
 import { zoneSchema } from '../building/zone.ts';
 import { alarmSchema } from '../control/alarms.ts';
 import type { Broker } from '../core/driver.ts';
-import { SECOND } from '../core/duration.ts';
 import { messageOf } from '../core/errors.ts';
 import { LANGUAGES } from '../core/events.ts';
 import { LOG_LEVELS } from '../core/log.ts';
 import { scheduleSchema } from '../core/schedule.ts';
-import { durationWithin, name, named } from '../core/schema.ts';
+import { name, named } from '../core/schema.ts';
 import { tariffSchema } from '../core/tariff.ts';
 import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
 import { REQUEST_KINDS } from '../scada/inbox.ts';
@@ -18,6 +17,7 @@ import { demandSchema } from './demand.ts';
 import { historySchema } from './history.ts';
 import { httpSchema } from './http.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
+import { modelSchema } from './models.ts';
 import { weatherSchema } from './weather.ts';
 
 function fileContents(dir: string): z.ZodType<string, string> {
@@ -102,13 +102,7 @@ export function siteSchema(dir: string) {
     tariff: tariffSchema.optional(),
     weather: weatherSchema.optional(),
     demand: demandSchema.prefault({}),
-    models: named(
-      z.strictObject({
-        file: path,
-        timeout: durationWithin('1ms', '5m').default(20 * SECOND),
-        threads: z.int().min(1).max(256).optional(),
-      }),
-    ).default({}),
+    models: named(modelSchema(path, fileContents(dir))).default({}),
     agents: named(agentSchema).default({}),
     scada: z
       .strictObject({

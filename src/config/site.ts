@@ -115,7 +115,7 @@ function* hostWarnings({ http, models }: SiteDocument): Generator<Problem> {
       yield { path: ['http', 'api'], message: 'the token crosses the network unencrypted; put a TLS proxy in front' };
   }
   for (const [name, { file }] of Object.entries(models)) {
-    if (existsSync(file)) continue;
+    if (file === undefined || existsSync(file)) continue;
     yield {
       path: ['models', name, 'file'],
       message: `${file} does not exist, so agents will use their best-scored candidate`,

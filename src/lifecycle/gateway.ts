@@ -57,7 +57,7 @@ export class Gateway {
   readonly demand: DemandDesk;
   readonly inbox: Inbox;
   readonly notes: Notebook;
-  readonly #models: Models;
+  readonly models: Models;
   readonly #solver = new Solver();
   readonly #parts: Parts;
   readonly #seq = new Map<string, number>();
@@ -67,7 +67,7 @@ export class Gateway {
     const { store, clock, log } = parts;
     this.site = site;
     this.#parts = parts;
-    this.#models = new Models(log, join(site.dataDir, 'prompts'));
+    this.models = new Models(log, join(site.dataDir, 'prompts'));
     const cycle = new Cycle({
       clock,
       hostClock: systemClock,
@@ -85,7 +85,7 @@ export class Gateway {
     this.cycle = cycle;
     this.halt = new HaltSwitch(cycle, site.dataDir, log);
     this.inbox = new Inbox(store, clock, log);
-    this.notes = openNotebook(this, parts, (name) => this.#models.get(name));
+    this.notes = openNotebook(this, parts, (name) => this.models.get(name));
     this.plant = {
       freeze: (now, points) => cycle.latest.freeze(now, points),
       isBusy: (point) => cycle.isBusy(point),
@@ -94,7 +94,7 @@ export class Gateway {
       submit: (submission) => cycle.arbiter.submit(submission),
       dismiss: (writer, why) => cycle.arbiter.dismiss(writer, why),
     };
-    const model = (name: string | undefined): ReturnType<Models['get']> => this.#models.get(name);
+    const model = (name: string | undefined): ReturnType<Models['get']> => this.models.get(name);
     const { plant, events } = this;
     this.runtime = new Runtime({ plant, store, clock, host: hostTime, log, events, newId, model }, builtInTools);
     this.weather = new WeatherStation({ clock, log, store, freeze: this.plant.freeze });
@@ -130,7 +130,7 @@ export class Gateway {
       build: (guest) => readGuest(guest, { ...policy, facts: site.facts }),
     });
 
-    await this.#models.adopt(site.models);
+    await this.models.adopt(site.models);
     const scada = scadaOf(site);
     if (!this.scada || !isDeepStrictEqual(scada, scadaOf(this.site))) {
       await this.scada?.close();
@@ -155,7 +155,7 @@ export class Gateway {
   }
 
   model(name: string | undefined): ReturnType<Models['get']> {
-    return this.#models.get(name);
+    return this.models.get(name);
   }
 
   step(): void {
@@ -171,7 +171,7 @@ export class Gateway {
     const unsaved = this.halt.unsaved ? `, or a restart, since the disk could not record it: ${this.halt.unsaved}` : '';
     const halted = this.halt.isOn && `the site is halted until "gridwarden resume"${unsaved}`;
     const protections = this.cycle.protections.problems(this.cycle.ledger.situation());
-    return [halted, this.#stranded, ...protections, scada, this.weather.problem(), ...this.#models.problems()].filter(
+    return [halted, this.#stranded, ...protections, scada, this.weather.problem(), ...this.models.problems()].filter(
       (trouble) => typeof trouble === 'string',
     );
   }
@@ -194,7 +194,7 @@ export class Gateway {
     await Promise.all([this.runtime.close(), this.fieldbus.close()]);
     // Closing has settled the writes that were left, and their records must reach the store.
     await this.cycle.writing.finished();
-    await Promise.all([this.scada?.close(), this.#models.adopt({}), this.#solver.close()]);
+    await Promise.all([this.scada?.close(), this.models.adopt({}), this.#solver.close()]);
   }
 }
 
