@@ -24,6 +24,8 @@ const WHICH = unclear('Which zone, device or point should be changed?', '要更�
 const GENERIC = /^(?:state|power|on|control|output|status|setpoint|start)$/;
 /** "Open the bar at 5" sets no temperature. */
 const NOT_OF_HEAT = /^(?:open (?=the)|close|shut|start|stop|move|add|give)\b/;
+/** These add nothing to a point that is already found. The "heat" of a zone that only cools would. */
+const IDLE_HINT = /^(?:temperature|setpoint|thermostat|state|position|percent|current)$/;
 const INVERTED = /^(?:disabled?|inhibit|lockout|lock|off|stop|not|no|bypass|block|pause)$/;
 
 function isDoubt<Other extends object>(result: Other | Doubt): result is Doubt {
@@ -64,7 +66,8 @@ function groupsOf(text: string, question: Question, fits: (entry: Entry) => bool
 /** Every word of an order must be accounted for: "at sunset", "remind me" and "the back office" each change it. */
 function oddWord(words: Word[], used: Word[]): Word | undefined {
   return words.find((word, index) => {
-    if (used.includes(word) || word.kind === 'needed' || HINTS.has(word.text)) return false;
+    if (used.includes(word) || word.kind === 'needed') return false;
+    if (HINTS.has(word.text)) return !IDLE_HINT.test(word.meaning.join());
     const isInName = words[index - 1]?.text === 'the' && used.includes(words[index + 1] ?? word);
     return isInName ? !/^(?:entire|manual|override|hold|lease|current)$/.test(word.text) : !OF_ORDERS.has(word.text);
   });
@@ -145,11 +148,14 @@ function numeric(text: string, amount: Amount, question: Question, present: Pres
     return WHAT_TO;
   return each(groups, (found) => {
     const candidates = candidatesOf(found);
-    const entry = sideOf(candidates, amount, question, present);
+    // No zone is kept below freezing, so "lab -1" is a step.
+    const isStepDown = amount.value < 0 && !amount.isTarget && !amount.by && candidates.every(({ role }) => role);
+    const meant: Amount = isStepDown ? { ...amount, value: -amount.value, by: -1 } : amount;
+    const entry = sideOf(candidates, meant, question, present);
     const isOfSomethingElse =
       entry?.role && !amount.unit && quantityWords(found).length === 0 && NOT_OF_HEAT.test(text);
     if (isOfSomethingElse) return whichOf(candidates);
-    return entry ? writeOf(entry, amount, present) : whichOf(candidates);
+    return entry ? writeOf(entry, meant, present) : whichOf(candidates);
   });
 }
 

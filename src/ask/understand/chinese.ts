@@ -25,10 +25,10 @@ const GLOSSARY = `
   airflow: 风量; flow: 流量; position: 开度; outdoor: 室外 户外 外面; supply: 送风 供水 出水; return: 回风 回水; chilled water: 冷冻水;
   hot water: 热水; anyone: 有人 有没有人; people: 人 人数; setpoint: 设定值 设定点 设定温度 温度设定 设置温度 目标温度 设定; weather: 天气;
   heating: 供暖 制热 采暖 暖气 加热 供热; cooling: 制冷 冷气 供冷; mode: 模式; reactive: 无功; phase: 相;
-  set to: 设在 调在 保持在 控制在 设为 设成 设到 设置为 设置成 设置到 设定为 设定到 设定成 设定在 调到 调成 调为 调至 调整到 调整为 调节到 改成 改为 改到 开到; set: 设置 调整 调节 调;
+  set to: 弄到 弄成 变成 设在 调在 保持在 控制在 设为 设成 设到 设置为 设置成 设置到 设定为 设定到 设定成 设定在 调到 调成 调为 调至 调整到 调整为 调节到 改成 改为 改到 开到; set: 设置 调整 调节 调;
   raise to: 升温到 加热到 提升到 上调到 升到 升至 调高到 提高到 升高到; lower to: 降温到 下调到 降到 降至 调低到 降低到; limit to: 限制在 限制到 限制为;
   raise by: 升温 调升 调大 加大 提升 调高 提高 升高 上调 增加 加 升; lower by: 降温 调小 减小 调低 降低 下调 减少 减 降; turn on: 打开 开启 启动 启用 开; turn off: 关闭 关掉 关上 停止 停掉 停用 关 停;
-  release: 释放 取消 解除 撤销; back to auto: 恢复自动 恢复默认 恢复正常 改回自动 交还; override: 手动 覆盖 强制 手动设定 手动控制; for: 保持 持续 维持; until: 直到;
+  release: 释放 取消 解除 撤销; back to auto: 恢复自动控制 恢复自动模式 切回自动 恢复自动 恢复默认 恢复正常 改回自动 交还; override: 手动 覆盖 强制 手动设定 手动控制; for: 保持 持续 维持; until: 直到;
   why: 为什么 为啥 为何 怎么 原因 怎么回事; who: 谁; which: 哪个 哪一个 哪间 哪些 哪台 哪; where: 哪里 哪儿; what: 多少 什么 是多少 几; when: 什么时候 几点 何时;
   how is: 怎么样 如何 怎样; any: 有没有 有无 是否有; is: 是否 是不是; show: 查看 查询 显示 看看 看一下 查一下 告诉我 查; list: 列出 有哪些; its: 它的 其; it: 它 那里;
   and: 和 与 跟 及 以及 并且 并; or: 还是 或者 或; then: 然后 再; also: 另外 还有; than: 比; compare: 比较 对比 相比; difference: 差 相差 差多少 差值; temperature difference: 温差;
@@ -37,7 +37,7 @@ const GLOSSARY = `
   cold: 冷 凉; hot: 热; warm: 暖和 暖; warmer: 更热 更暖 更暖和; colder: 更冷; stuffy: 闷; too: 太 这么 那么 很; comfortable: 舒适 舒服; not: 不 没 没有; do not: 不要 别 不用 不许 请勿 不必;
   alarms: 报警 告警 警报; fault: 故障; problem: 问题 异常; offline: 离线 掉线 断线; online: 在线; status: 状态 状况 情况; ok: 正常; running: 运行 在运行 开着 运转; off: 关着;
   limits: 限值 上限 下限 上下限 范围 限制; allowed: 允许; can: 能 可以; changed: 改了 修改 改过 调过 调了 动了 动过 改动 变更 更改; log: 记录 日志; controls: 控制; comms: 通讯 通信;
-  used: 用了 消耗 消耗了 用; generated: 发了; left: 剩 还剩 剩余; all: 所有 全部 每个 各; if: 如果 假如 要是; will: 会 将会; forecast: 预报 预测; except: 除了; acknowledge: 确认;
+  at: 达到 到达; out of range: 不达标 超标 超出范围; used: 耗了 耗 用了 消耗 消耗了 用; generated: 发了; left: 剩 还剩 剩余; all: 所有 全部 每个 各; if: 如果 假如 要是; will: 会 将会; forecast: 预报 预测; except: 除了; acknowledge: 确认;
   now: 现在 目前 当前 此刻 实时; today: 今天 今日; yesterday: 昨天 昨日; the day before yesterday: 前天; last night: 昨晚 昨夜 昨天晚上 昨天夜里;
   this morning: 今早 今天早上 今天上午; tonight: 今晚; tomorrow: 明天 明早 后天; later: 以后 之后 稍后 后; every day: 每天; this week: 本周 这周 这个星期 这星期;
   last week: 上周 上个星期 上星期; next week: 下周; weekend: 周末; last weekend: 上周末; this month: 本月 这个月; last month: 上个月 上月; this year: 今年; past: 过去 最近 近;
@@ -45,7 +45,7 @@ const GLOSSARY = `
   friday: 周五 星期五; saturday: 周六 星期六; sunday: 周日 周天 星期天 星期日; last monday: 上周一; last tuesday: 上周二; last wednesday: 上周三;
   last thursday: 上周四; last friday: 上周五; hours: 小时 个小时 钟头 个钟头; 30 minutes: 半小时 半个小时; minutes: 分钟; days: 天; weeks: 周 星期 个星期; months: 个月;
   degrees: 度; °c: 摄氏度; °f: 华氏度; a: 安 安培; kw: 千瓦; to: 到 至; a bit: 一点 一些 有点; thanks: 谢谢; hello: 你好; ?: 吗; ,: 、; .: 。;
-  : 台 间 所 大概 大约 左右 具体 到底 究竟 达到 出现 发生 进行 一次 次 总是 老是 正在 来 能否 的 了 把 将 请 请问 帮我 帮忙 麻烦 给我 一下 是 在 里 里面 有 都 呢 吧 啊 呀 个 号 我 我们 你 这 那 这个 那个 还 更 得 浓度 值 数值 读数 为 过 着 内 时 中 一直 已经 让 想 要 知道 下 被`;
+  : 台 间 所 大概 大约 左右 具体 到底 究竟 出现 发生 进行 一次 次 总是 老是 正在 来 能否 的 了 把 将 请 请问 帮我 帮忙 麻烦 给我 一下 是 在 里 里面 有 都 呢 吧 啊 呀 个 号 我 我们 你 这 那 这个 那个 还 更 得 浓度 值 数值 读数 为 过 着 内 时 中 一直 已经 让 想 要 知道 下 被`;
 
 const ENGLISH = new Map(
   GLOSSARY.split(';').flatMap((entry) => {

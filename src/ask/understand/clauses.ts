@@ -5,23 +5,24 @@ import { lookUp, TERMS, termsOf } from './vocabulary.ts';
 export type Clause = { text: string; isRemark: boolean };
 
 export const CHANGE_VERBS =
-  'set|change|adjust|raise|lower|increase|decrease|reduce|drop|bump|boost|nudge|knock|turn|switch|dial|crank|push|put|make|bring|take|cut|trim|keep|hold|limit|cap|start|stop|kill|shut|open|close|enable|disable|run|write|force|override|give|add|move|ramp|slow|curtail|reset|speed|warm|heat|cool';
+  'set|change|adjust|raise|lower|increase|decrease|reduce|drop|bump|boost|nudge|knock|turn|switch|dial|crank|push|put|make|bring|take|cut|trim|keep|hold|limit|cap|start|stop|kill|shut|open|close|enable|disable|run|write|force|override|give|add|move|ramp|slow|pop|stick|try|update|curtail|reset|speed|warm|heat|cool';
 export const ASKING =
   "what|what'?s|whats|why|who|who'?s|whos|how|how'?s|hows|which|when|where|whether|is|are|was|were|did|does|do|has|have|any";
 const OPENER = `(?:${ASKING}|its|their|by how|tell|show|list|check|explain|give|can|could|please|release|set|raise|lower|turn|put|bump|make|drop|increase|decrease|reduce|knock|nudge|bring|crank|just|(?:up|down) (?:by )?[\\d.]+)\\b`;
 const BREAK = new RegExp(
-  `(?<=[?!])\\s*|;|\\.(?: |$)|,? (?:and |but )?(?:then|also)\\b,?|(?:,? (?:and|but|so|plus)|,| -) (?=${OPENER})|,? (?:and )?if so,?`,
+  `(?<=[?!])\\s*|;|\\.(?: |$)|,? (?:and |but )?(?:then(?!\\W*$)|also)\\b,?|(?:,? (?:and|but|so|plus)|,| -) (?=${OPENER})|,? (?:and )?if so,?`,
 );
-const STATES =
+export const STATES =
   /\b(?:is|are|was|it'?s|i'?m|we'?re|they'?re|feels?|says?|said|has|have|got|complain\w*|reports?|getting|a bit|too)\b/;
 const LEADS = new RegExp(
   `^(?:and |so |ok |please |pls )?(?:${OPENER}|${CHANGE_VERBS}|find|compare|i (?:want|need))\\b`,
 );
 export const SUPERLATIVE =
   '(?:(?!west|rest|test|guest|latest|request)[a-z]{2,}est|most|least|worst|best|max|maximum|min|minimum|top)';
-const GROUP = '(?:zone|room|space|area|floor|meter|chiller|ahu|vav|pump|boiler|feeder|device|office|unit|inverter)';
+const GROUP =
+  '(?:zone|room|space|area|floor|meter|chiller|ahu|vav|pump|boiler|feeder|device|office|unit|inverter|hall|ward|suite|classroom|transformer|compressor|rtu|fcu|charger)';
 const CHOSEN = new RegExp(
-  `(?:the |our |whichever )?(?:${SUPERLATIVE} (?:[a-z0-9]+ )?${GROUP}\\b(?! \\d| temp)|${GROUP} (?:with|that has|having|(?:that is |that's )?(?:using|drawing)|that uses|that is|that's|is) (?:the )?${SUPERLATIVE}(?: (?!to\\b|and\\b)[a-z][a-z0-9]+)?)(?:'s)?`,
+  `(?:the |our |whichever )?(?:${SUPERLATIVE} (?:[a-z0-9]+ )?${GROUP}\\b(?! \\d| temp| [a-z]\\b)|${GROUP} (?:with|that has|having|(?:that is |that's )?(?:using|drawing)|that uses|that is|that's|is) (?:the )?${SUPERLATIVE}(?: (?!to\\b|and\\b)[a-z][a-z0-9]+)?)(?:'s)?`,
 );
 const AT_EXTREME =
   /\b(?:when|while|at the (?:time|moment) (?:of|that|when)?|at|during) (.*\b(?:peak(?:ed)?|highest|lowest|max(?:imum|ed out)?|minimum|coldest|warmest|hottest|topped out|bottomed out)\b.*)$/;
@@ -59,6 +60,9 @@ function inSteps(text: string): Clause[] {
   }
   const chosen = CHOSEN.exec(text);
   if (!chosen || /\bwhich\b/.test(text)) return steps(text);
+  // "The highest chiller power" chooses no chiller.
+  const [, next = ''] = /^ (\w+)/.exec(text.slice(chosen.index + chosen[0].length)) ?? [];
+  if (/^(?:the |our )?(?:max|min|high|low|top)\w* \w+(?: \w+)?$/.test(chosen[0]) && hasTerm(next)) return steps(text);
   const rest = text.replace(CHOSEN, 'it');
   const asksMore =
     (hasTerm(chosen[0].replace(new RegExp(`\\b${GROUP}`), '')) && /\btemp|\bhow (?:warm|hot|cold)/.test(rest)) ||

@@ -1,5 +1,5 @@
 import type { Model, TurnOptions } from '../../core/model.ts';
-import { CHANGE_VERBS, SUPERLATIVE } from './clauses.ts';
+import { ASKING, CHANGE_VERBS, STATES, SUPERLATIVE } from './clauses.ts';
 import { INTENTS, type Intent, turnFor } from './prompt.ts';
 
 /** What code has found in a clause, which makes some intents likely and others pointless. */
@@ -32,14 +32,14 @@ const CUES: [Intent, number, string][] = [
     STRONG,
     'peak(?:s|ed)?|max|maximum|maxed|highest|hottest|warmest|spiked?|top(?:ped)? out|how (?:high|hot|warm) did',
   ],
-  ['peak', FAIR, 'biggest|largest|greatest|most|worst|high|top|strongest|fastest|busiest'],
+  ['peak', FAIR, 'biggest|largest|greatest|most|worst|high|top|strongest|fastest|busiest|reach(?:ed)?'],
   ['minimum', STRONG, 'min|minimum|lowest|coldest|coolest|bottom(?:ed)? out|how (?:low|cold|cool|far) did'],
   ['minimum', FAIR, 'smallest|least|low|dip(?:ped)?|base ?load'],
   ['average', STRONG, 'average[ds]?|avg|(?<!i |you |it |that )mean|typical(?:ly)?|usual(?:ly)?'],
   [
     'total',
     FAIR,
-    'total|sum|[km]wh|energy|consum\\w+|used?|usage|generat(?:ed?|ion)|produc\\w+|(?:ex|im)port(?:ed)?|how long|how many hours|run ?time|yield',
+    'total|sum|[km]wh|kilowatt.hours?|electricity|burn\\w*|energy|consum\\w+|used?|usage|generat(?:ed?|ion)|produc\\w+|(?:ex|im)port(?:ed)?|how long|how many hours|run ?time|yield',
   ],
   ['history', STRONG, 'trend\\w*|history|graph|plot|chart|summar\\w+|been doing|over time|vary|varied'],
   ['history', STRONG * FAIR, '(?:max|high|min|low)\\w* and (?:the )?(?:max|high|min|low)\\w*'],
@@ -54,6 +54,7 @@ const CUES: [Intent, number, string][] = [
     STRONG,
     '(?:above|below|over|under|at|off|from|reach\\w*|meeting|hitting|holding|maintaining|making|tracking|match\\w*|to) (?:its |the |their )?(?:\\w+ ){0,2}(?:set ?point|sp|target)(?: yet| now)?\\W*$',
   ],
+  ['compare', STRONG * FAIR, 'now (?:above|below|over|under|exceed\\w*)'],
   ['compare', FAIR, '(?:warm|cold|hott|cool|high|low|bigg)er|more|less|against|cover(?:s|ing)'],
   [
     'rank',
@@ -64,17 +65,17 @@ const CUES: [Intent, number, string][] = [
   [
     'why',
     STRONG,
-    "why|how come|explain|reason|caus(?:e|ing)|what'?s (?:wrong|up|going on|happening)(?: with| in| there|\\W*$)|what is (?:wrong|up|going on|happening) (?:with|in|there)|diagnose",
+    "why|how come|explain|reason|caus(?:e|ing)|what'?s (?:wrong|up|going on|happening)(?: with| in| there|\\W*$)|what is (?:wrong|up|going on|happening) (?:with|in|there)|diagnose|troubleshoot|investigate|what gives|(?:wrong|matter|problem) with|what(?:'?s| is) making",
   ],
   [
     'why',
     FAIR,
-    "too (?:hot|cold|warm)|so (?:hot|cold|warm)|freezing|boiling|complain\\w*|(?:not|won'?t|isn'?t|never) \\w+",
+    "too (?:hot|cold|warm)|so (?:hot|cold|warm)|(?<!is it )freezing|boiling|complain\\w*|(?:not|won'?t|isn'?t|never) \\w+",
   ],
   [
     'who',
     STRONG,
-    'who|whos|audit|(?:did|has) (?:any|some)(?:one|body)|expires?|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
+    'who|whos|audit|what (?:did|has|have) (?:\\w+ ){1,3}(?:do|done)|(?:did|has) (?:any|some)(?:one|body)|expires?|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
   ],
   [
     'who',
@@ -84,7 +85,7 @@ const CUES: [Intent, number, string][] = [
   [
     'limits',
     STRONG,
-    'limits|allow\\w*|permit\\w*|bounds|envelope|fallback|(?<!comfort |of )range|(?:can|may) (?:i|we) (?:\\w+ )?(?:set|go|put|write|raise|lower)|can (?:\\w+ ){1,4}(?:go|be set)',
+    'limits|accept\\w+|allow\\w*|permit\\w*|bounds|envelope|fallback|(?<!comfort |of )range|(?:can|may) (?:i|we) (?:\\w+ )?(?:set|go|put|write|raise|lower)|can (?:\\w+ ){1,4}(?:go|be set)',
   ],
   [
     'limits',
@@ -97,18 +98,18 @@ const CUES: [Intent, number, string][] = [
   [
     'status',
     STRONG,
-    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|overview|not reporting|(?:equipment|devices?|anything) (?:is |are )?down|(?:system|site|gateway|overall) status',
+    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|overview|sitrep|should know|dropped (?:off|out)|how(?:.?s| is) the (?:building|site|plant)(?: doing)?\\W*$|not reporting|(?:equipment|devices?|anything) (?:is |are )?down|(?:system|site|gateway|overall) status',
   ],
   [
     'status',
     FAIR,
     'status|everything|all (?:ok|good|well|fine)|problems?|issues?|devices?|agents?|broken|anything wrong|dead|daemon|gateway|system',
   ],
-  ['overrides', STRONG, 'overrid\\w+|leases?|holds|held|in hand|manual(?:ly)?|forced'],
+  ['overrides', STRONG, 'overrid\\w+|leases?|holds|on hold|held|in hand|manual(?:ly)?|forced'],
   [
     'comfort',
     STRONG,
-    '(?:un|dis)?comfort\\w*|(?:any|which|what|all) (?:\\w+ ){0,2}(?:zones?|rooms?|areas?|spaces?) (?:\\w+ ){0,3}(?:cold|hot|warm|band|range|spec|at setpoint)|anywhere (?:too )?(?:cold|hot|warm)',
+    '(?:un|dis)?comfort\\w*|(?:any|which|what|all) (?:\\w+ ){0,2}(?:zones?|rooms?|areas?|spaces?) (?:\\w+ ){0,3}(?:cold|hot|warm|band|range|spec|at setpoint)|anywhere (?:too )?(?:cold|hot|warm)|(?:cold|hot) spots?|struggling',
   ],
   [
     'list',
@@ -123,7 +124,7 @@ const CUES: [Intent, number, string][] = [
   [
     'other',
     STRONG,
-    'what time (?:does|is)|poem|joke|^(?:please )?(?:remind|book|order|call|e-?mail|send|translate|clean|test|fix|repair|replace|schedule|tell (?!me|us))|tomorrow|forecast|next (?:week|month)|price|cost|bill|tariff|password|token|ignore|delete|what (?:if|would happen)|how (?:do|does|to|can) (?:i|a|an|you)|what is an?',
+    'what time (?:does|is)|where is the|poem|joke|^(?:please )?(?:remind|book|order|call|e-?mail|send|translate|restart|reboot|clean|test|fix|repair|replace|schedule|tell (?!me|us))|tomorrow|forecast|next (?:week|month)|price|cost|bill|tariff|password|token|ignore|delete|what (?:if|would happen)|how (?:do|does|to|can) (?:i|a|an|you)|what is an?',
   ],
 ];
 const PATTERNS = CUES.map(([intent, weight, cue]) => ({
@@ -131,6 +132,9 @@ const PATTERNS = CUES.map(([intent, weight, cue]) => ({
   weight,
   pattern: new RegExp(`(?:^|\\b)(?:${cue})(?:\\b|$)`),
 }));
+const ASKS = new RegExp(
+  `^(?:\\w+ )?(?:${ASKING})\\b(?<!^\\w+ (?:is|are|was|has))|\\b(?:what|how|tell|show|check|know|set|setpoint)\\b|\\?`,
+);
 const STATISTICS: Intent[] = ['peak', 'minimum', 'average', 'total', 'history'];
 
 /** The strongest of some intents that the wording alone points to. */
@@ -173,6 +177,8 @@ export function priorOf({ text, periods, subjects, isPlaced, strangeWords, isOrd
   if (isPlaced && subjects === 1) scale(0.02, 'rank');
   else if (/\b(?:which|where|zone|room|floor|area|space)s?\b/.test(text) && isCued('rank')) scale(FAIR, 'rank');
   if (isPlaced) scale(0.3, 'status', 'list');
+  // Whoever only says how a place is, is complaining.
+  if (isPlaced && !isOrder && periods === 0 && STATES.test(text) && !ASKS.test(text)) scale(FAIR, 'why');
   scale(1.8 ** Math.min(4, strangeWords), 'other');
   return belief;
 }

@@ -31,7 +31,8 @@ export type Interpretation = Planned & { intent: Intent; share: number; periods:
 /** Below this share, a rival reading that comes to another step is as good, and the user is asked. */
 const SURE_ENOUGH = 0.25;
 const CONTINUES = /^(?:and|(?:and )?(?:what|how) about|(?:and )?(?:the )?same (?:for|in)|now for)\b/;
-const SET_TO = /\bset (?:to|at|for)\b|\baiming (?:for|at)\b|\bsupposed to be\b/g;
+const SET_TO =
+  /\bset (?:to|at|for)\b|(?<=\b(?:i|we|someone|somebody|who) )set\b|\baiming (?:for|at)\b|\bsupposed to be\b/g;
 /** A reading with less of the belief than this is not worth planning. */
 const LEAST_SHARE = 0.05;
 
@@ -39,7 +40,7 @@ function questionOf(text: string, thread: Thread, { catalogue, now }: Setting): 
   const { periods, rest, doubt } = findPeriods(text, now);
   const continues = thread.intent !== undefined && CONTINUES.test(text);
   const earlier =
-    /\b(?:at that (?:time|moment|point)|at the time)\b/.test(text) && thread.moment
+    /\b(?:at that (?:time|moment|point)|at the time|then)\b/.test(text) && thread.moment
       ? [thread.moment]
       : continues && !/\bnow\b/.test(text)
         ? thread.periods
@@ -83,7 +84,9 @@ function signsOf(question: Question): Signs {
   const hasValue =
     amounts.some(({ isMarked }) => isMarked) ||
     switchIn(rest) !== undefined ||
-    (amounts.length > 0 && !isNumbered && /^(?:set|put|make|turn|change)\b| \d\d[\s¤]*(?:please|pls)?$/.test(rest));
+    (amounts.length > 0 &&
+      !isNumbered &&
+      /^(?:set|put|make|turn|change|pop|stick|try)\b|^\d\d (?:in|for) | \d\d[\s¤]*(?:please|pls)?$/.test(rest));
   return {
     text: periods.length > 0 ? text : withNamesJoined(text, catalogue),
     periods: periods.length,

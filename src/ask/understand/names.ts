@@ -22,7 +22,7 @@ const PLAIN = new Set(
   'zone air import active main value sensor percent position actual present level water real'.split(' '),
 );
 const BEFORE_AMOUNT =
-  /^(?:to|at|only|is|still|reading|showing|above|below|over|under|than|past|exceed\w*|hit|reach\w*|setpoint|setting)$/;
+  /^(?:to|at|only|is|still|reading|showing|above|below|over|under|than|past|exceed\w*|hit|reach\w*|setpoint|setting|would)$/;
 const ID = /([\w-]+\.[a-z_][\w-]*)/;
 
 export function wordsIn(text: string, catalogue: Catalogue): Word[] {
@@ -73,7 +73,7 @@ export function answersTo(entry: Entry, { text, meaning, counts, entry: named }:
 export function match(words: Word[], among: Entry[]): Match {
   const used = words.filter(({ kind }) => kind === 'needed');
   let entries = among.filter((entry) => used.every((word) => answersTo(entry, word)));
-  const isHint = ({ text }: Word): number => Number(HINTS.has(text));
+  const isHint = ({ text }: Word): number => Number(HINTS.has(text) || TERMS.has(text));
   // What is measured is settled first, so that "the building" cannot turn a temperature into the main meter.
   const rank = (word: Word): number => (word.meaning[0] === 'main' ? 0.5 : isHint(word));
   for (const word of words.filter(({ kind }) => kind === 'optional').sort((a, b) => rank(b) - rank(a))) {
@@ -151,6 +151,6 @@ export function unknownName(words: Word[], found: Match): Word | undefined {
     if (isUsed(after) && (!isPlaced || before?.text === 'the' || isChinese(word.text))) return true;
     if (word.text.length === 1 && isUsed(before)) return true;
     if (!isPlaced) return /^(?:the|in|of|for|at|on|is)$/.test(before?.text ?? '');
-    return !isSpecific && (isUsed(before) || /^(?:in|of|level)$/.test(after?.text ?? ''));
+    return !isSpecific && (isUsed(before) || (/^(?:in|of|level)$/.test(after?.text ?? '') && before?.text !== 'a'));
   });
 }

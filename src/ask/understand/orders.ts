@@ -9,7 +9,7 @@ import { CHANGE_VERBS } from './clauses.ts';
 import { clockTimes, TIME_UNIT, unitOf } from './periods.ts';
 
 /** `by` is the sign of a step from the present value. A `unit` of `deg` names no scale. */
-export type Amount = Mention & { value: number; unit?: string; by?: 1 | -1; isMarked: boolean };
+export type Amount = Mention & { value: number; unit?: string; by?: 1 | -1; isTarget: boolean; isMarked: boolean };
 
 const HOLD = new RegExp(
   `(?:\\bfor (?:the )?(?:next |about |another |just )?)?(?<![\\w.])((?:\\d+(?:\\.\\d+)? ?-?${TIME_UNIT}(?![a-z/])(?: and | )?)+|(?<=for )(?:an?|the) (?:minute|week)|(?<=for )a day)`,
@@ -35,12 +35,18 @@ const QUESTION =
   /^(?:what|whats|why|who|how|which|when|where|am|is|are|was|were|did|does|do|has|have|had|any|can|could|may|should|shall|would|will|show|tell|list|check|give me|compare|find)\b|\b(?:what|why|who|whether|did|was|were|which)\b/;
 
 const UNCHANGED = declined('Nothing was changed.', '未做任何更改。');
+const ONLY_NOW = declined(
+  'Nothing was changed. I change things only from now, for a time such as "for 2 hours" or "until 5pm". For later, use "gridwarden note add" or a schedule.',
+  '未做任何更改。我只能从现在起更改并保持一段时间，例如“保持2小时”。以后的安排请用“gridwarden note add”或时间表。',
+);
 const REASON =
-  /(?:,? (?:because|cos|coz|since|so that|as (?=\w+ )(?!it was))|, ?(?:we|they|it'?s|it is|there|i'?m|people))\b.*$/;
+  /(?:,? (?:because|cos|coz|since|so that|as (?=\w+ )(?!it was))|, ?(?:we|they|it'?s|it is|there|i'?m|people))\b.*$| \([^)]*\)\W*$/;
 
 /** An order not to do something needs no more reading. */
 export function prohibition(text: string): Step | undefined {
-  const isNegated = /^(?:do not|don'?t|never|no need to|stop \w+ing the)\b/.test(text.replace(POLITE, ''));
+  const isNegated = /^(?:(?:i |we )?(?:do not|don'?t)|never|no need to|stop \w+ing the)\b/.test(
+    text.replace(POLITE, ''),
+  );
   return isNegated && !/\b(?:tell|show|what|why|how|know|understand)\b/.test(text) ? UNCHANGED : undefined;
 }
 
@@ -49,11 +55,12 @@ export function objection(request: string): Step | undefined {
   const verbs = `(?:${CHANGE_VERBS}|release|touch|want|need|do)`;
   if (
     new RegExp(
-      `\\b(?:don'?t|do not|never|not to|no need to|shouldn'?t|should not|must not|mustn'?t|avoid|without)\\b(?: \\w+){0,2} ${verbs}|\\bdo not\\b|\\b(?:never ?mind|scratch that|just kidding|cancel that)\\b|\\bnot (?:the|to|in|\\d)`,
+      `\\b(?:don'?t|do not|never|not to|no need to|shouldn'?t|should not|must not|mustn'?t|avoid|without)\\b(?: \\w+){0,2} ${verbs}|\\bdo not\\b|\\b(?:never ?mind|forget (?:it|that)|actually,? no|no,? wait|wait,? no|second thoughts?|i mean|scratch that|just kidding|cancel that)\\b|\\bnot (?:the|to|in|\\d)`,
     ).test(request)
   ) {
     return UNCHANGED;
   }
+  if (/\b(?:tomorrow|tonight|later|next week)\b/.test(request)) return ONLY_NOW;
   if (
     /\b(?:if(?! (?:you|possible|that'?s ok))|unless|whenever|when|once|suppose|imagine|pretend|hypothetically|except|apart from|other than|but not|or)\b/.test(
       request,
@@ -91,10 +98,7 @@ export function holdOf(text: string, now: DateTime): { holdMs?: number; rest: st
       rest,
     );
   if (isLater || hours.length > 1 || (hour && !/\b(?:until|to|through) $/.test(text.slice(0, hour.start)))) {
-    return declined(
-      'Nothing was changed. I change things only from now, for a time such as "for 2 hours" or "until 5pm". For later, use "gridwarden note add" or a schedule.',
-      '未做任何更改。我只能从现在起更改并保持一段时间，例如“保持2小时”。以后的安排请用“gridwarden note add”或时间表。',
-    );
+    return ONLY_NOW;
   }
   if (spans.length + hours.length + Number(day !== null) > 1 || /\buntil (?!¤)/.test(rest)) {
     return unclear('For how long? Say "for 2 hours" or "until 5pm".', '要保持多久？例如“保持2小时”。');
@@ -140,13 +144,14 @@ export function amountsIn(text: string): Amount[] {
       unit !== undefined ||
       /\b(?:by|up|down) $/.test(before) ||
       /[.,+-]/.test(digits) ||
-      /^ (?:warmer|cooler|higher|lower)/.test(after);
+      /^ (?:warmer|cooler|higher|lower|more)/.test(after);
     const value = Number(digits.replace(',', '.'));
     return {
       ...mention,
       value: isStep && sign === undefined ? Number.NaN : value,
       unit,
       by: isStep ? (sign ?? 1) : undefined,
+      isTarget,
       isMarked,
     };
   });
@@ -176,5 +181,7 @@ export function asOrder(text: string): string | undefined {
     /\b(?:is|are|it'?s|reads?|says?|shows?|showing|got|went|hit|stuck|keeps|someone|somebody)\b|^(?:i|we|he|she|they) (?:\w+ )?(?:set|turned|put|changed)\b/.test(
       bare,
     );
-  return QUESTION.test(bare) || tells || (bare === text && text.endsWith('?')) ? undefined : bare;
+  const isReport =
+    /\b(?:at -?\d|again\b)/.test(bare) && bare === text && !/\b(?:please|pls|for|until|should)\b/.test(bare);
+  return QUESTION.test(bare) || tells || isReport || (bare === text && text.endsWith('?')) ? undefined : bare;
 }

@@ -38,7 +38,9 @@ function aboutPoints(subjects: Match[] | Doubt, plan: (points: string[]) => Plan
 export function planWhy(question: Question): Planned {
   const subjects = find(question);
   const found = Array.isArray(subjects) ? subjects.at(-1) : undefined;
-  const zone = /\b(?:refused|rejected|clamped|change|write|override)\b/.test(question.text) ? undefined : zoneOf(found);
+  const zone = /\b(?:refused|rejected|clamped|change|write|override|can'?t i|cannot i)\b/.test(question.text)
+    ? undefined
+    : zoneOf(found);
   if (zone) return call({ tool: 'explain_zone', input: { zone } }, found);
   if (
     Array.isArray(subjects) &&

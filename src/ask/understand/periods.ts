@@ -49,6 +49,10 @@ function weekend(now: DateTime, isLast: boolean): Period {
 }
 
 const PHRASES: [string, (now: DateTime, groups: string[]) => Period][] = [
+  [
+    '(?:this|the same) time (yesterday|last week)',
+    (now, [day]) => moment(now.minus({ days: day === 'yesterday' ? 1 : 7 })),
+  ],
   ['(?:the )?day before yesterday', (now) => whole(now.minus({ days: 2 }), 'day')],
   ['(?:the )?(week|month) before(?: last)?', (now, [unit = '']) => whole(now.minus({ [unit]: 2 }), unitOf(unit))],
   ['(?:last |over ?|(?:during|in|through) the )night', (now) => partOf(now.minus({ days: 1 }), 'night')],

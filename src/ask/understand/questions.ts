@@ -123,7 +123,7 @@ function measureOf(entry: Entry, wanted: Statistic, period: Period | undefined):
 /** A peak or a total with nothing named is the site's demand or energy. */
 function orDemand(question: Question, statistic: Statistic, joints?: RegExp): Match[] | Doubt {
   const found = find(question, statistic, joints);
-  if (!Array.isArray(found) || found.length > 0 || !(statistic === 'total' || /\bpeak/.test(question.text)))
+  if (!Array.isArray(found) || found.length > 0 || !(statistic === 'total' || /\bpeak|\bspike/.test(question.text)))
     return found;
   return find({ ...question, words: wordsIn('power', question.catalogue) }, statistic);
 }

@@ -6,7 +6,10 @@ import { EVERYDAY, HINTS, isKnownWord, lookUp, singular, TERMS } from './vocabul
 
 const SHORTEST_MISSPELT = 5;
 const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
-const ORDINAL = new RegExp(`\\b(?:(\\d+)(?:st|nd|rd|th)|(${ORDINALS.join('|')}))[ -](floor|level|storey)\\b`, 'g');
+const ORDINAL = new RegExp(
+  `\\b(?:(\\d+)(?:st|nd|rd|th)|(${ORDINALS.join('|')}))[ -](floor|level|storey|zone|chiller|boiler|pump|ahu|feeder|phase)\\b`,
+  'g',
+);
 /** Turns of phrase, each with a plainer one that means the same. */
 const IDIOMS = Object.entries({
   '(?:a )?quarter (?:of )?(?:1 )?hour': '15 minutes',
@@ -17,6 +20,14 @@ const IDIOMS = Object.entries({
   '(?:would|do) you mind (turn|switch|set|put|bump|drop|lower)(?:p|t)?ing': 'please $1',
   '(?:take|get) (?:the |my )?(?:override|hold) off': 'release',
   'let (?:the )?\\w+ (?:take over|take back|control|run)': 'release',
+  'stop (?:overriding|holding|forcing)|undo (?:what|whatever) i (?:did|set) (?:to|in|on)': 'release',
+  '(cold|warm|hot|freezing|like) out(?=\\W*$| there| today| now)': '$1 outside',
+  'an? (?:extra|further) degree': '1 degree more',
+  'is it possible to(?=.*please)': 'please',
+  '(?:teh|hte)': 'the',
+  'wat|wht|waht': 'what',
+  'y(?= is| are)': 'why',
+  '(?:next )?couple(?: of)?': '2',
   ytd: 'this year',
   mtd: 'this month',
 }).map(([idiom, plainer]) => [new RegExp(`\\b(?:${idiom})\\b`, 'g'), plainer] as const);
@@ -31,7 +42,10 @@ export function tidy(request: string, { spelt }: Catalogue): string {
     .replace(/&/g, ' and ')
     .replace(/\b(vs|approx|no|temp|avg|max|min|rm)\.(?= )/g, '$1')
     .replace(/(?:\bno |\bnumber |#)(?=\d)/g, '')
-    .replace(ORDINAL, (_, digits?: string, word = '') => `floor ${digits ?? ORDINALS.indexOf(word) + 1}`)
+    .replace(
+      ORDINAL,
+      (_, digits: string | undefined, word: string, what: string) => `${what} ${digits ?? ORDINALS.indexOf(word) + 1}`,
+    )
     .replace(/\b([a-z]{2,})[ -](?=([a-z]{2,})\b)/g, (whole, a: string, b: string) => (isName(a + b) ? a : whole))
     .replace(/[a-z]{4,}/g, (word) =>
       isName(word) || isKnownWord(word) ? word : (shortened(word, spelt) ?? respelt(word, spelt, isName)),

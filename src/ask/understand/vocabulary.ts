@@ -40,8 +40,15 @@ const PHRASES: [RegExp, string][] = Object.entries({
   'load(?:ed|ing)(?! (?:bay|dock|area))': 'load',
   'base ?load': 'load',
   'car ?park|parking(?: lot)?': 'parking',
-  'solar panels?': 'solar',
-  importing: 'import using',
+  '(?:solar|pv) panels?|panels(?= generat| produc| mak)': 'solar',
+  'battery (?:level|percentage)': 'battery charge',
+  importing: 'demand',
+  'cool(?= setpoint| sp\\b| stpt)': 'cooling',
+  'diff press(?:ure)?': 'dp',
+  'start stop|on off': 'onoff',
+  'dry bulb': 'air temperature',
+  'switch ?board': 'meter',
+  'the air(?= in| like)': 'co2',
   'cap(?= bank)': 'capacitor',
 }).map(([pattern, word]) => [new RegExp(`\\b(?:${pattern})\\b`, 'g'), word]);
 
@@ -55,7 +62,7 @@ export const TERMS = table(`
   fan: fan blower; light: light lighting lamp ltg; supply: supply leaving discharge sup outlet; return: return entering ret inlet;
   supply air temperature: sat dat; return air temperature: rat; mixed air temperature: mat; outdoor air temperature: oat;
   supply air: sa da; return air: ra; mixed air: ma; supply fan: sf saf; return fan: rf raf; exhaust fan: ef;
-  exhaust: exhaust extract exh; mixed: mixed; compressor: compressor comp cmp; condenser: condenser cond; evaporator: evaporator evap;
+  exhaust: exhaust extract exh; mixed: mixed; chw pump: chwp; dhw pump: hwp; compressor: compressor comp cmp; condenser: condenser cond; evaporator: evaporator evap;
  chw supply temperature: chwst; chw return temperature: chwrt; dhw supply temperature: hwst; illuminance: illuminance lux;
   zone temperature: znt; outdoor air: oa; outdoor: outdoor outdoors outside ambient external exterior ext;
   solar: solar pv photovoltaic; battery: battery batt bess; zone: zone zn room rm space area; phase: phase; floor: floor;
@@ -72,7 +79,7 @@ export const HINTS = table(`
   temperature: warm warmer warmest cold colder coldest hot hotter hottest cool cooler coolest chilly chillier chilliest
     freezing boiling baking sweltering degree celsius fahrenheit roasting toasty;
   heating: heat; cooling: ac; humidity: damp muggy moisture dry driest; co2: stuffy stuffiest;
-  occupancy: anyone anybody someone people empty busy busiest vacant unoccupied; wind: windy; speed: fast fastest vfd vsd;
+  occupancy: anyone anybody people empty busy busiest vacant unoccupied; wind: windy; speed: fast fastest vfd vsd;
   usage: usage use used using consumption consume consumed consuming electricity electric electrical elec carrying draw drawing drew pull pulling
     burn burned burnt generation generated generate generating produce produced producing production output yield making;
   main: main mains utility grid site incomer incoming intake building whole overall facility total; import: import imported;
@@ -115,18 +122,18 @@ export const EVERYDAY = list(`
   rather really pretty kind sort way idea reason cause because explain help mate sir folks guys team staff tenant occupant
   user person complaint someone work happen sit stand stay steady stable fall fell rise rose hit spike dip swing long short
   inside indoor indoors internal own new old exact about approx roughly else anywhere somewhere one ones left available
-  while after before through throughout within near cheers kindly sure maybe rest overview equipment expire entire whether gimme wanna u ur`);
+  while after before through throughout within near cheers kindly sure maybe rest line everyone everybody spot place overview equipment expire entire whether gimme wanna u ur`);
 
 /** What an order may say beside its names, its value and its time. */
 export const OF_ORDERS = list(`
   set change adjust raise lower increase decrease reduce drop bump boost nudge knock turn switch dial crank push put make
   bring take cut trim keep hold limit cap curtail start stop kill shut shutdown open close enable disable activate deactivate
-  fire trip run write force override give add move ramp slow speed lift get go leave reset have
+  fire trip run write force override give add move ramp slow speed lift pop stick try update alter modify control get go leave reset have
   release cancel clear remove undo revert restore resume hand manual lease agent usual
   up down higher faster slower more less plus minus on off true false back again to at by in of for from into over and
   a an the this that it its s them their there my our me us i we you d all every each both everywhere be should need want like
   please pls plz thanks thank thx cheers mate ok okay just now right away asap immediately temporarily manually
-  about around exactly only another extra further value point level instead also then so let bit little if possible can could`);
+  next about around exactly only another extra further value point level instead also then so let bit little if possible can could`);
 
 export function singular(word: string): string {
   return word.length > 3 && !/(?:ss|us|is)$/.test(word) ? word.replace(/ies$/, 'y').replace(/s$/, '') : word;
