@@ -58,7 +58,7 @@ export async function bestFixedSchedule(
   }
 
   // Most trials aim at a round budget, and so are still in the cache when the controller's figure has moved a little.
-  const roundKh = 4 ** Math.ceil(Math.log2(Math.max(budgetKh, 1 / 4)) / 2);
+  const roundKh = 4 ** Math.ceil(Math.log2(Math.max(budgetKh, 4)) / 2);
   const first = await refine(await tryOnce(scenario.schedule), FIRST_START, roundKh);
   const longer = await climb(first, 1, roundKh);
   const rough = longer === first ? await climb(first, -1, roundKh) : longer;
