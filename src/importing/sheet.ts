@@ -3,8 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import Papa from 'papaparse';
 import { InvalidInput, messageOf } from '../core/errors.ts';
 
-const MAX_BYTES = 4 * 2 ** 20;
-const MAX_ROWS = 10_000;
+const REGISTER_MAP = { bytes: 4 * 2 ** 20, rows: 10_000 };
 const MAX_COLUMNS = 256;
 const MAX_CELL = 500;
 const MAX_ROWS_ABOVE_HEADER = 100;
@@ -15,8 +14,12 @@ export type Row = { at: string; cells: string[] };
 export type Sheet = { above: Row[]; header: Row; rows: Row[] };
 
 /** Undefined where no row is a header. Empty rows and ruled lines are left out. */
-export async function readSheet(file: string, isHeader: (cells: string[]) => boolean): Promise<Sheet | undefined> {
-  const text = (await readText(file)).replace(/\r\n?/g, '\n');
+export async function readSheet(
+  file: string,
+  isHeader: (cells: string[]) => boolean,
+  max = REGISTER_MAP,
+): Promise<Sheet | undefined> {
+  const text = (await readText(file, max.bytes)).replace(/\r\n?/g, '\n');
   // Counting separators is misled by titles and decimal commas. The right one is the one that yields a header.
   const separator = SEPARATORS.find((delimiter) =>
     Papa.parse<string[]>(text, { delimiter, preview: MAX_ROWS_ABOVE_HEADER }).data.some(
@@ -24,15 +27,15 @@ export async function readSheet(file: string, isHeader: (cells: string[]) => boo
     ),
   );
   if (separator === undefined) return undefined;
-  const rows = splitRows(file, text, separator);
+  const rows = splitRows(file, text, separator, max.rows);
   const index = rows.findIndex(({ cells }) => isHeader(cells));
   return { above: rows.slice(0, index), header: rows[index] as Row, rows: rows.slice(index + 1) };
 }
 
-async function readText(file: string): Promise<string> {
+async function readText(file: string, maxBytes: number): Promise<string> {
   try {
-    const bytes = await buffer(createReadStream(file, { end: MAX_BYTES }));
-    if (bytes.length > MAX_BYTES) throw new Error(`it is over the limit of ${MAX_BYTES / 2 ** 20} MiB`);
+    const bytes = await buffer(createReadStream(file, { end: maxBytes }));
+    if (bytes.length > maxBytes) throw new Error(`it is over the limit of ${maxBytes / 2 ** 20} MiB`);
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
@@ -42,7 +45,7 @@ async function readText(file: string): Promise<string> {
   }
 }
 
-function splitRows(file: string, text: string, delimiter: string): Row[] {
+function splitRows(file: string, text: string, delimiter: string, maxRows: number): Row[] {
   const rows: Row[] = [];
   let line = 1;
   Papa.parse<string[]>(text, {
@@ -58,7 +61,7 @@ function splitRows(file: string, text: string, delimiter: string): Row[] {
         throw new InvalidInput(`${at}: a quotation mark opens a cell and does not close it; remove or double it`);
       if (data.every((cell) => /^[\s:=_-]*$/.test(cell))) return;
       if (data.length > MAX_COLUMNS) throw new InvalidInput(`${at}: over the limit of ${MAX_COLUMNS} columns`);
-      if (rows.length > MAX_ROWS) throw new InvalidInput(`${file}: over the limit of ${MAX_ROWS} rows; split it`);
+      if (rows.length > maxRows) throw new InvalidInput(`${file}: over the limit of ${maxRows} rows; split it`);
       rows.push({ at, cells: data.map(tidy) });
     },
   });

@@ -61,9 +61,27 @@ test("a table's rows go to their zones and steps, in any order and across the ne
 });
 
 test.for([
+  'time,heating\n7/12/2027 8:00 AM,20\n7/13/2027 1:00 PM,21',
+  'time,heating\n12/07/2027 08:00,20\n13/07/2027 13:00,21',
+  'Date;Time;Heating\n12.07.2027;08:00;20\n13.07.2027;13:00;21',
+])('the dates of %j are read as a spreadsheet meant them', async (text, context) => {
+  expect(await writesOf(context, text)).toMatchObject({
+    32: { hall: { heating: 20 } },
+    148: { hall: { heating: 21 } },
+  });
+});
+
+test('a table may have a row for every step of a year', async (context) => {
+  const rows = Array.from({ length: 35_040 }, (_, step) => `${new Date(step * 900_000).toISOString()},20`);
+  expect(Object.keys(await writesOf(context, ['time,heating', ...rows].join('\n')))).toHaveLength(35_039);
+});
+
+test.for([
   ['a,b\n1,2', /no header names a "time"/],
   ['time,heating', /no rows/],
-  ['time,heating\n07/08/2027 08:00,20', /csv:2: .* no time with the year first/],
+  ['time,heating\n07/08/2027 08:00,20', /csv:2: .* may have its day or its month first/],
+  ['time,heating\n46583.33,20', /csv:2: "46583.33" is no time/],
+  ['time,heating\n2028-02-29 08:00,20', /csv:2: .* 29 February/],
   ['time,heating\n2027-07-08 08:00,68', /csv:2: "68" is no setpoint in °C/],
   ['time,heating\n2027-07-08 08:00,20,5', /csv:2: it has more cells/],
   ['time,heating,heating_kw\n2027-07-08 08:00,20,1', /could each be the heating column/],
