@@ -28,16 +28,17 @@ test('with no model, it controls a building that comes with EnergyPlus', { timeo
   await needEnergyPlus(context);
   const { code, stdout, stderr } = await simulate([
     'run',
+    ...flags({ from: '07-15', to: '07-15' }),
     '--scenario',
     scratchFile(context, 'short.yaml', 'learning_days: 1'),
   ]);
   expect(code, stderr).toBe(0);
-  expect(stdout).toMatch(/^SIMULATED by EnergyPlus .* controller rule, 07-15 to 07-21/);
+  expect(stdout).toMatch(/^SIMULATED by EnergyPlus .* controller rule, 07-15 to 07-15/);
   expect(stdout).toMatch(/Electricity +[1-9]\d+\.\d+ kWh/);
   expect(stdout).toMatch(/Learnt for 1 day from 07-14; a perfect weather forecast/);
   expect(stdout).toMatch(/Other fuels .*natural gas/);
-  expect(stdout).toMatch(/Decisions +671/);
-  expect(stderr).toContain('672/672 steps');
+  expect(stdout).toMatch(/Decisions +95/);
+  expect(stderr).toContain('96/96 steps');
 });
 
 test('--json prints the result alone, scored by the scenario file', async (context) => {

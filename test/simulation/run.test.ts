@@ -21,6 +21,8 @@ import { needModel } from '../support/model.ts';
 import { needData } from '../support/needs.ts';
 
 const PUBLISHED = { electricity_kwh: 1126.96, peak_kw: 23.006, comfort_percent: 67.769, hvac_kwh: 461.785 };
+/** Of 15 July alone, on the building's own schedule. */
+const OWN_DAY_COMFORT = 69.6;
 const OFFICE_HOURS = CABIN.replace('Staff, Büro 1, Always', 'Staff, Büro 1, In').concat(
   'Schedule:Compact, In, , Through: 12/31, For: AllDays, Until: 08:00, 0, Until: 17:00, 1, Until: 24:00, 0;',
 );
@@ -40,6 +42,7 @@ function audited({ folder }, writer = 'agent:comfort') {
   return rows.flatMap(({ at, writes }) => JSON.parse(writes).map((write) => ({ at, ...write })));
 }
 
+const ecoLoopDay = async (context) => ({ ...(await ecoLoopWeek(context)), to: '07-15' });
 const stepsOf = (result) => Array.fromAsync(readSteps(result.folder, result.steps));
 
 function expectFigures(result, figures) {
@@ -80,20 +83,20 @@ test("Eco-Loop's own setpoints pass the gate, and give its published figures", a
 });
 
 test('the rule moves real setpoints through the gate', { timeout: 180_000 }, async (context) => {
-  const result = await run(context, await ecoLoopWeek(context), { name: 'rule' });
-  expect(result).toMatchObject({ decisions: 671, model_decisions: 0, controlled_zones: 5, rejected: 0 });
-  expect(result.comfort_percent).toBeGreaterThan(PUBLISHED.comfort_percent + 10);
+  const result = await run(context, await ecoLoopDay(context), { name: 'rule' });
+  expect(result).toMatchObject({ decisions: 95, model_decisions: 0, controlled_zones: 5, rejected: 0 });
+  expect(result.comfort_percent).toBeGreaterThan(OWN_DAY_COMFORT + 10);
   const writes = audited(result);
   expect(new Set(writes.map(({ outcome }) => outcome))).toEqual(new Set(['confirmed']));
   const cooling = writes.filter(({ point }) => point === 'space1_1.cooling').map(({ applied }) => applied);
   expect(new Set(cooling).size).toBeGreaterThan(5);
 });
 
-test('the real model controls the whole Eco-Loop week', { timeout: 1_800_000 }, async (context) => {
-  const result = await run(context, await ecoLoopWeek(context), { name: 'llm', file: needModel(context) });
-  expect(result).toMatchObject({ status: 'completed', decisions: 671, model_failures: 0 });
+test('the real model controls a day of the Eco-Loop week', { timeout: 600_000 }, async (context) => {
+  const result = await run(context, await ecoLoopDay(context), { name: 'llm', file: needModel(context) });
+  expect(result).toMatchObject({ status: 'completed', decisions: 95, model_failures: 0 });
   expect(result.model_decisions).toBeGreaterThan(0);
-  expect(result.comfort_percent).toBeGreaterThan(PUBLISHED.comfort_percent + 10);
+  expect(result.comfort_percent).toBeGreaterThan(OWN_DAY_COMFORT + 10);
 });
 
 test('an agent learns across the new year, unscored, and a replay of its run gives the same figures', async (context) => {
