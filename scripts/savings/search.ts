@@ -57,12 +57,16 @@ export async function bestFixedSchedule(
     return best;
   }
 
-  // Most trials aim at a round budget, and so are still in the cache when the controller's figure has moved a little.
+  async function settle(from: Trial, start: number, kh: number): Promise<Trial> {
+    const first = await refine(from, start, kh);
+    const longer = await climb(first, 1, kh);
+    return longer === first ? climb(first, -1, kh) : longer;
+  }
+
+  // The first trials aim at a round budget, and so are still in the cache when the controller's figure has moved a little.
   const roundKh = 4 ** Math.ceil(Math.log2(Math.max(budgetKh, 4)) / 2);
-  const first = await refine(await tryOnce(scenario.schedule), FIRST_START, roundKh);
-  const longer = await climb(first, 1, roundKh);
-  const rough = longer === first ? await climb(first, -1, roundKh) : longer;
-  await climb(await refine(rough, startOf(rough), budgetKh), 1, budgetKh);
+  const rough = await settle(await tryOnce(scenario.schedule), FIRST_START, roundKh);
+  await settle(rough, startOf(rough), budgetKh);
   return { best: bestOf([...trials.values()], budgetKh), trials: trials.size };
 }
 

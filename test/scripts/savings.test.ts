@@ -24,7 +24,7 @@ async function attempt(schedule) {
 test('the search finds the known best schedule in few trials', async () => {
   const { best, trials } = await bestFixedSchedule(DEFAULT_SCENARIO, 0.01, attempt);
   expect(best.schedule).toMatchObject({ early_start: '2h', zones: { north: { cooling: 25 }, south: { cooling: 24 } } });
-  expect(trials).toBeLessThan(15);
+  expect(trials).toBeLessThan(20);
 });
 
 test('the search spends the discomfort that it is allowed, and no more', async () => {
