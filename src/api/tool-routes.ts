@@ -1,10 +1,22 @@
 import { z } from 'zod';
+import { untilAborted } from '../core/abort.ts';
+import type { ToolRegistry } from '../tools/registry.ts';
+import type { Operations } from './operations.ts';
 import { type Route, route } from './route.ts';
 
 const CALL_DEADLINE_MS = 60_000;
+const DISCOVERY_MS = 5000;
 
 const summary = z.object({ name: z.string(), description: z.string(), calls: z.int(), failures: z.int() });
 const jsonSchema = z.record(z.string(), z.unknown());
+
+export const toolDescription = summary.extend({ input: jsonSchema, output: jsonSchema });
+
+/** A slow MCP server does not hold up the list. */
+export async function discovered({ runtime: { tools } }: Operations, names?: string[]): Promise<ToolRegistry> {
+  await untilAborted(AbortSignal.timeout(DISCOVERY_MS), () => tools.discover(names)).catch(() => undefined);
+  return tools;
+}
 
 export const toolRoutes: Route[] = [
   route({
@@ -12,14 +24,14 @@ export const toolRoutes: Route[] = [
     path: '/tools',
     summary: 'List the tools, with their calls since the start',
     response: z.array(summary),
-    handle: ({ operations }) => operations.runtime.tools.list(),
+    handle: async ({ operations }) => (await discovered(operations)).list(),
   }),
   route({
     method: 'get',
     path: '/tools/:name',
     summary: "The JSON Schemas of a tool's input and output",
-    response: summary.extend({ input: jsonSchema, output: jsonSchema }),
-    handle: ({ operations, params }) => operations.runtime.tools.describe(params.name),
+    response: toolDescription,
+    handle: async ({ operations, params: { name } }) => (await discovered(operations, [name])).describe(name),
   }),
   route({
     method: 'post',

@@ -74,4 +74,7 @@ export function addToolCommands(program: Command): void {
     .option('--series <file>', 'a CSV with a time column to work on, with no daemon')
     .option('--column <name>', 'the column of the series')
     .action(async (name, options) => (await code()).callTool(name, options));
+  siteCommand(program, 'mcp', 'serve the site to an MCP client on standard input and output', 'mcp --config site.yaml')
+    .option('--data-dir <folder>', 'where simulation runs are kept (default: ~/.local/state/gridwarden)')
+    .action(async (options) => (await import('./mcp.ts')).mcp(options));
 }

@@ -111,16 +111,19 @@ function readAgent(
 
 export function checkRights(
   entry: AgentEntry,
-  limits: ReadonlyMap<PointId, Limit>,
+  { limits, remoteTools }: Pick<AgentSite, 'limits'> & { remoteTools: string[] },
   problems: Problem[],
   warnings: Problem[],
 ): void {
   const path = ['agents', entry.id];
   checkWriter(entry, limits, path, problems, warnings);
   // Only a warning, since a program that starts the daemon may bring tools of its own.
-  const known = builtInTools.map((tool) => tool.name);
+  const known = [...builtInTools.map((tool) => tool.name), ...remoteTools];
   for (const tool of entry.tools.filter((granted) => !known.includes(granted))) {
-    warnings.push({ path: [...path, 'tools'], message: `"${tool}" is no built-in tool; ${suggestion(tool, known)}` });
+    warnings.push({
+      path: [...path, 'tools'],
+      message: `"${tool}" is no built-in tool, nor one under "mcp_servers"; ${suggestion(tool, known)}`,
+    });
   }
 }
 

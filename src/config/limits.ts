@@ -66,7 +66,7 @@ export function whyUnwritable(point: Point, limit: Limit, value: Value): string 
 }
 
 function checkNames(limit: Limit, document: SiteDocument, points: Points, fault: Fault): void {
-  const known = ['operator', 'scada', 'api', ...Object.keys(document.agents).map((id) => `agent:${id}`)];
+  const known = ['operator', 'scada', 'api', 'mcp', ...Object.keys(document.agents).map((id) => `agent:${id}`)];
   for (const [index, input] of limit.requires.entries()) {
     if (!points.has(input)) fault(['requires', index], unknownPoint(input, points));
   }

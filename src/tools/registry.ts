@@ -4,7 +4,7 @@ import { type Clock, isoTime } from '../core/clock.ts';
 import { Failure, InvalidInput, messageOf, NotFound } from '../core/errors.ts';
 import { describeIssues, excerpt, parseExactly } from '../core/parse.ts';
 import { suggestion } from '../core/suggest.ts';
-import { type Tool, type ToolContext, toolName } from './tool.ts';
+import { type Discovery, type Tool, type ToolContext, toolName } from './tool.ts';
 
 const AUDITED_CHARACTERS = 300;
 
@@ -24,7 +24,7 @@ export type ToolCall = {
   error: string | null;
 };
 
-type Slot = { tool: Tool; calls: number; failures: number };
+type Slot = { tool: Tool; calls: number; failures: number; discovery?: Discovery };
 
 export class ToolRegistry {
   readonly #slots = new Map<string, Slot>();
@@ -41,6 +41,16 @@ export class ToolRegistry {
     parseExactly(toolName, tool.name, `cannot register "${tool.name}": `);
     if (this.contains(tool.name)) throw new InvalidInput(`there is already a tool named "${tool.name}"`);
     this.#slots.set(tool.name, { tool, calls: 0, failures: 0 });
+  }
+
+  remove(name: string): void {
+    this.#slots.delete(name);
+  }
+
+  /** Brings up to date what `list` and `describe` say of other programs' tools. With no names, of all. */
+  async discover(names: Iterable<string> = this.#slots.keys()): Promise<void> {
+    const slots = [...names].flatMap((name) => this.#slots.get(name) ?? []);
+    await Promise.all(slots.map(async (slot) => Object.assign(slot, { discovery: await slot.tool.discover?.() })));
   }
 
   /** A registry of other tools, whose calls go to the same audit. */
@@ -60,7 +70,7 @@ export class ToolRegistry {
     const slot = this.#slot(name);
     return {
       ...summary(slot),
-      input: z.toJSONSchema(slot.tool.input, { io: 'input', unrepresentable: 'any' }),
+      input: slot.discovery?.input ?? z.toJSONSchema(slot.tool.input, { io: 'input', unrepresentable: 'any' }),
       output: z.toJSONSchema(slot.tool.output, { unrepresentable: 'any' }),
     };
   }
@@ -100,6 +110,6 @@ export class ToolRegistry {
   }
 }
 
-function summary({ tool: { name, description }, calls, failures }: Slot): ToolSummary {
-  return { name, description, calls, failures };
+function summary({ tool, discovery, calls, failures }: Slot): ToolSummary {
+  return { name: tool.name, description: (discovery ?? tool).description, calls, failures };
 }

@@ -19,6 +19,9 @@ export type ToolContext = {
   signal: AbortSignal;
 };
 
+/** What another program says of its tool. `input` is a JSON Schema, which that program checks. */
+export type Discovery = { description: string; input?: Record<string, unknown> };
+
 /** A tool only reads or computes. It throws a `Failure` for what its caller can mend. */
 export type Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> = {
   name: string;
@@ -27,6 +30,8 @@ export type Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodType =
   /** It never holds a path. */
   input: Input;
   output: Output;
+  /** For a tool of another program. It never rejects. */
+  discover?(): Promise<Discovery>;
   run(input: z.output<Input>, context: ToolContext): z.input<Output> | Promise<z.input<Output>>;
 };
 

@@ -62,6 +62,7 @@ export class Run {
   async #attempt(signal: AbortSignal): Promise<Success> {
     const { entry, memory, logbook } = this.#owner;
     const { clock, plant, shared } = this.#parts;
+    if (entry.tools.length > 0) await untilAborted(signal, () => shared.tools.discover(entry.tools));
     const began = this.#parts.host.now().mono;
     const ran = await untilAborted(signal, () => entry.agent.run(this.#context(signal)));
     const run_ms = Math.round(this.#parts.host.now().mono - began);

@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { durationWithin } from '../core/schema.ts';
+import { type RemoteSettings, remoteToolName } from '../mcp/settings.ts';
+import { toolName } from '../tools/tool.ts';
+
+const url = z
+  .url({ protocol: /^https?$/, error: 'expected a URL such as "http://127.0.0.1:3001/mcp"', abort: true })
+  .refine((text) => !new URL(text).username && !new URL(text).password, 'keep the login out of the URL');
+
+/** `contents` reads the file that a key names. A command runs in `dir`. */
+export function mcpServersSchema(dir: string, contents: z.ZodType<string, string>) {
+  const token = contents
+    .transform((text) => text.trim())
+    .refine((text) => /^[!-~]+$/.test(text), 'expected one line of ASCII characters with no space');
+  const server = z
+    .strictObject({
+      command: z.array(z.string()).min(1).optional(),
+      url: url.optional(),
+      token_file: token.optional(),
+      read_only_tools: z.array(z.string().min(1)).min(1).max(100),
+      timeout: durationWithin('100ms', '1m').prefault('10s'),
+    })
+    .refine(({ command, url }) => !command !== !url, 'a server needs either "command" or "url"')
+    .refine(({ url, token_file }) => url || !token_file, { path: ['token_file'], error: 'this goes with a "url"' })
+    .transform(({ command = [], url, token_file: token, read_only_tools: tools, timeout }): RemoteSettings => {
+      const [program = '', ...args] = command;
+      return { tools, timeoutMs: timeout, ...(url ? { url, token } : { command: program, args, cwd: resolve(dir) }) };
+    });
+  return z.record(toolName, server).superRefine((servers, context) => {
+    const taken = new Set<string>();
+    for (const [id, { tools }] of Object.entries(servers)) {
+      for (const [index, tool] of (tools ?? []).entries()) {
+        const name = remoteToolName(id, tool);
+        const fault = taken.has(name) ? 'is listed twice' : !toolName.safeParse(name).success && 'is over 64 letters';
+        if (fault)
+          context.addIssue({ code: 'custom', path: [id, 'read_only_tools', index], message: `"${name}" ${fault}` });
+        taken.add(name);
+      }
+    }
+  });
+}
