@@ -122,6 +122,12 @@ export class Operations {
     return points.map((point) => pointView(point, snapshot));
   }
 
+  /** The points whose limits list a writer. */
+  writable(writer: string): PointId[] {
+    const { limits } = this.#daemon.situation().policy;
+    return [...limits].flatMap(([point, { writers }]) => (writers.includes(writer) ? point : []));
+  }
+
   async history(point: PointId, query: z.output<typeof historySchema>): Promise<Page<HistorySample | Aggregate>> {
     const { store, site } = this.#daemon;
     const range = this.#range(query);

@@ -9,6 +9,7 @@ import { agentRoutes } from './agent-routes.ts';
 import { askRoutes } from './ask-routes.ts';
 import { demandRoutes } from './demand-routes.ts';
 import { type Access, guard } from './guard.ts';
+import { mcpRoutes } from './mcp-routes.ts';
 import type { Metrics } from './metrics.ts';
 import { modelRoutes } from './model-routes.ts';
 import { mount, statusOf } from './mount.ts';
@@ -32,6 +33,7 @@ export const routes: readonly Route[] = [
   ...toolRoutes,
   ...programRoutes,
   ...modelRoutes,
+  ...mcpRoutes,
   ...noteRoutes,
   ...askRoutes,
   route({

@@ -17,6 +17,7 @@ import { demandSchema } from './demand.ts';
 import { historySchema } from './history.ts';
 import { httpSchema } from './http.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
+import { mcpServersSchema } from './mcp.ts';
 import { modelSchema } from './models.ts';
 import { weatherSchema } from './weather.ts';
 
@@ -103,6 +104,7 @@ export function siteSchema(dir: string) {
     weather: weatherSchema.optional(),
     demand: demandSchema.prefault({}),
     models: named(modelSchema(path, fileContents(dir))).default({}),
+    mcp_servers: mcpServersSchema(dir, fileContents(dir)).default({}),
     agents: named(agentSchema).default({}),
     scada: z
       .strictObject({

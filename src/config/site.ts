@@ -5,6 +5,7 @@ import type { AgentEntry, SiteFacts } from '../agents/runtime/agent.ts';
 import type { AlarmRule } from '../control/alarms.ts';
 import type { Driver } from '../core/driver.ts';
 import type { Problem } from '../core/suggest.ts';
+import { remoteToolNames } from '../mcp/settings.ts';
 import type { Policy } from '../safety/limits.ts';
 import type { WeatherSources } from '../weather/station.ts';
 import { checkRights, readAgents } from './agents.ts';
@@ -35,6 +36,7 @@ export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 's
   alarms: Map<string, AlarmRule>;
   devices: Map<string, DeviceEntry>;
   agents: AgentEntry[];
+  mcpServers: SiteDocument['mcp_servers'];
   facts: SiteFacts;
   weather: WeatherSources;
   demand: DemandSettings;
@@ -70,7 +72,9 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     models: new Map(Object.entries(models)),
   };
   const agents = readAgents(document.agents, { facts, points, limits }, problems);
-  if (problems.length === 0) for (const agent of agents) checkRights(agent, limits, problems, warnings);
+  const remoteTools = remoteToolNames(document.mcp_servers);
+  if (problems.length === 0)
+    for (const agent of agents) checkRights(agent, { limits, remoteTools }, problems, warnings);
   if (problems.length > 0) throw new Problems(problems);
 
   warnings.push(...hostWarnings(document), ...restoreWarnings(protections, limits));
@@ -88,6 +92,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     alarms,
     devices,
     agents,
+    mcpServers: document.mcp_servers,
     facts,
     weather,
     demand,

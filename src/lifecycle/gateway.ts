@@ -19,6 +19,7 @@ import type { DemandDesk } from '../demand/desk.ts';
 import { hostTime, systemClock } from '../host/clock.ts';
 import { Solver } from '../host/solver.ts';
 import { Models } from '../inference/models.ts';
+import { RemoteTools } from '../mcp/remote-tools.ts';
 import type { Notebook } from '../notes/notebook.ts';
 import { modeOf } from '../safety/limits.ts';
 import type { SavedPoint } from '../safety/saved.ts';
@@ -58,6 +59,7 @@ export class Gateway {
   readonly inbox: Inbox;
   readonly notes: Notebook;
   readonly models: Models;
+  readonly #remoteTools: RemoteTools;
   readonly #solver = new Solver();
   readonly #parts: Parts;
   readonly #seq = new Map<string, number>();
@@ -97,6 +99,7 @@ export class Gateway {
     const model = (name: string | undefined): ReturnType<Models['get']> => this.models.get(name);
     const { plant, events } = this;
     this.runtime = new Runtime({ plant, store, clock, host: hostTime, log, events, newId, model }, builtInTools);
+    this.#remoteTools = new RemoteTools(this.runtime.tools, log);
     this.weather = new WeatherStation({ clock, log, store, freeze: this.plant.freeze });
     this.demand = openDemandDesk(this, parts);
     this.events.on('decision', (decision, facts) => store.addDecision({ ...decision, ...facts }));
@@ -130,6 +133,7 @@ export class Gateway {
       build: (guest) => readGuest(guest, { ...policy, facts: site.facts }),
     });
 
+    await this.#remoteTools.adopt(site.mcpServers);
     await this.models.adopt(site.models);
     const scada = scadaOf(site);
     if (!this.scada || !isDeepStrictEqual(scada, scadaOf(this.site))) {
@@ -194,7 +198,7 @@ export class Gateway {
     await Promise.all([this.runtime.close(), this.fieldbus.close()]);
     // Closing has settled the writes that were left, and their records must reach the store.
     await this.cycle.writing.finished();
-    await Promise.all([this.scada?.close(), this.models.adopt({}), this.#solver.close()]);
+    await Promise.all([this.scada?.close(), this.models.adopt({}), this.#remoteTools.adopt({}), this.#solver.close()]);
   }
 }
 

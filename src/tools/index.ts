@@ -1,6 +1,7 @@
 import { demandResponse } from './demand.ts';
 import { readPoints, readTrend } from './points.ts';
 import { siteTools } from './site/index.ts';
+import { readTariff } from './tariff.ts';
 import type { Tool } from './tool.ts';
 import { weatherQuery } from './weather.ts';
 
@@ -10,5 +11,6 @@ export const builtInTools: readonly Tool[] = [
   readTrend,
   ...siteTools,
   weatherQuery,
+  readTariff,
   demandResponse,
 ];
