@@ -42,8 +42,9 @@ function wishes(zone: ZoneCondition, side: Side, inside: number): number[] {
   const found: number[] = [];
   let [recovering, moving] = [-Infinity, -Infinity];
   for (let step = outlook.length - 1; step >= 0; step--) {
-    const { inUse, band, bounds } = outlook[step] ?? outlook[0];
-    const needed = inUse ? sign * (air + (aim(band, side, inside) - feltNext) / slope) : -Infinity;
+    const need = outlook[step] ?? outlook[0];
+    const { inUse, bounds } = need;
+    const needed = inUse ? sign * (air + (aim(need, side, inside) - feltNext) / slope) : -Infinity;
     const planned = 'plan' in ahead ? ahead.plan[step]?.[side] : undefined;
     recovering = Math.max(needed, recovering - rise);
     // A setpoint that the air is already past would cost a write, and do nothing.
@@ -127,10 +128,7 @@ const DRIFT_K = 1;
  * Lower is better: the kelvins that the plant must hold back, and the expected kelvins outside the band. Those weigh so
  * much that the two balance at the zone's learned margin.
  */
-export function score(
-  { model, outlook: [{ inUse, band }], air, feltNext }: ZoneCondition,
-  setpoints: Setpoints,
-): number {
+export function score({ model, outlook: [need], air, feltNext }: ZoneCondition, setpoints: Setpoints): number {
   const slope = feltPerAir(model);
   const width = doubt(model) / 1.7;
   const weight = 1 + Math.exp(margin(model) / width);
@@ -139,9 +137,9 @@ export function score(
     const setpoint = setpoints[side];
     if (setpoint === undefined) continue;
     const work = Math.max(0, SIGN[side] * (setpoint - air) - model.plant[side].droop + DRIFT_K);
-    const outside = (SIGN[side] * (aim(band, side, 0) - feltNext) - (work - DRIFT_K) * slope) / width;
+    const outside = (SIGN[side] * (aim(need, side, 0) - feltNext) - (work - DRIFT_K) * slope) / width;
     const expected = width * (Math.max(0, outside) + Math.log1p(Math.exp(-Math.abs(outside))));
-    total += work + (inUse ? (weight * expected) / slope : 0);
+    total += work + (need.inUse ? (weight * expected) / slope : 0);
   }
   return total;
 }

@@ -1,11 +1,11 @@
 import type { Bounds } from '../core/proposal.ts';
-import type { Band, Need } from './goals.ts';
+import type { Need } from './goals.ts';
 import { doubt, type ZoneModel } from './learn.ts';
 import type { Drive } from './thermal.ts';
 import type { Side } from './zone.ts';
 
-/** What is known of one coming step of a zone. `bounds` has the sides that the zone has. */
-export type Step = Need & { drive: Drive; bounds: Partial<Record<Side, Bounds>> };
+/** What is known of one coming step of a zone. `bounds` has the sides that the zone has, and `lapse` is a further margin. */
+export type Step = Need & { drive: Drive; lapse: Record<Side, number>; bounds: Partial<Record<Side, Bounds>> };
 
 /** The first is the step that starts now. */
 export type Outlook = readonly [Step, ...Step[]];
@@ -17,8 +17,8 @@ export function margin(model: ZoneModel): number {
 }
 
 /** What people should feel at the least, for heating, or at the most. */
-export function aim([low, high]: Band, side: Side, inside: number): number {
-  const kept = Math.min(inside, (high - low) / 2);
+export function aim({ band: [low, high], lapse }: Step, side: Side, inside: number): number {
+  const kept = Math.min(inside + lapse[side], (high - low) / 2);
   return side === 'heating' ? low + kept : high - kept;
 }
 

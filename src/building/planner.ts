@@ -9,8 +9,8 @@ import { type Setpoints, SIDES, SIGN, type Side } from './zone.ts';
 export const REPLAN_STEPS = 4;
 /** The steps of a plan that are kept: until the next, and for a setpoint to get there in legal moves. */
 export const KEPT_STEPS = 8;
-/** A kelvin outside the band costs as much as holding the air this many kelvins from its surroundings, at the dearest. */
-const DISCOMFORT = 40;
+/** A kelvin outside the band costs as much as holding the air this many kelvins from its surroundings. */
+const DISCOMFORT = 12;
 /** Less than this is no reason to leave the feedback's setpoint. */
 const AHEAD_K = 0.05;
 
@@ -45,11 +45,12 @@ function justInTime(zone: PlannedZone): Course {
   const { model, outlook } = zone;
   const [inside, slope] = [margin(model), feltPerAir(model)];
   return simulate(zone, (step, past, free) => {
-    const { inUse, band, drive, bounds } = outlook[step] ?? outlook[0];
+    const need = outlook[step] ?? outlook[0];
+    const { inUse, drive, bounds } = need;
     const feltFree = inUse ? felt(model, after(past, free, drive), drive, step + 1) : 0;
     const setpoints: Setpoints = {};
     for (const side of SIDES) {
-      const wish = free + (aim(band, side, inside) - feltFree) / slope + SIGN[side] * model.plant[side].droop;
+      const wish = free + (aim(need, side, inside) - feltFree) / slope + SIGN[side] * model.plant[side].droop;
       if (bounds[side]) setpoints[side] = within(bounds[side], inUse ? wish : -SIGN[side] * Infinity);
     }
     return conditioned(model, free, setpoints);
@@ -127,8 +128,12 @@ function addZone(zone: PlannedZone, costs: Costs, program: LinearProgram) {
   const levers = leversOf(zone, course, costs, program);
   const sums = levers.length > 0 ? response(zone) : { air: [], felt: [] };
   const inside = margin(model);
+  const meanPrice = (side: Side): number =>
+    costs.steps.reduce((sum, { price }) => sum + price[side], 0) / costs.steps.length;
+  const usualPrice = { heating: meanPrice('heating'), cooling: meanPrice('cooling') };
   for (const { first, last, side } of levers) {
-    const { inUse, band, bounds } = outlook[last] ?? outlook[0];
+    const need = outlook[last] ?? outlook[0];
+    const { inUse, bounds } = need;
     const { air = 0, felt = 0 } = course[last] ?? {};
     // No row shuts out the course that was run just in time, so the program always has a solution.
     const shift = SIGN[side] * model.plant[side].droop + air;
@@ -140,10 +145,12 @@ function addZone(zone: PlannedZone, costs: Costs, program: LinearProgram) {
     });
     if (!inUse) continue;
     const row = influence(levers, sums.felt, last);
-    const dearest = Math.max(...costs.steps.map(({ price }) => price[side]));
-    row.variables.push(program.variables.push({ cost: DISCOMFORT * dearest * (last - first + 1), min: 0 }) - 1);
+    const [low, high] = [aim(need, 'heating', inside) - felt, aim(need, 'cooling', inside) - felt];
+    // Comfort is never traded for cost: the feedback would not go along.
+    const outside = Math.max(0, side === 'heating' ? low : -high);
+    const cost = DISCOMFORT * usualPrice[side] * (last - first + 1);
+    row.variables.push(program.variables.push({ cost, min: 0, max: outside }) - 1);
     row.factors.push(SIGN[side]);
-    const [low, high] = [aim(band, 'heating', inside) - felt, aim(band, 'cooling', inside) - felt];
     program.rows.push(
       side === 'heating' ? { ...row, min: low, max: Math.max(0, high) } : { ...row, min: Math.min(0, low), max: high },
     );
@@ -181,7 +188,7 @@ function addPeak(parts: readonly Part[], costs: Costs, program: LinearProgram): 
 }
 
 function planOf({ zone, course, levers, sums, inside }: Part, values: ArrayLike<number>): Plan {
-  return zone.outlook.slice(0, KEPT_STEPS).map(({ inUse, band }, step) => {
+  return zone.outlook.slice(0, KEPT_STEPS).map((need, step) => {
     const lever = levers.find(({ first, last }) => first <= step && step <= last);
     if (!lever || lever.effort + (values[lever.variable] ?? 0) < 0.01) return {};
     const planned = (key: 'air' | 'felt'): number => {
@@ -192,7 +199,7 @@ function planOf({ zone, course, levers, sums, inside }: Part, values: ArrayLike<
       );
     };
     const { side } = lever;
-    const isAhead = !inUse || SIGN[side] * (planned('felt') - aim(band, side, inside)) > AHEAD_K;
+    const isAhead = !need.inUse || SIGN[side] * (planned('felt') - aim(need, side, inside)) > AHEAD_K;
     return isAhead ? { [side]: planned('air') } : {};
   });
 }

@@ -18,7 +18,7 @@ test('from any legal state, every candidate keeps range, step and gap', () => {
     const bounds = { heating: { min: 16, max: 24, maxStep }, cooling: { min: 18, max: 28, maxStep } };
     const sides = { heating: { current: low, budget }, cooling: { current: low + apart, budget } };
     const model = newZoneModel({ at: 0, air, setpoints: {}, drive });
-    const outlook = [{ inUse, band: [21, 23], drive, bounds }];
+    const outlook = [{ inUse, band: [21, 23], drive, lapse: { heating: 0, cooling: 0 }, bounds }];
     const condition = { model, outlook, air, felt, feltNext: felt, span: 1, gap: 2, sides, ahead: { plan: [] } };
     for (const strategy of Object.keys(MARGINS)) {
       const setpoints = setpointsFor(condition, strategy, 0.5);

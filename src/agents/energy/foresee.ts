@@ -1,6 +1,7 @@
 // All that the agent knows of the future: schedules or habits, goals, limits and the forecast.
 import { type Goal, withGoals } from '../../building/goals.ts';
 import { isUsual } from '../../building/habits.ts';
+import { type Lapses, lapseAt } from '../../building/lapses.ts';
 import type { Outlook, Step } from '../../building/outlook.ts';
 import { type Sky, STEP_MS, sky } from '../../building/thermal.ts';
 import { SIDES, type Side, type Zone } from '../../building/zone.ts';
@@ -50,10 +51,16 @@ export function isExpected({ site, wall }: Future, zone: Zone, { sensed, habits 
   return isUsual(habits, localTime(site.timezone, middleOf(wall, step)));
 }
 
-export type Subject = { id: string; zone: Zone; presence: Presence; latitudes: Partial<Record<Side, Latitude>> };
+export type Subject = {
+  id: string;
+  zone: Zone;
+  presence: Presence;
+  lapses: Lapses;
+  latitudes: Partial<Record<Side, Latitude>>;
+};
 
-export function foresee(future: Future, { id, zone, presence, latitudes }: Subject, steps: number): Outlook {
-  const { wall, goals } = future;
+export function foresee(future: Future, { id, zone, presence, lapses, latitudes }: Subject, steps: number): Outlook {
+  const { site, wall, goals } = future;
   const expected = Array.from({ length: steps }, (_, step) => isExpected(future, zone, presence, step));
   const bounds = SIDES.map((side) => latitudes[side] && boundsAhead(latitudes[side], zone, wall, expected));
   const outlook = expected.map((isUsual, step): Step => {
@@ -63,7 +70,14 @@ export function foresee(future: Future, { id, zone, presence, latitudes }: Subje
     const isIn = step === 0 && presence.sensed === true && (!isUsual || inUse);
     const { outdoor, sun } = future.sky(step);
     const drive = { outdoor, sun, people: Number(isUsual) };
-    return { inUse: inUse || isIn, band, drive, bounds: { heating: bounds[0]?.[step], cooling: bounds[1]?.[step] } };
+    const lapse = lapseAt(lapses, localTime(site.timezone, middleOf(wall, step)));
+    return {
+      inUse: inUse || isIn,
+      band,
+      drive,
+      lapse,
+      bounds: { heating: bounds[0]?.[step], cooling: bounds[1]?.[step] },
+    };
   });
   return outlook as [Step, ...Step[]];
 }

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { ZoneCondition } from '../../building/candidates.ts';
 import { habitsSchema, NO_HABITS, noted } from '../../building/habits.ts';
+import { lapsesSchema, noLapses, noteLapse } from '../../building/lapses.ts';
 import { learn, MAX_STEPS_APART, newZoneModel, noiseOf, stepsSince, zoneModelSchema } from '../../building/learn.ts';
+import { margin } from '../../building/outlook.ts';
 import { arrived, FIRST_START, startSchema } from '../../building/start.ts';
 import { after, felt, feltPerAir } from '../../building/thermal.ts';
-import { type Setpoints, SIDES, type Zone } from '../../building/zone.ts';
+import { type Setpoints, SIDES, type Side, type Zone } from '../../building/zone.ts';
 import { localTime } from '../../core/local-time.ts';
 import { goodNumber, goodValue } from '../../core/sample.ts';
 import type { RunContext } from '../runtime/agent.ts';
@@ -23,6 +25,9 @@ export const zoneMemorySchema = z.object({
   point: z.string(),
   model: zoneModelSchema,
   start: startSchema,
+  lapses: lapsesSchema,
+  /** What the last step was to keep to, and the sides that could have done more for it. */
+  held: z.object({ band: z.tuple([z.number(), z.number()]).readonly(), sides: z.array(z.enum(SIDES)) }).optional(),
   habits: habitsSchema.optional(),
 });
 export type ZoneMemory = z.output<typeof zoneMemorySchema>;
@@ -66,7 +71,8 @@ export function observe(
   for (let back = Math.min(steps, MAX_STEPS_APART); habits && sensed !== undefined && back > 0; back--) {
     habits = noted(habits, localTime(site.timezone, middleOf(wall, -back)), sensed);
   }
-  const subject = { id, zone, latitudes, presence: { sensed, habits } };
+  const lapses = known?.lapses ?? noLapses();
+  const subject = { id, zone, latitudes, lapses, presence: { sensed, habits } };
 
   const wasIn = habits && sensed !== undefined ? sensed : isExpected(future, zone, subject.presence, -1);
   const reading = { at: wall, air, operative, setpoints, drive: { ...future.sky(-1), people: Number(wasIn) } };
@@ -80,6 +86,15 @@ export function observe(
   const feltNow = felt(model, model.past, reading.drive, 0) + (smoothed - model.past.air) * feltPerAir(model);
   let start = known?.start ?? FIRST_START;
   if (start.starting && steps > 0 && wasIn) start = arrived(start, start.starting, feltNow, band);
+  // In shadow mode, or under another writer, a miss is not the agent's.
+  const isOwn = (side: Side): boolean => setpoints[side] === sides[side]?.current;
+  if (known?.held && effort !== undefined) {
+    const [low, high] = known.held.band;
+    const inside = margin(model) / 2;
+    for (const side of known.held.sides.filter(isOwn)) {
+      noteLapse(lapses, localTime(site.timezone, middleOf(wall, -1)), side, feltNow, [low + inside, high - inside]);
+    }
+  }
   const gaps = site.interlocks.filter(({ low, high }) => low === zone.heating && high === zone.cooling);
   const condition: ZoneCondition = {
     model,
@@ -92,5 +107,5 @@ export function observe(
     sides,
     ahead: { rates: start },
   };
-  return { ...subject, memory: { zone: id, point: zone.temperature, model, start, habits }, condition, effort };
+  return { ...subject, memory: { zone: id, point: zone.temperature, model, start, lapses, habits }, condition, effort };
 }

@@ -3,7 +3,7 @@ import { startingSide } from '../../building/candidates.ts';
 import { modelError } from '../../building/learn.ts';
 import { learnPower, newPowerModel, type PowerModel, powerModelSchema } from '../../building/power.ts';
 import { STEP_MS } from '../../building/thermal.ts';
-import { SIGN, type Side, type Zone } from '../../building/zone.ts';
+import { SIDES, SIGN, type Side, type Zone } from '../../building/zone.ts';
 import type { ZoneDecision } from '../../core/decision.ts';
 import { listSome } from '../../core/text.ts';
 import type { RunContext, RunResult, SiteFacts } from '../runtime/agent.ts';
@@ -72,7 +72,11 @@ export async function run(
   state.decided_by[how.by]++;
   // One proposal for each zone, so that trouble in one holds up no other.
   for (const zone of chosen.zones) {
-    if (zone.writes.length > 0) context.propose(zone.writes, `${chosen.name}: ${describeZone(zone)}`);
+    if (zone.writes.length > 0) context.propose(zone.writes, `${demand.summary ?? chosen.name}: ${describeZone(zone)}`);
+    const [{ inUse, band, bounds }] = zone.condition.outlook;
+    const hasRoom = (side: Side): boolean =>
+      zone.setpoints[side] !== (side === 'heating' ? bounds[side]?.max : bounds[side]?.min);
+    zone.memory.held = inUse && !zone.refusal ? { band, sides: SIDES.filter(hasRoom) } : undefined;
     zone.memory.start.starting =
       'rates' in zone.condition.ahead ? startingSide(zone.condition, zone.setpoints) : undefined;
   }
