@@ -66,7 +66,7 @@ export function office(dataDir: string): Site {
       cooling: `${zone}.cooling`,
       occupied: 'office',
     })),
-    agents: { comfort: { type: 'energy', controller: 'mpc', every: '30m' } },
+    agents: { comfort: { type: 'energy', every: '30m', config: { controller: 'mpc' } } },
   };
   return parseSite(document, { dir: dataDir, drivers: { room } });
 }

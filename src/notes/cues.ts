@@ -58,16 +58,3 @@ export function plantOrder(text: string): { kind: 'warmer' | 'cooler' | 'empty';
   if (/\b(?:is|are|was|went|gone|keeps|not|\w+n'?t)\b/.test(text) && !/\btoo\b/.test(text)) return undefined;
   return { kind: isMore === (heats !== undefined) ? 'warmer' : 'cooler', savesEnergy: isLess };
 }
-
-const FEELS_COLD = /\b(?:cold|freez\w+|frozen|chilly|icy|arctic|nippy|shiver\w*|dra(?:ugh|f)ty|too cool)\b/;
-const FEELS_HOT =
-  /\b(?:hot|boiling|baking|roasting|swe[al]t\w*|scorching|stuffy|stifling|muggy|sauna|oven|overheat\w*|too warm)\b/;
-const TURNS_ROUND = /\b(?:not|no|never|\w+n'?t|enough|less|but)\b|\b(?:keep|make|likes?|wants?)\b.*\b(?:cold|hot)\b/;
-
-/** The directions that the words leave open. The 360M model would cool a lobby that is "freezing". */
-export function directions(text: string): ('warmer' | 'cooler')[] {
-  const isWish = WISH.test(text);
-  const warmer = FEELS_COLD.test(text) || (isWish && /warm|\bpre-?heat/.test(text));
-  const cooler = FEELS_HOT.test(text) || (isWish && /cool|colder/.test(text));
-  return warmer === cooler || TURNS_ROUND.test(text) ? ['warmer', 'cooler'] : [warmer ? 'warmer' : 'cooler'];
-}

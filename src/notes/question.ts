@@ -1,6 +1,7 @@
 import { MINUTE } from '../core/duration.ts';
 import type { Message, Model } from '../core/model.ts';
-import { ABSENCE, ASIDE, CLOSURE, COMFORT, directions, ELSEWHERE, PRESENCE, plantOrder, WISH } from './cues.ts';
+import { ABSENCE, ASIDE, CLOSURE, COMFORT, ELSEWHERE, PRESENCE, plantOrder, WISH } from './cues.ts';
+import { directions } from './directions.ts';
 import { NotUnderstood } from './note.ts';
 
 type Kind = 'warmer' | 'cooler' | 'empty' | 'in_use';
@@ -117,7 +118,7 @@ function offerFor({ text: whole, hasTime, hasHours, hasAmount }: Subject): Offer
   if (CLOSURE.test(text) && !outweighs)
     return { kinds: /\bopen/.test(text.replace('re-open', '')) ? ['empty', 'in_use'] : ['empty'] };
   if (isOnComfort)
-    return { kinds: directions(text), isWish: WISH.test(text), leastConfidence: ASIDE.test(text) ? 0.8 : 0 };
+    return { kinds: directions(text, hasAmount), isWish: WISH.test(text), leastConfidence: ASIDE.test(text) ? 0.8 : 0 };
   if (text !== whole) return { kinds: [] };
   if (ABSENCE.test(text) && (hasTime || /\b(?:gone|left|not in use|is free|evacuated)\b/.test(text)))
     return { kinds: ['empty', 'in_use'] };
