@@ -47,14 +47,9 @@ async function call(name: string, input: unknown, sources: Sources, signal: Abor
   return own.run(parseExactly(own.input, input, `${name} cannot take this input: `), sources);
 }
 
-function listedTool({ name, description, input, output }: ToolDescription): Tool {
-  return {
-    name,
-    description,
-    inputSchema: { ...input, type: 'object' },
-    outputSchema: output.type === 'object' ? { ...output, type: 'object' } : undefined,
-    annotations: { readOnlyHint: true },
-  };
+/** Output schemas would be most of the list, and some clients refuse their tuples and nulls. The daemon checks results. */
+function listedTool({ name, description, input }: ToolDescription): Tool {
+  return { name, description, inputSchema: { ...input, type: 'object' }, annotations: { readOnlyHint: true } };
 }
 
 function listedOffer({ name, description, input, writes }: Offer, writable: string[]): Tool {

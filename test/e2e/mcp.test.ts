@@ -8,7 +8,7 @@ import { builtInTools } from '../../src/tools/index.ts';
 import { eventually, siteOnDisk } from '../support/cli.ts';
 import { running, SETPOINT } from './thermostat.ts';
 
-/** The official client, which holds each result to its tool's output schema. */
+/** The official client. */
 async function connect(context, site, mode) {
   const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
   const args = [MAIN, 'mcp', '--config', site.file, '--data-dir', join(site.folder, 'runs')];
