@@ -3,6 +3,13 @@ export { z } from 'zod';
 export type { RunEvent } from './core/events.ts';
 export type { AuditRecord, Finding } from './core/proposal.ts';
 export { connect, type Finished, type Site } from './library/connect.ts';
-export { type Agent, type AgentContext, defineAgent, defineTool, type Tool } from './library/definitions.ts';
+export {
+  type Agent,
+  type AgentContext,
+  defineAgent,
+  defineModelAgent,
+  defineTool,
+  type Tool,
+} from './library/definitions.ts';
 export { mockContext } from './library/mock.ts';
 export { startDaemon, startRuntime } from './library/start.ts';

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
 import { HOOKS, type RunReport } from '../agents/runtime/agent.ts';
 import type { Job } from '../agents/runtime/program.ts';
 import { type Client, NotRunning } from '../api/client.ts';
 import type { Order } from '../api/program-routes.ts';
 import { Failure, InvalidInput, messageOf } from '../core/errors.ts';
-import type { Agent } from './definitions.ts';
+import type { Agent, ModelAgent, Tool } from './definitions.ts';
 import { type Ask, ownTools, perform } from './perform.ts';
 
 const RETRY_MS = 1000;
@@ -117,7 +118,21 @@ export class Attachment {
 
 /** Keys that are not the library's go to the daemon, which names those that it does not know. */
 function declare(agent: Agent): object {
-  const { id, version, writes = [], tools = [], state, input, run, init, pause, resume, stop, ...settings } = agent;
+  const { type, config = {}, beforeCall, ...rest } = agent as ModelAgent;
+  const {
+    id,
+    version,
+    writes = [],
+    tools = [],
+    state,
+    input,
+    run,
+    init,
+    pause,
+    resume,
+    stop,
+    ...settings
+  } = type ? rest : agent;
   return {
     id,
     settings: { ...settings, tools: tools.filter((tool) => typeof tool === 'string') },
@@ -127,6 +142,11 @@ function declare(agent: Agent): object {
       outputs: [writes].flat(),
       hooks: HOOKS.filter((hook) => agent[hook]),
       own_tools: ownTools(agent).map(({ name }) => name),
+      model_agent: type && { type, config, has_hook: beforeCall !== undefined, tools: ownTools(agent).map(describe) },
     },
   };
+}
+
+function describe({ name, description, input }: Tool): object {
+  return { name, description, input: z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }) };
 }

@@ -1,6 +1,10 @@
 import type { z } from 'zod';
+import type { hostSchema, reactSchema, routerSchema } from '../agents/model/config.ts';
+import type { Reply } from '../agents/model/errand.ts';
+import type { Need } from '../agents/runtime/team.ts';
 import type { Memory, NewMemory, Recall } from '../core/agent-store.ts';
 import type { LogLevel } from '../core/log.ts';
+import type { Message } from '../core/model.ts';
 import type { Value } from '../core/point.ts';
 import type { Finding } from '../core/proposal.ts';
 
@@ -85,6 +89,32 @@ export type Agent<State extends object = object, Input extends z.ZodType = z.Zod
   resume?(context: HookContext): unknown;
   stop?(context: HookContext): unknown;
 };
+
+/** Its loop runs in the daemon, which has the models. Its own tools and its hooks run in this program. */
+export type ModelAgentDefinition = Omit<Agent, 'run' | 'state' | 'input' | 'writes'> & {
+  /** Gives the messages that the model is to see in this step, or changes them in place. */
+  beforeCall?(
+    messages: Message[],
+    call: { step: number; signal: AbortSignal },
+  ): Message[] | undefined | Promise<Message[] | undefined>;
+} & (
+    | { type: 'react'; config?: z.input<typeof reactSchema> }
+    | { type: 'host'; config: z.input<typeof hostSchema> }
+    | { type: 'router'; config: z.input<typeof routerSchema> }
+  );
+
+type Request = string | (Need & { text: string; conversation?: string });
+
+export type ModelAgent = ModelAgentDefinition & Agent<object, z.ZodType<Request, Request>, Reply & { steps: number }>;
+
+export function defineModelAgent(agent: ModelAgentDefinition): ModelAgent {
+  const { id } = agent;
+  if (!agent.type) throw new TypeError(`agent ${id} needs a "type": react, host or router`);
+  function run(): never {
+    throw new TypeError(`agent ${id} runs only in a daemon, and not in a mock`);
+  }
+  return { ...agent, run };
+}
 
 export function defineTool<Input extends z.ZodType, Output extends z.ZodType>(
   tool: Tool<Input, Output>,

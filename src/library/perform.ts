@@ -6,7 +6,7 @@ import { LOG_LEVELS } from '../core/log.ts';
 import { parseExactly } from '../core/parse.ts';
 import type { Value } from '../core/point.ts';
 import { suggestion } from '../core/suggest.ts';
-import type { Agent, AgentContext, HookContext, Readings, Tool } from './definitions.ts';
+import type { Agent, AgentContext, HookContext, ModelAgent, Readings, Tool } from './definitions.ts';
 
 /** Sends a request to the daemon, or to a mock of it. */
 export type Ask = (request: z.input<typeof requestSchema>) => Promise<unknown>;
@@ -39,6 +39,10 @@ export async function perform(agent: Agent, job: Job, ask: Ask, signal: AbortSig
     const input = parseExactly(tool.input, job.input, `${tool.name} cannot take this input: `);
     const output = await tool.run(input, { ...readingsOf(job.values), signal });
     return { result: parseExactly(tool.output, output, `${tool.name} gave a result that breaks its own schema: `) };
+  }
+  if (job.kind === 'before_call') {
+    const edited = await (agent as ModelAgent).beforeCall?.(job.messages, { step: job.step, signal });
+    return { result: edited ?? job.messages };
   }
   // These reach the daemon in order, and one that fails spoils the job, whether or not the agent awaits it.
   let sent: Promise<unknown> = Promise.resolve();

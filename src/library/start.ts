@@ -22,6 +22,8 @@ export type RuntimeOptions = Omit<DaemonOptions, 'config'> & {
   /** Where state and memories are kept. Without it they last until `close`. */
   dataDir?: string;
   language?: Language;
+  /** As `models` in a site file. */
+  models?: Record<string, object>;
 };
 
 /** Starts the daemon of a site in this process. `close` applies the fallbacks, so call it on SIGTERM and SIGINT. */
@@ -32,10 +34,10 @@ export async function startDaemon(options: DaemonOptions = {}): Promise<Site> {
 }
 
 /** Starts the runtime alone, with no site file and no device. */
-export async function startRuntime({ dataDir, language, ...options }: RuntimeOptions = {}): Promise<Site> {
+export async function startRuntime({ dataDir, language, models, ...options }: RuntimeOptions = {}): Promise<Site> {
   const { parseSite } = await import('../config/site.ts');
   const folder = dataDir ?? mkdtempSync(join(tmpdir(), 'gridwarden-'));
-  const document = { site: { id: 'runtime', language }, data_dir: folder, log: { level: 'warn' } };
+  const document = { site: { id: 'runtime', language }, data_dir: folder, models, log: { level: 'warn' } };
   const read = (): LoadedSite => ({ site: parseSite(document, { dir: '.', drivers: {} }), warnings: [] });
   return start(read, options, () => dataDir ?? rmSync(folder, { recursive: true, force: true }));
 }

@@ -5,6 +5,7 @@ import type { Decision, Language, RunEvent } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
 import type { Model } from '../../core/model.ts';
 import type { PointId } from '../../core/point.ts';
+import type { PoolSettings } from '../../core/pool.ts';
 import type { AuditRecord, Finding, Latitude, Write } from '../../core/proposal.ts';
 import type { Snapshot } from '../../core/sample.ts';
 import type { Schedule } from '../../core/schedule.ts';
@@ -12,6 +13,7 @@ import type { Problem } from '../../core/suggest.ts';
 import type { Tariff } from '../../core/tariff.ts';
 import type { ToolDescription } from '../../tools/registry.ts';
 import type { Tool } from '../../tools/tool.ts';
+import type { Budget } from './budget.ts';
 import type { Services } from './services.ts';
 
 /** What an agent may know of the site file. */
@@ -33,7 +35,17 @@ export type RunReport = { run_id: string } & (
   | { status: 'failed'; error: string }
 );
 
-export type RunRequest = { input?: unknown; signal?: AbortSignal; onEvent?(event: RunEvent): void };
+/** What a run shares with the one that it hands over to. */
+export type HandOver = { budget?: Budget; conversation?: string };
+
+export type RunRequest = {
+  input?: unknown;
+  signal?: AbortSignal;
+  onEvent?(event: RunEvent): void;
+  handOver?: HandOver;
+  /** The writers whose runs handed over to this one, the first first. The runtime alone sets it. */
+  above?: string[];
+};
 
 /** The runtime alone tells of a run's start, its verdicts and its answer. */
 export const AGENT_EVENT_TYPES = ['step_count', 'model_output_thinking', 'parse', 'execution_logs', 'error'] as const;
@@ -55,13 +67,14 @@ export type RunContext<State> = HookContext & {
   state: State | undefined;
   /** What a run by hand was given, after `inputSchema`. Undefined in any other run. */
   input: unknown;
+  handOver: HandOver | undefined;
   /** The language for the `content` of events. */
   language: Language;
   model: Model | undefined;
   services: Services;
   /** Only those that are granted. A call emits `parse` and `execution_logs`, and rejects where the tool fails. */
   tools: { list(): ToolDescription[]; call(name: string, input: unknown): Promise<unknown> };
-  /** Only its `members`. Each runs under its own rights and deadline, and ends when this run does. */
+  /** Only its `members`. Each ends when this run does, and writes only what both it and this agent may. */
   team: { list(): AgentCard[]; run(id: string, request: RunRequest): Promise<RunReport> };
   emit(type: AgentEventType, content: string, data?: unknown): void;
   /** It is kept at once, whether or not the run succeeds. */
@@ -69,6 +82,7 @@ export type RunContext<State> = HookContext & {
   recall(query?: Recall): Promise<Memory[]>;
   /** Once the run has succeeded, its state is also kept under this name. */
   checkpoint(name: string): void;
+  unitOf(point: PointId): string | undefined;
   latitude(point: PointId): Latitude | undefined;
   /** Why the envelope would refuse these writes now; nothing where it would not. */
   objections(writes: Write[], holdMs?: number): Finding[];
@@ -105,6 +119,8 @@ export type Agent<State = unknown> = Partial<Record<Hook, (context: HookContext)
   ownTools?: Tool[];
   /** The ids of the agents that it may run. `*` stands for all. */
   members?: string[];
+  /** Runs by hand go to a pool of instances, which share its state: the last to finish wins. */
+  pool?: PoolSettings;
   /** These two hold where its entry says nothing else. */
   trigger?: 'once' | 'manual';
   deadlineMs?: number;

@@ -1,5 +1,6 @@
 // What a run may reach besides its points: the tools and the agents that its entry grants.
 import { Failure, messageOf, NotFound } from '../../core/errors.ts';
+import type { RunEvent } from '../../core/events.ts';
 import { excerpt } from '../../core/parse.ts';
 import { suggestion } from '../../core/suggest.ts';
 import type { ToolRegistry } from '../../tools/registry.ts';
@@ -45,12 +46,21 @@ export function grantedTools(
   };
 }
 
-export function grantedTeam({ id, writer, agent }: AgentEntry, shared: Shared, signal: AbortSignal): Context['team'] {
+/** `hear` gets the events of its members' runs. */
+export function grantedTeam(
+  { id, writer, agent }: AgentEntry,
+  shared: Shared,
+  signal: AbortSignal,
+  before: string[],
+  hear: (event: RunEvent) => void,
+): Context['team'] {
+  const above = [...before, writer];
   // One that was made through the API must not borrow the rights of one in the site file.
   const members = (): ReturnType<Shared['others']> =>
     shared
       .others()
-      .filter(({ entry }) => entry.id !== id && (writer.startsWith('agent:') || entry.writer.startsWith('api:')))
+      .filter(({ entry }) => writer.startsWith('agent:') || entry.writer.startsWith('api:'))
+      .filter(({ entry }) => !above.includes(entry.writer))
       .filter(({ entry }) => agent.members?.some((member) => member === '*' || member === entry.id));
   return {
     list: () => members().map(({ entry }) => cardOf(entry)),
@@ -59,7 +69,15 @@ export function grantedTeam({ id, writer, agent }: AgentEntry, shared: Shared, s
       const found = members().find(({ entry }) => entry.id === member);
       const ids = members().map(({ entry }) => entry.id);
       if (!found) throw new NotFound(`"${member}" is not an agent that ${id} may run; ${suggestion(member, ids)}`);
-      return found.trigger(writer, { ...request, signal: AbortSignal.any([signal, request.signal ?? signal]) });
+      return found.trigger(writer, {
+        ...request,
+        above,
+        signal: AbortSignal.any([signal, request.signal ?? signal]),
+        onEvent(event) {
+          request.onEvent?.(event);
+          hear(event);
+        },
+      });
     },
   };
 }

@@ -3,11 +3,13 @@ import { z } from 'zod';
 import { isoTime } from '../../core/clock.ts';
 import { Failure } from '../../core/errors.ts';
 import { LOG_LEVELS } from '../../core/log.ts';
+import type { Message } from '../../core/model.ts';
 import type { PointId, Value } from '../../core/point.ts';
 import type { Write } from '../../core/proposal.ts';
 import { goodValue } from '../../core/sample.ts';
 import { durationWithin } from '../../core/schema.ts';
 import { toolName } from '../../tools/tool.ts';
+import { declaredType, modelDeclaration } from '../model/declared.ts';
 import {
   AGENT_EVENT_TYPES,
   type Agent,
@@ -26,12 +28,14 @@ export const declarationSchema = z.strictObject({
   outputs: z.array(z.string()),
   hooks: z.array(z.enum(HOOKS)),
   own_tools: z.array(toolName).max(100),
+  model_agent: modelDeclaration.optional(),
 });
 
 /** `values` has every granted point, with null for one that is not good. */
 export type Job =
   | { kind: Hook }
   | { kind: 'run'; time: string; values: Record<PointId, Value | null>; state: unknown; input: unknown }
+  | { kind: 'before_call'; messages: Message[]; step: number }
   | { kind: 'tool'; name: string; input: unknown; values: Record<PointId, Value | null> };
 
 /** What a job may ask of the daemon. Values stay unchecked here, for the envelope to refuse. */
@@ -74,6 +78,9 @@ export type Link = {
 
 export function programType(declared: z.output<typeof declarationSchema>, link: Link): AgentType {
   let values: Record<PointId, Value | null> = {};
+  function look({ snapshot, points }: RunContext<unknown>): void {
+    values = Object.fromEntries(points.map((point) => [point, goodValue(snapshot, point) ?? null]));
+  }
   const hook = (kind: Hook) => (context: HookContext) =>
     link.perform({ kind }, context.signal, (request) => serveHook(context, request));
   const agent: Agent = {
@@ -89,12 +96,13 @@ export function programType(declared: z.output<typeof declarationSchema>, link: 
     })),
     onReport: link.report,
     async run(context) {
-      const { snapshot, points, state, input, signal } = context;
-      values = Object.fromEntries(points.map((point) => [point, goodValue(snapshot, point) ?? null]));
+      const { snapshot, state, input, signal } = context;
+      look(context);
       const job = { kind: 'run', time: isoTime(snapshot.now.wall), values, state, input } as const;
       return { state, ...(await link.perform(job, signal, (request) => serveRun(context, request))) };
     },
   };
+  if (declared.model_agent) return declaredType(declared.model_agent, agent, link, look);
   return { version: declared.version, configSchema: z.unknown(), problems: () => [], create: () => agent };
 }
 

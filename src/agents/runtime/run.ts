@@ -19,6 +19,9 @@ import { recollection } from './recollection.ts';
 const MAX_PER_RUN = { proposals: 1000, memories: 100, events: 10_000 };
 const MAX_EVENT_CHARACTERS = 16_000;
 
+/** From the most that a writer can get to the least. */
+const VERDICTS: AuditRecord['verdict'][] = ['accepted', 'clamped', 'pending', 'rejected'];
+
 export type Owner = { entry: AgentEntry; memory: AgentMemory; logbook: AgentLog };
 
 /** `records` settle later: the agent is free to run again meanwhile. */
@@ -37,6 +40,8 @@ export class Run {
   readonly #request: RunRequest;
   readonly #snapshot: Snapshot;
   readonly #staged: Submission[] = [];
+  /** The verdicts of the runs that it handed over to. */
+  readonly #handed: RunEvent[] = [];
   readonly #spent = { proposals: 0, memories: 0, events: 0 };
   #checkpoint: string | undefined;
 
@@ -55,6 +60,7 @@ export class Run {
       return await this.#attempt(signal);
     } catch (error) {
       this.#emit('error', say.failed(messageOf(error)));
+      this.#passOnVerdicts();
       throw error;
     }
   }
@@ -89,12 +95,40 @@ export class Run {
       logbook.decision(decision, { readings, run_ms, proposals: staged.map(({ id }) => id) });
     }
     this.#emit('final_answer', answer, ran.result);
+    const handed = this.#passOnVerdicts();
     const records = staged.map(async (submission) => {
-      const record = await plant.submit(submission);
+      const record = await plant.submit(this.#leastEntitled(submission));
       this.#emit('verdict', describeVerdict(record, shared.language), record);
       return record;
     });
-    return { problem: ran.problem, answer, result: ran.result ?? null, records: Promise.all(records) };
+    return { problem: ran.problem, answer, result: ran.result ?? null, records: Promise.all([...handed, ...records]) };
+  }
+
+  /** Whoever asked for this run hears its members' progress too, but one answer, and all verdicts after that. */
+  #hearMember(event: RunEvent): void {
+    if (event.type === 'verdict') this.#handed.push(event);
+    else if (event.type !== 'final_answer') this.#request.onEvent?.(event);
+  }
+
+  #passOnVerdicts(): AuditRecord[] {
+    for (const event of this.#handed) this.#request.onEvent?.(event);
+    return this.#handed.map(({ data }) => data as AuditRecord);
+  }
+
+  /**
+   * A hand-over widens nobody's rights. Where the envelope would give less to an agent that handed this run over, the
+   * proposal goes in as that agent's, and is refused, clamped or held for approval as such.
+   */
+  #leastEntitled(own: Submission): Submission {
+    const { above = [] } = this.#request;
+    if (above.length === 0) return own;
+    const judged = [own.writer, ...above].map((writer) => {
+      const { verdict } = this.#parts.plant.dryRun({ ...own, writer });
+      return { writer, rank: VERDICTS.indexOf(verdict), isRefused: verdict === 'rejected' };
+    });
+    // Of several refusals the outermost counts, as an inner one may pass a moment later.
+    const { writer } = judged.reduce((least, next) => (next.rank > least.rank || next.isRefused ? next : least));
+    return { ...own, writer };
   }
 
   #context(signal: AbortSignal): RunContext<unknown> {
@@ -113,11 +147,12 @@ export class Run {
       points: entry.readable,
       state: structuredClone(memory.saved.state),
       input: this.#request.input,
+      handOver: this.#request.handOver,
       language: shared.language,
       model: this.#parts.model(entry.agent.model),
       services: shared.services,
       tools: grantedTools(entry, shared, signal, emit),
-      team: grantedTeam(entry, shared, signal),
+      team: grantedTeam(entry, shared, signal, this.#request.above ?? [], (event) => this.#hearMember(event)),
       log: logbook.log,
       signal,
       emit,
@@ -129,9 +164,10 @@ export class Run {
       checkpoint: (text) => {
         this.#checkpoint = parseExactly(name, text, 'cannot name a checkpoint so: ');
       },
+      unitOf: (point) => shared.site?.points().find(({ id }) => id === point)?.unit ?? undefined,
       latitude: (point) => (entry.readable.includes(point) ? plant.latitude(point) : undefined),
       objections: (writes, holdMs) => {
-        const { verdict, findings } = plant.dryRun(this.#submission(writes, '', holdMs));
+        const { verdict, findings } = plant.dryRun(this.#leastEntitled(this.#submission(writes, '', holdMs)));
         return verdict === 'rejected' ? findings : [];
       },
       propose: (writes, reason, holdMs) => {

@@ -3,8 +3,10 @@ import type { Instant } from '../../core/clock.ts';
 import { SECOND } from '../../core/duration.ts';
 import { Failure, messageOf } from '../../core/errors.ts';
 import { excerpt, parseExactly } from '../../core/parse.ts';
+import type { InstanceHealth } from '../../core/pool.ts';
 import type { Agent, AgentEntry, Hook, RunReport, RunRequest } from './agent.ts';
 import { AgentLog } from './agent-log.ts';
+import { type Instance, Instances } from './instances.ts';
 import { CutShort, Jobs } from './jobs.ts';
 import { AgentMemory, type Held } from './memory.ts';
 import { type Cause, MESSAGES } from './messages.ts';
@@ -31,22 +33,30 @@ export class AgentRunner {
   #timing: Timing;
   /** The instance whose `init` has succeeded, and whose `stop` is still to come. */
   #started: Agent | undefined;
+  readonly #isInstance: boolean;
+  #instances: Instances | undefined;
   #isRetired = false;
   #failures = 0;
   #notBefore = -Infinity;
 
-  constructor(entry: AgentEntry, parts: RunnerParts) {
+  /** An instance of a pool has the memory and the log of its `owner`. */
+  constructor(entry: AgentEntry, parts: RunnerParts, owner?: AgentRunner) {
+    this.#isInstance = owner !== undefined;
     this.entry = entry;
     this.#parts = parts;
     this.#jobs = new Jobs(parts.host);
-    this.memory = new AgentMemory(entry.writer, entry.agent.stateSchema, parts.store);
-    this.logbook = new AgentLog(entry, parts);
+    this.memory = owner?.memory ?? new AgentMemory(entry.writer, entry.agent.stateSchema, parts.store);
+    this.logbook = owner?.logbook ?? new AgentLog(entry, parts);
     this.#timing = new Timing(entry, parts.plant, parts.clock.now());
     this.startedAt = parts.clock.now().wall;
   }
 
   get status(): AgentStatus {
-    return this.memory.held ?? this.#phase;
+    return this.memory.held ?? (this.instances.some(({ in_use }) => in_use > 0) ? 'running' : this.#phase);
+  }
+
+  get instances(): InstanceHealth[] {
+    return this.#instances?.health() ?? [];
   }
 
   /** Takes new settings, and runs with them as soon as its inputs are good. */
@@ -54,10 +64,12 @@ export class AgentRunner {
     this.entry = entry;
     this.memory.schema = entry.agent.stateSchema;
     this.#afresh();
+    void this.#closePool();
   }
 
   /** Starts what is due. The promise never rejects. */
   step(now: Instant): Promise<unknown> | undefined {
+    this.#openPool();
     if (this.memory.held || !this.#jobs.isIdle || now.mono < this.#notBefore) return undefined;
     const starting = this.#start();
     if (starting) return starting;
@@ -71,6 +83,8 @@ export class AgentRunner {
 
   /** A run by hand. It rejects only where the run cannot begin, and does not wait out a back-off. */
   async trigger(by: string, request: RunRequest): Promise<RunReport> {
+    const pool = this.#openPool();
+    if (pool) return pool.trigger(by, request);
     const { id, agent } = this.entry;
     const input = agent.inputSchema
       ? parseExactly(agent.inputSchema, request.input, `${id} cannot take this input: `)
@@ -104,6 +118,7 @@ export class AgentRunner {
     this.problem = undefined;
     if (before !== held) {
       this.#jobs.cut(this.#say.cutShort[held]);
+      void this.#closePool();
       this.logbook.log.info(`${held} by ${by}`);
       if (held === 'stopped') this.#parts.plant.dismiss(writer, `${writer} was stopped`);
       void (held === 'stopped' ? this.#leave() : this.#tell('pause'));
@@ -124,8 +139,9 @@ export class AgentRunner {
   async retire(): Promise<void> {
     this.#isRetired = true;
     this.#jobs.cut(this.#say.cutShort.stopped);
-    await this.#leave();
-    if (this.memory.isBehind) await this.memory.save(this.#parts.clock.now().wall).catch(() => undefined);
+    await Promise.all([this.#closePool(), this.#leave()]);
+    if (!this.#isInstance && this.memory.isBehind)
+      await this.memory.save(this.#parts.clock.now().wall).catch(() => undefined);
   }
 
   /** It restores the agent's state, and undoes no write. */
@@ -142,6 +158,29 @@ export class AgentRunner {
   #deadline(most = Infinity): { ms: number; missed: string } {
     const ms = Math.min(most, deadlineOf(this.entry, this.#parts));
     return { ms, missed: this.#say.late(ms) };
+  }
+
+  #openPool(): Instances | undefined {
+    const { id, agent } = this.entry;
+    if (!agent.pool || this.#isInstance || this.#isRetired || this.memory.held) return undefined;
+    this.#instances ??= new Instances(id, () => this.#newInstance(), agent.pool, this.#parts.host);
+    return this.#instances;
+  }
+
+  /** One whose last run failed is unhealthy. */
+  #newInstance(): Instance {
+    const runner = new AgentRunner(this.entry, this.#parts, this);
+    return {
+      trigger: (by, request) => runner.trigger(by, request),
+      problem: () => runner.problem,
+      close: () => runner.retire(),
+    };
+  }
+
+  async #closePool(): Promise<void> {
+    const pool = this.#instances;
+    this.#instances = undefined;
+    await pool?.close();
   }
 
   #refuseWhileBusy(): void {
@@ -174,7 +213,7 @@ export class AgentRunner {
       this.#phase = 'ready';
       this.problem = undefined;
       this.startedAt = this.#parts.clock.now().wall;
-      this.logbook.log.info('started');
+      if (!this.#isInstance) this.logbook.log.info('started');
     };
     if (!agent.init) return void begin();
     this.#phase = 'initializing';

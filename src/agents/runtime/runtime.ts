@@ -4,7 +4,8 @@ import { suggestion } from '../../core/suggest.ts';
 import { type ToolCall, ToolRegistry } from '../../tools/registry.ts';
 import type { SiteView } from '../../tools/site-view.ts';
 import type { Tool } from '../../tools/tool.ts';
-import type { AgentEntry } from './agent.ts';
+import type { AgentCard, AgentEntry } from './agent.ts';
+import { cardOf } from './grants.ts';
 import { ABSENT, absent, type Guest, Guests } from './guests.ts';
 import { Journal } from './journal.ts';
 import type { RunnerParts, RuntimeParts } from './parts.ts';
@@ -39,13 +40,14 @@ export class Runtime {
     this.events = parts.events.setMaxListeners(0);
     this.#guests = new Guests(parts.store);
     const roster = (): Roster => this.#adopted();
+    const agents = (): AgentCard[] => this.runners.map(({ entry }) => cardOf(entry));
     const shared = {
       tools: this.tools,
       journal,
       site: undefined,
       others: () => this.runners,
       get services() {
-        return roster().services;
+        return { ...roster().services, agents };
       },
       get language() {
         return roster().language;

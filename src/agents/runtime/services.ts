@@ -2,6 +2,7 @@ import type { Demand } from '../../building/demand.ts';
 import type { Goal } from '../../building/goals.ts';
 import type { Solve } from '../../core/linear-program.ts';
 import type { Forecast, WeatherPoint } from '../../core/weather.ts';
+import type { AgentCard } from './agent.ts';
 
 /** What the daemon knows or can work out for agents, besides the points. Nothing here acts on the world. */
 export type Services = {
@@ -13,4 +14,6 @@ export type Services = {
   /** From the operators' notes that are in force or to come. */
   goals(): Goal[];
   solve: Solve;
+  /** The runtime adds this. */
+  agents?(): AgentCard[];
 };

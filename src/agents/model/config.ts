@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { durationWithin, name, named } from '../../core/schema.ts';
+import { type Problem, suggestion } from '../../core/suggest.ts';
+import { conditionKeys } from '../../safety/conditions.ts';
+import type { SiteFacts } from '../runtime/agent.ts';
+import { templateProblems } from './template.ts';
+
+const MAX_CHARACTERS = 2000;
+
+export const text = z.string().trim().min(1).max(MAX_CHARACTERS);
+
+const guard = z.strictObject(conditionKeys).refine(({ point, schedule, is, above, below }) => {
+  const tests = [is, above, below].filter((test) => test !== undefined).length;
+  return schedule === undefined ? point !== undefined && tests === 1 : !point && (above ?? below) === undefined;
+}, 'it needs a "point" with one of "is", "above" and "below", or a "schedule"');
+
+const pool = z
+  .strictObject({
+    min: z.int().min(0).max(16).default(0),
+    max: z.int().min(1).max(16),
+    idle_timeout: durationWithin('1s', '366d').prefault('30m'),
+    heartbeat: durationWithin('1s', '1h').prefault('10s'),
+  })
+  .refine(({ min, max }) => min <= max, '"min" is above "max"')
+  .transform(({ min, max, idle_timeout, heartbeat }) => ({
+    min,
+    max,
+    idleTimeoutMs: idle_timeout,
+    heartbeatMs: heartbeat,
+  }));
+
+const members = z.array(z.union([z.literal('*'), name])).max(100);
+
+export const routerSchema = z.strictObject({
+  members: members.min(1),
+  guards: named(guard).default({}),
+  task: text.optional(),
+  max_steps: z.int().min(1).max(100).default(12),
+  pool: pool.optional(),
+});
+
+const talkerSchema = routerSchema.extend({
+  model: z.string().optional(),
+  prompt: text.optional(),
+  history: z.int().min(0).max(20).default(4),
+});
+
+export const hostSchema = talkerSchema.extend({ summary: text.optional() });
+
+export const reactSchema = talkerSchema.extend({
+  members: members.default([]),
+  writes: z.array(z.string().max(200)).max(1000).default([]),
+  return_directly: z.array(z.string().max(200)).max(100).default([]),
+});
+
+export type TeamConfig = z.output<typeof routerSchema>;
+export type TalkerConfig = z.output<typeof talkerSchema>;
+export type HostConfig = z.output<typeof hostSchema>;
+export type ReactConfig = z.output<typeof reactSchema>;
+
+export function teamProblems({ members, guards }: TeamConfig, { schedules }: SiteFacts): Problem[] {
+  return Object.entries(guards).flatMap(([member, { schedule }]) => {
+    const path = ['guards', member];
+    if (!members.includes(member) && !members.includes('*'))
+      return { path, message: `"${member}" is not among the "members"; ${suggestion(member, members)}` };
+    if (schedule === undefined || schedules.has(schedule)) return [];
+    return { path, message: `unknown schedule "${schedule}"; ${suggestion(schedule, schedules.keys())}` };
+  });
+}
+
+export function talkerProblems(config: HostConfig, site: SiteFacts): Problem[] {
+  const { model } = config;
+  const problems = teamProblems(config, site);
+  const fault = (message: string): unknown => problems.push({ path: model === undefined ? [] : ['model'], message });
+  if (site.models.size === 0) fault('it needs an entry under "models"');
+  else if (model === undefined && site.models.size > 1) fault('the site has several models; name one with "model"');
+  else if (model !== undefined && !site.models.has(model))
+    fault(`unknown model "${model}"; ${suggestion(model, site.models.keys())}`);
+  for (const key of ['prompt', 'summary'] as const)
+    problems.push(...templateProblems(config[key]).map((message) => ({ path: [key], message })));
+  return problems;
+}

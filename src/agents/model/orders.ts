@@ -1,0 +1,100 @@
+// The changes that a request spells out. A model may propose these and no others, whatever a tool has told it.
+import { SIDES } from '../../building/zone.ts';
+import { parseDuration } from '../../core/duration.ts';
+import type { PointId } from '../../core/point.ts';
+import type { Write } from '../../core/proposal.ts';
+import { conversion } from '../../core/units.ts';
+import type { SiteFacts } from '../runtime/agent.ts';
+import { wordsOf } from './names.ts';
+
+/** Only where it opens a clause: "someone set it" is no order. */
+const VERB = /(?<=^|[,:] |\b(?:please|you|and|then|now) )(?:set|change|raise|lower|turn|switch|put)\b|把|将/;
+const QUESTION = /^(?:is|are|was|were|did|does|has|have|wh\w+|how|should)\b|\bwhy\b|吗|为什么|谁/;
+const NEGATION = /\b(?:not|never|dont|except)\b|n['’]t\b|不要|别/;
+const CONDITION = /\b(?:if|when|whenever|unless|while|once|only|provided|long as|in case|otherwise)\b|如果|若|除非/;
+const LATER =
+  /\b(?:tomorrow|tonight|later|until|next|after|at \d|in (?:\d|an? )|\w{3,6}day|morning|afternoon|evening|weekend)|\d:\d|\d ?[ap]m\b|明天|今晚|\d点/;
+const TARGET =
+  /(?:\bto |= ?|[为到成至] ?)(?<amount>-?\d+(?:[.,]\d{1,2}(?!\d)|\.\d+)?)(?![.,]?\d) ?(?:deg(?:ree)?s?\b ?)?(?<unit>°? ?[a-z]+|%|华氏度)?|\b(?<state>on|off|true|false)(?= ?(?:$|[,;!]|\.(?!\S)|(?:and|for|please)\b))/g;
+const SWITCH_FIRST = /\b(turn|switch) (on|off) (.+?)(?= for\b|[,;!]|\.(?!\S)|$)/g;
+const HOLD =
+  /\bfor (?<count>\d+(?:\.\d+)?|an?|one|half an) ?(?<unit>[smhd])(?:ec(?:ond)?|in(?:ute)?|(?:ou)?r|ay)?s?\b|(?<zh>\d+) ?个?(?<zhUnit>分钟|小时)/g;
+const NO_UNIT = /^(?:and|for|if|now|please|then|when|because)$/;
+
+export type Orders = { isOrder: boolean; isConditional: boolean; writes: Write[]; holdMs?: number };
+
+/** What is said of a later time, or is open to two readings, gives no write. */
+export function ordersIn(
+  request: string,
+  points: PointId[],
+  zones: SiteFacts['zones'],
+  unitOf: (point: PointId) => string | undefined,
+): Orders {
+  const text = request.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+  const sentences = text.split(/(?<=[.?!;]) |(?<=。)/).filter((one) => VERB.test(one) && !QUESTION.test(one));
+  const holds = [...sentences.join(' ').matchAll(HOLD)].map(({ groups }) => holdOf(groups ?? {}));
+  const hasOtherSpan = (one: string): boolean => /\bfor\b|小时|分钟/.test(one.replace(HOLD, ''));
+  const isClear =
+    new Set(holds).size <= 1 && !sentences.some((one) => NEGATION.test(one) || LATER.test(one) || hasOtherSpan(one));
+  const writes = sentences.flatMap((sentence) => {
+    const order = sentence.slice(sentence.search(VERB)).replace(SWITCH_FIRST, '$1 $3 $2');
+    let from = 0;
+    return [...order.matchAll(TARGET)].flatMap(({ 0: whole, index, groups = {} }) => {
+      const subjects = order.slice(from, index).split(/,|\band\b|和/);
+      from = index + whole.length;
+      return subjects
+        .filter((subject) => subject.trim() !== '')
+        .map((subject) => {
+          const point = pointNamed(subject.replace(HOLD, ''), points, zones);
+          const value = point === undefined ? undefined : targetOf(groups, unitOf(point));
+          return point === undefined || value === undefined ? undefined : { point, value };
+        });
+    });
+  });
+  // Half of what was ordered is not what was ordered.
+  const isWhole = isClear && !writes.includes(undefined);
+  return {
+    isOrder: sentences.length > 0,
+    isConditional: CONDITION.test(text),
+    writes: isWhole ? writes.flatMap((write) => write ?? []) : [],
+    holdMs: holds[0],
+  };
+}
+
+function holdOf({ count = '', unit, zh, zhUnit }: Record<string, string | undefined>): number | undefined {
+  if (zh) return parseDuration(`${zh}${zhUnit === '小时' ? 'h' : 'm'}`);
+  return parseDuration(`${/^\d/.test(count) ? count : count === 'half an' ? 0.5 : 1}${unit}`);
+}
+
+const SUBJECT_FILLERS =
+  /\b(?:set|change|raise|lower|turn|switch|put|the|in|of|up|down|back|then|also|zone|room|temperature|setpoint)\b|[把将的]|温度|设[置定]?|调[整高低]?/g;
+
+/** Every word must belong to the point, so that "lobby fan" is never taken for the lobby's only setpoint. */
+function pointNamed(subject: string, points: PointId[], zones: SiteFacts['zones']): PointId | undefined {
+  const said = wordsOf(subject);
+  const meant = wordsOf(subject.replace(SUBJECT_FILLERS, ' '));
+  const named = points.filter((point) => {
+    const [device = '', name = ''] = point.split(/\.(.*)/);
+    const roles = [...zones].flatMap(([id, zone]) =>
+      SIDES.flatMap((side) => (zone[side] === point ? { id, side } : [])),
+    );
+    const places = [device, ...roles.map(({ id }) => id)];
+    const own = wordsOf([name, ...places, ...roles.map(({ side }) => side)].join(' '));
+    const isPlaced = places.some((place) =>
+      wordsOf(place).every((word) => said.includes(word) || meant.includes(word)),
+    );
+    return isPlaced && meant.every((word) => own.includes(word));
+  });
+  return named.length === 1 ? named[0] : undefined;
+}
+
+function targetOf(
+  { amount = '', unit, state }: Record<string, string | undefined>,
+  own?: string,
+): Write['value'] | undefined {
+  if (state) return state === 'on' || state === 'true';
+  const value = Number(amount.replace(',', '.'));
+  if (unit === undefined || NO_UNIT.test(unit)) return value;
+  const change = own === undefined ? undefined : conversion(unit === '华氏度' ? 'degF' : unit.replace(' ', ''), own);
+  return change && Number((value * change.scale + change.offset).toFixed(change.offset === 0 ? 9 : 1));
+}

@@ -1,0 +1,37 @@
+import { Failure } from '../../core/errors.ts';
+import { type InstanceHealth, Pool, type Poolable, type PoolSettings } from '../../core/pool.ts';
+import type { RunReport, RunRequest } from './agent.ts';
+import type { HostTime } from './parts.ts';
+
+export type Instance = Poolable & { trigger(by: string, request: RunRequest): Promise<RunReport> };
+
+/** Instances of one agent, so that it can serve several requests at once. Each serves one. */
+export class Instances {
+  readonly #id: string;
+  readonly #max: number;
+  readonly #pool: Pool<Instance>;
+
+  constructor(id: string, create: () => Instance, settings: PoolSettings, host: HostTime) {
+    this.#id = id;
+    this.#max = settings.max;
+    this.#pool = new Pool(create, settings, host);
+    this.#pool.start();
+  }
+
+  async trigger(by: string, request: RunRequest): Promise<RunReport> {
+    const taken = this.health().filter(({ in_use, status }) => in_use > 0 || status === 'unhealthy');
+    const loan = taken.length < this.#max ? this.#pool.take() : undefined;
+    if (loan) return loan.instance.trigger(by, request).finally(loan.release);
+    const busy = taken.filter(({ in_use }) => in_use > 0).length;
+    const counts = `${busy} busy, ${taken.length - busy} unhealthy`;
+    throw new Failure(`${this.#id} has no free instance (${counts}); try again in a moment`);
+  }
+
+  health(): InstanceHealth[] {
+    return this.#pool.health();
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+}
