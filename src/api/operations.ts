@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import { z } from 'zod';
+import type { AgentRunner } from '../agents/runtime/runner.ts';
 import type { Runtime } from '../agents/runtime/runtime.ts';
 import type { AskDesk } from '../ask/desk.ts';
 import { isoTime } from '../core/clock.ts';
@@ -183,14 +184,15 @@ export class Operations {
     return this.#daemon.agents().map(agentView);
   }
 
-  async agent(id: string): Promise<AgentDetail> {
+  async agent(id: string): Promise<AgentDetail & Pick<AgentRunner, 'instances'>> {
     const runner = this.runtime.get(id);
     const checkpoints = (await runner.memory.checkpoints()).map(({ name, saved_at }) => ({
       name,
       time: isoTime(saved_at),
     }));
     const { version = null, tools, readable: points } = runner.entry;
-    return { ...agentView(runner), version, tools, points, state: runner.memory.saved.state ?? null, checkpoints };
+    const { memory, instances } = runner;
+    return { ...agentView(runner), version, tools, points, state: memory.saved.state ?? null, checkpoints, instances };
   }
 
   /** An agent that is gone still has its past. */

@@ -16,6 +16,7 @@ import { readLimits } from './limits.ts';
 import { socketPath } from './location.ts';
 import { readAlarms, readProtections, restoreWarnings } from './protections.ts';
 import { type SiteDocument, siteSchema } from './schema.ts';
+import { checkTeams } from './teams.ts';
 import { Problems, validateOrThrow } from './validate.ts';
 import { readWeather } from './weather.ts';
 import { openYaml } from './yaml-file.ts';
@@ -75,6 +76,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   const remoteTools = remoteToolNames(document.mcp_servers);
   if (problems.length === 0)
     for (const agent of agents) checkRights(agent, { limits, remoteTools }, problems, warnings);
+  if (problems.length === 0) checkTeams(agents, points, problems, warnings);
   if (problems.length > 0) throw new Problems(problems);
 
   warnings.push(...hostWarnings(document), ...restoreWarnings(protections, limits));

@@ -1,3 +1,4 @@
+import { findAgentsTool } from './agents.ts';
 import { demandResponse } from './demand.ts';
 import { readPoints, readTrend } from './points.ts';
 import { siteTools } from './site/index.ts';
@@ -13,4 +14,5 @@ export const builtInTools: readonly Tool[] = [
   weatherQuery,
   readTariff,
   demandResponse,
+  findAgentsTool,
 ];
