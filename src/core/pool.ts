@@ -4,7 +4,7 @@ import { messageOf } from './errors.ts';
 export type Poolable = {
   /** What is wrong with it now. One that has a problem is unhealthy. */
   problem(): string | undefined;
-  /** Called at each heartbeat, to find out. A rejection counts as a problem until the next one. */
+  /** Called at each heartbeat, to find out. A rejection, or no reply by the next one, counts as a problem. */
   ping?(): Promise<unknown>;
   close(): unknown;
 };
@@ -38,6 +38,7 @@ type Slot<Instance> = {
   loans: number;
   made: Instant;
   used?: Instant;
+  isPinged?: boolean;
   missedBeat?: string;
   unhealthySince?: number;
 };
@@ -121,7 +122,8 @@ export class Pool<Instance extends Poolable> {
     let wanted = this.#slots.size;
     for (const slot of [...this.#slots]) {
       slot.unhealthySince = problemOf(slot) === undefined ? undefined : (slot.unhealthySince ?? mono);
-      const isSpare = this.#isIdle(slot) && wanted > min;
+      // An unhealthy one is never spare: its problem would leave the report with it, unmended.
+      const isSpare = this.#status(slot) === 'degraded' && wanted > min;
       const isDead = slot.loans === 0 && mono - (slot.unhealthySince ?? Infinity) >= graceMs;
       if (isSpare) wanted--;
       if (isSpare || isDead) this.#remove(slot);
@@ -163,10 +165,16 @@ function problemOf({ instance, missedBeat }: Slot<Poolable>): string | undefined
 }
 
 async function ping(slot: Slot<Poolable>): Promise<void> {
+  if (slot.isPinged) {
+    slot.missedBeat = 'it missed a heartbeat: no reply';
+    return;
+  }
+  slot.isPinged = true;
   try {
     await slot.instance.ping?.();
     slot.missedBeat = undefined;
   } catch (error) {
     slot.missedBeat = `it missed a heartbeat: ${messageOf(error)}`;
   }
+  slot.isPinged = false;
 }

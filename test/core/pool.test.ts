@@ -88,3 +88,24 @@ test('idle instances above the minimum are closed, and the rest are degraded unt
   await pool.close();
   expect([made[1].isClosed, pool.take()]).toEqual([true, undefined]);
 });
+
+test('an instance that never answers a heartbeat is replaced', async () => {
+  const { pool, made, beat, states } = rig({ min: 1 });
+  pool.start();
+  made[0].onPing = () => new Promise(() => {});
+  for (const expected of ['1 healthy', '1 unhealthy', '2 healthy']) {
+    await beat();
+    expect(states()).toEqual([expected]);
+  }
+});
+
+test('being idle does not hide a problem', async () => {
+  const { pool, made, beat, states } = rig({ graceMs: 1000 });
+  pool.take().release();
+  made[0].fault = 'its file is missing';
+  await beat(100);
+  expect(states()).toEqual(['1 unhealthy']);
+  made[0].fault = undefined;
+  await beat();
+  expect(states()).toEqual([]);
+});
