@@ -2,8 +2,10 @@ import type { AgentView, DeviceView, Status } from '../api/views.ts';
 import { formatDuration } from '../core/duration.ts';
 import { formatValue } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
+import type { AliasView } from '../inference/models.ts';
 import { ALARM_COLUMNS, alarmRow } from './alarms.ts';
 import { connect } from './connection.ts';
+import { POOL_COLUMNS, poolRows } from './model/pool-rows.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
 
 /** So that it stays one screen on a large site. `--json` has everything. */
@@ -76,6 +78,8 @@ export async function status(options: SiteOptions): Promise<void> {
     AGENT_COLUMNS,
     agents.map((agent) => agentRow(agent, daemon.time)),
   );
+  const models = await daemon.get<AliasView[]>('/models');
+  if (models.length > 0) section(POOL_COLUMNS, poolRows(models, daemon.time));
 }
 
 export const AGENT_COLUMNS = ['AGENT', 'TYPE', 'STATUS', 'RUNS', 'LAST DECISION'];

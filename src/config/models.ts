@@ -18,7 +18,7 @@ export function bearerToken(contents: Text): Text {
     .refine((text) => /^[!-~]{1,4096}$/.test(text), 'expected one line of ASCII characters with no space');
 }
 
-const poolSchema = z
+export const poolSchema = z
   .strictObject({
     min: z.int().min(0).max(8).default(0),
     max: z.int().min(1).max(8).optional(),

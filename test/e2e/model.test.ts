@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { howItFits } from '../../src/cli/model/list.ts';
 import { download } from '../../src/host/download.ts';
-import { eventually, gridwarden } from '../support/cli.ts';
+import { eventually, gridwarden, siteOnDisk } from '../support/cli.ts';
 import { tempFolder } from '../support/folder.ts';
-import { serveHttp } from '../support/http-server.ts';
+import { scriptedModel, serveHttp } from '../support/http-server.ts';
 
 const WEIGHTS = randomBytes(200_000);
 const SHA256 = createHash('sha256').update(WEIGHTS).digest('hex');
@@ -23,13 +23,17 @@ test('model pull takes its sum from the hub, and goes on after a broken connecti
     await eventually(() => expect(statSync(join(dir, readdirSync(dir)[0])).size).toBe(70_000));
     response.destroy();
   });
-  const model = (...args) => gridwarden(['model', ...args, '--dir', dir], { HF_ENDPOINT: hub });
+  const model = (...args) =>
+    gridwarden(['model', ...args, '--dir', dir], { HF_ENDPOINT: hub, GRIDWARDEN_CONFIG: join(dir, 'none') });
   expect(await model('pull')).toMatchObject({ code: 1, stderr: expect.stringContaining('goes on from where') });
   expect(await model('pull')).toMatchObject({ code: 0, stderr: expect.stringContaining('100%') });
   expect([ranges, readdirSync(dir)]).toEqual([[undefined, 'bytes=70000-'], [FILE]]);
   expect(readFileSync(join(dir, FILE)).equals(WEIGHTS)).toBe(true);
   const { models } = JSON.parse((await model('list', '--json')).stdout);
   expect(models.map(({ file }) => file)).toEqual([join(dir, FILE), null]);
+
+  const notFolder = await gridwarden(['model', 'list', '--dir', join(dir, FILE)]);
+  expect(notFolder).toMatchObject({ code: 2, stderr: expect.stringContaining('cannot be read as a folder') });
 
   writeFileSync(join(dir, FILE), 'mine');
   expect((await model('pull')).stderr).toContain('is another file of that name');
@@ -54,4 +58,24 @@ test.for([
 test('a model fits where it leaves room for the daemon', () => {
   const machine = { total_mb: 2000, free_mb: 1200 };
   expect([700, 1000, 2600].map((needed) => howItFits(needed, machine))).toEqual(['now', 'if_freed', 'never']);
+});
+
+test("status and model list show each alias's pool", async (context) => {
+  const server = await scriptedModel(context, () => 'status');
+  const models = {
+    main: { ...server.alias, pool: { min: 2 } },
+    lost: { file: 'lost.gguf', pool: { min: 1 } },
+    spare: { file: 'spare.gguf' },
+  };
+  const site = siteOnDisk(context, { models });
+  await site.run();
+  await eventually(async () =>
+    expect((await site.cli('status')).stdout).toMatch(/lost +1 +unhealthy .*does not exist/),
+  );
+  const { aliases } = await site.json('model', 'list');
+  expect(aliases.map(({ instances }) => instances.map(({ status }) => status))).toEqual([
+    ['healthy', 'healthy'],
+    ['unhealthy'],
+    [],
+  ]);
 });

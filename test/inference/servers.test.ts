@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { modelServer } from '../../scripts/model-servers.ts';
+import { checkModelServer } from '../../src/cli/doctor/model-server.ts';
 import { openAlias } from '../../src/inference/pooled.ts';
 import { eventually } from '../support/cli.ts';
 import { tempFolder } from '../support/folder.ts';
@@ -64,6 +65,8 @@ test('llama-server keeps to a grammar, wants its key, and is missed when it goes
   const model = open(context, { url, key: 'right', temperature: 0.7, top_p: 0.9 });
   await keepsToItsConstraints(model);
   expect((await open(context, { url, key: 'wrong' }).answer(turn('root ::= "a"'))).why).toMatch(/401.*"key_file"/);
+  const doctor = async (key) => (await checkModelServer('m', { url, key, model: 'small', timeout: SLOW })).status;
+  expect([await doctor('right'), await doctor('wrong')]).toEqual(['ok', 'warn']);
 
   await server.stop();
   expect((await model.answer(turn('root ::= "a"'))).why).toContain(url);

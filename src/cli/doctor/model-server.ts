@@ -1,14 +1,22 @@
 import type { Diagnosis } from '../../core/driver.ts';
 import { causeOf } from '../../core/errors.ts';
-import { type Server, send } from '../../inference/chat-request.ts';
+import { chat, type Server } from '../../inference/chat-request.ts';
 
-const WAIT_MS = 5000;
-
-export async function checkModelServer(subject: string, server: Server): Promise<Diagnosis> {
+/** It asks for one token, because a server may list its models to a wrong key, or lack the one that is named. */
+export async function checkModelServer(
+  subject: string,
+  alias: Server & { model: string; timeout: number },
+): Promise<Diagnosis> {
+  const { url, model, timeout } = alias;
   try {
-    await (await send(server, '/models', AbortSignal.timeout(WAIT_MS))).body?.cancel();
-    return { subject, status: 'ok', message: `${server.url} answers` };
+    await chat(
+      alias,
+      { model, messages: [{ role: 'user', content: 'Hi' }], max_tokens: 1 },
+      AbortSignal.timeout(timeout),
+    );
+    return { subject, status: 'ok', message: `${model} at ${url} answers` };
   } catch (error) {
-    return { subject, status: 'warn', message: `${server.url}: ${causeOf(error)}`, fix: 'start it, or mend its "url"' };
+    const fix = 'start the server, or mend the alias in the site file';
+    return { subject, status: 'warn', message: `${url}: ${causeOf(error)}`, fix };
   }
 }

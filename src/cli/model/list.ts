@@ -2,10 +2,12 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { freemem, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { siteFilePath } from '../../config/location.ts';
+import { InvalidInput } from '../../core/errors.ts';
 import type { AliasView } from '../../inference/models.ts';
 import { connect, NotRunning } from '../connection.ts';
 import { print, printJson, type SiteOptions, table } from '../output.ts';
 import { KNOWN_MODELS } from './catalogue.ts';
+import { POOL_COLUMNS, poolRows } from './pool-rows.ts';
 import { modelFolder } from './pull.ts';
 
 const MB = 1e6;
@@ -25,7 +27,7 @@ export async function listModels(options: SiteOptions & { dir?: string }): Promi
   const total = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   const memory = { total_mb: Math.round(total / MB), free_mb: Math.round(Math.min(total, freemem()) / MB) };
   const folder = modelFolder(options.dir);
-  const files = existsSync(folder) ? readdirSync(folder).filter((file) => /\.gguf$/i.test(file)) : [];
+  const files = modelsIn(folder);
   const others = files
     .filter((file) => !KNOWN_MODELS.some((known) => known.file === file))
     .map((file) => {
@@ -44,20 +46,27 @@ export async function listModels(options: SiteOptions & { dir?: string }): Promi
   if (options.json) return printJson({ memory, models, aliases });
 
   const rows = models.map(({ name, size_mb, memory_mb, fits, file, use }) => [
-    ...[name, `${size_mb} MB`, `${memory_mb} MB`, FITS[fits], file ? 'yes' : 'no', use],
+    name,
+    `${size_mb} MB`,
+    `${memory_mb} MB`,
+    FITS[fits],
+    file ? 'yes' : 'no',
+    use,
   ]);
   print(`This machine has ${memory.total_mb} MB of memory, and ${memory.free_mb} MB are free. Models go in ${folder}.`);
   print('', ...table([['MODEL', 'SIZE', 'NEEDS ABOUT', 'FITS', 'HERE', ''], ...rows]));
   if (!aliases?.length) return;
-  const { time } = connect(options);
-  const instances = aliases.flatMap(({ name, source, instances }) =>
-    instances.length === 0
-      ? [[name, source, '', 'not loaded', '', '', '']]
-      : instances.map(({ id, status, requests, last_used, problem }) => [
-          ...[name, source, `${id}`, status, `${requests}`, last_used ? time(last_used) : 'never', problem ?? ''],
-        ]),
-  );
-  print('', ...table([['ALIAS', 'SOURCE', 'INSTANCE', 'HEALTH', 'REQUESTS', 'LAST USED', ''], ...instances]));
+  print('', ...table([POOL_COLUMNS, ...poolRows(aliases, connect(options).time)]));
+}
+
+function modelsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((file) => /\.gguf$/i.test(file));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return [];
+    throw new InvalidInput(`${folder} cannot be read as a folder (${code}); name another with --dir`);
+  }
 }
 
 /** Null where no daemon runs. People choose a model before they have a site. */

@@ -35,6 +35,8 @@ export async function pullModel(typed: string | undefined, options: Options): Pr
   if (options.json) return printJson({ file, sha256, downloaded: !isThere });
   print(`${file} ${isThere ? 'is already there' : 'is downloaded'}, with the SHA-256 ${sha256}.`);
   print('Name it in the site file:', '', 'models:', `  main: { file: ${JSON.stringify(file)} }`);
+  if (/^\/(?:home|root)\//.test(file))
+    print('', 'The systemd service cannot read home folders. For it, move the file to /var/lib/gridwarden/models.');
 }
 
 async function locate(typed: string): Promise<{ url: string; sha256?: string }> {
