@@ -20,6 +20,7 @@ import { openAskDesk } from './lifecycle/ask.ts';
 import { openControlSocket } from './lifecycle/control-socket.ts';
 import { Gateway } from './lifecycle/gateway.ts';
 import { changeOver } from './lifecycle/reload.ts';
+import { serveRequests } from './lifecycle/scada.ts';
 import { Store } from './store/store.ts';
 import type { Tool } from './tools/tool.ts';
 
@@ -134,6 +135,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
       ...(cycle.poller.isStuck() ? ['a poll has hung'] : []),
     ],
     troubles: () => [...store.report.troubles(), ...gateway.troubles()],
+    backlog: () => gateway.scada.total('backlog'),
     fieldbus,
     halt: gateway.halt,
     notes: gateway.notes,
@@ -149,19 +151,20 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     release: (point, caller) => cycle.arbiter.release(point, caller),
     reload: queueReload,
   });
+  serveRequests(gateway.inbox, operations);
   gateway.runtime.show(siteView(operations, () => gateway.site.facts, clock));
   const metrics = createMetrics(events, () => operations.status(), [
     { name: 'polls_missed', help: 'Polls skipped because the one before still ran.', read: () => cycle.poller.missed },
     ...store.report.totals(),
     {
       name: 'telemetry_published',
-      help: 'Messages that the broker acknowledged.',
-      read: () => gateway.scada?.published ?? 0,
+      help: 'Messages that the broker has taken.',
+      read: () => gateway.scada.total('published'),
     },
     {
       name: 'telemetry_dropped',
-      help: 'Messages that could not be published.',
-      read: () => gateway.scada?.dropped ?? 0,
+      help: 'Messages that were given up, at the cap of the backlog or for a refusal.',
+      read: () => gateway.scada.total('dropped'),
     },
   ]);
   port?.serve(monitoringRoutes(operations, metrics, log).route('/api/v1', tokenRoutes(operations, site.http?.api)));

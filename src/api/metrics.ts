@@ -39,6 +39,7 @@ export function createMetrics(events: Events, status: () => Status, totals: Tota
   const notGood = gauge('gridwarden_points_not_good', 'Points that are stale or bad.', 'device');
   const leases = gauge('gridwarden_leases', 'Leases in force.');
   const owed = gauge('gridwarden_fallbacks_owed', 'Points whose fallback is not yet confirmed.');
+  const backlog = gauge('gridwarden_telemetry_backlog', 'Messages that wait to be sent to SCADA.');
   const memory = gauge('process_resident_memory_bytes', 'Resident memory of the daemon, without its model.');
   const cpu = new Counter(options('process_cpu_seconds_total', 'CPU time of the daemon, without its model.', []));
 
@@ -52,6 +53,7 @@ export function createMetrics(events: Events, status: () => Status, totals: Tota
     }
     leases.set(now.leases.filter(({ in_force }) => in_force).length);
     owed.set(now.owed.length);
+    backlog.set(now.backlog);
     memory.set(process.memoryUsage.rss());
     const { user, system } = process.cpuUsage();
     for (const { metric, read } of [...counted, { metric: cpu, read: () => (user + system) / 1e6 }]) {

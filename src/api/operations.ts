@@ -153,13 +153,15 @@ export class Operations {
     return explain(this.#daemon, point, await this.#daemon.store.readLastRecords(id).catch(() => ({})));
   }
 
-  /** A repeated id gets the first result, and writes nothing. */
-  async command(command: z.output<typeof commandSchema>, caller: Caller): Promise<AuditRecord> {
+  /** A repeated id gets the first result, and writes nothing. Nothing of it is sent after the wall time `expires`. */
+  async command(command: z.output<typeof commandSchema>, caller: Caller, expires?: number): Promise<AuditRecord> {
     const { store, submit, dryRun, newId, situation } = this.#daemon;
-    const { points } = situation().policy;
+    const { policy, snapshot } = situation();
+    const { points } = policy;
     const { id = newId(), reason } = command;
+    const expiresAt = expires === undefined ? undefined : expires - snapshot.now.wall + snapshot.now.mono;
     const writes = command.writes.map(({ point, value }) => ({ point, value: asTyped(points.get(point), value) }));
-    const submission = { ...caller, id, writes, reason, holdMs: command.for, isRamp: command.ramp };
+    const submission = { ...caller, id, writes, reason, holdMs: command.for, isRamp: command.ramp, expiresAt };
     if (command.dry_run) return dryRun(submission);
     if (command.id === undefined) return submit(submission);
     const result = this.#underWay.get(id) ?? store.readRecord(id).then((earlier) => earlier ?? submit(submission));

@@ -28,6 +28,7 @@ export type Observables = {
   failures(): string[];
   /** Trouble with a model or a broker. */
   troubles(): string[];
+  backlog(): number;
 };
 
 export function pointView({ id, unit }: Point, snapshot: Snapshot): PointView {
@@ -83,6 +84,7 @@ export function status(daemon: Observables): Status {
     health: health(daemon),
     devices: daemon.devices().map((device) => deviceView(daemon, device, snapshot)),
     buses: daemon.fieldbus.buses().map(({ name, load }) => ({ name, load_percent: Math.round(load * 1000) / 10 })),
+    backlog: daemon.backlog(),
     leases: leaseViews(situation),
     owed: owedViews(situation),
     pending: daemon.approvals.waiting,

@@ -78,6 +78,8 @@ export type Status = {
   health: Health;
   devices: DeviceView[];
   buses: { name: string; load_percent: number }[];
+  /** Messages that wait to be sent to SCADA. */
+  backlog: number;
   leases: LeaseView[];
   owed: OwedView[];
   pending: AuditRecord[];

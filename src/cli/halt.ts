@@ -53,8 +53,10 @@ async function haltWithoutDaemon(options: SiteOptions, reason: string): Promise<
   process.umask(0o027);
   const log = createLog({ level: logLevel('info'), format: 'text', timezone: site.timezone });
   const policy = { ...site.policy, protections: new Map() };
+  // With no broker SCADA hears nothing of this, and keeps its backlog.
+  const scada = site.scada && { ...site.scada, brokers: [] };
   const { operations, settle, stop } = await startDaemon(
-    { ...site, policy, agents: [], models: {}, scada: undefined, http: undefined },
+    { ...site, policy, agents: [], models: {}, scada, http: undefined },
     { log },
   );
   try {

@@ -24,6 +24,7 @@ export async function status(options: SiteOptions): Promise<void> {
     `${now.site}${label}  mode ${mode}  health ${health.status}  up ${formatDuration(now.uptime_s * 1000)}  ${daemon.time(now.time)}`,
   );
   print(...cut('problems' in health ? health.problems.map((problem) => `  ! ${problem}`) : []));
+  if (now.backlog > 0) print(`  ${now.backlog} messages wait to be sent to SCADA`);
 
   const troubleFirst = devices.toSorted((a, b) => Number(isWell(a)) - Number(isWell(b)));
   section(

@@ -11,7 +11,7 @@ import { scheduleSchema } from '../core/schedule.ts';
 import { name, named } from '../core/schema.ts';
 import { tariffSchema } from '../core/tariff.ts';
 import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
-import { REQUEST_KINDS } from '../scada/inbox.ts';
+import { scadaSchema } from '../scada/settings.ts';
 import { agentSchema } from './agents.ts';
 import { demandSchema } from './demand.ts';
 import { historySchema } from './history.ts';
@@ -45,6 +45,7 @@ function brokerSchema(dir: string): z.ZodType<Broker> {
   return z
     .strictObject({
       url,
+      mqtt_version: z.union([z.literal(5), z.literal('5'), z.literal('3.1.1')], 'expected 3.1.1 or 5').optional(),
       username: z.string().optional(),
       password_file: contents.optional(),
       ca_file: contents.optional(),
@@ -57,8 +58,9 @@ function brokerSchema(dir: string): z.ZodType<Broker> {
       (broker) => !(broker.ca_file ?? broker.cert_file) || /^mqtts:/i.test(broker.url),
       'certificates need an mqtts:// URL',
     )
-    .transform(({ url, username, password_file, ca_file, cert_file, key_file }) => ({
+    .transform(({ url, mqtt_version, username, password_file, ca_file, cert_file, key_file }) => ({
       url,
+      isMqtt5: Number(mqtt_version) === 5,
       username,
       password: password_file?.replace(/\r?\n$/, ''),
       ca: ca_file,
@@ -73,12 +75,6 @@ export function siteSchema(dir: string) {
     .string()
     .min(1)
     .transform((text) => resolve(dir, text));
-  const topic = z
-    .string()
-    .regex(
-      /^[^$+#/\p{Cc}][^+#/\p{Cc}]*(\/[^+#/\p{Cc}]+)*$/u,
-      'expected a topic such as "gridwarden", with no wildcard',
-    );
   return z.strictObject({
     site: z.strictObject({
       id: name,
@@ -106,14 +102,7 @@ export function siteSchema(dir: string) {
     models: named(modelSchema(path, fileContents(dir))).default({}),
     mcp_servers: mcpServersSchema(dir, fileContents(dir)).default({}),
     agents: named(agentSchema).default({}),
-    scada: z
-      .strictObject({
-        broker: z.string(),
-        json: z
-          .strictObject({ prefix: topic.default('gridwarden'), accept: z.array(z.enum(REQUEST_KINDS)).default([]) })
-          .prefault({}),
-      })
-      .optional(),
+    scada: scadaSchema.optional(),
   });
 }
 

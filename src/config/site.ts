@@ -7,14 +7,16 @@ import type { Driver } from '../core/driver.ts';
 import type { Problem } from '../core/suggest.ts';
 import { remoteToolNames } from '../mcp/settings.ts';
 import type { Policy } from '../safety/limits.ts';
+import type { Scada } from '../scada/site.ts';
 import type { WeatherSources } from '../weather/station.ts';
 import { checkRights, readAgents } from './agents.ts';
 import { type DemandSettings, readDemand } from './demand.ts';
-import { checkBroker, type DeviceEntry, readDevices } from './devices.ts';
+import { type DeviceEntry, readDevices } from './devices.ts';
 import { readInterlocks } from './interlocks.ts';
 import { readLimits } from './limits.ts';
 import { socketPath } from './location.ts';
 import { readAlarms, readProtections, restoreWarnings } from './protections.ts';
+import { readScada } from './scada.ts';
 import { type SiteDocument, siteSchema } from './schema.ts';
 import { checkTeams } from './teams.ts';
 import { Problems, validateOrThrow } from './validate.ts';
@@ -27,7 +29,8 @@ const MAX_SOCKET_PATH_BYTES = 107;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 
 /** A site file that has passed every check. */
-export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models' | 'scada'> & {
+export type Site = Pick<SiteDocument, 'http' | 'log' | 'brokers' | 'models'> & {
+  scada?: Scada;
   id: string;
   timezone: string;
   language: SiteDocument['site']['language'];
@@ -55,7 +58,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   const { devices, points } = readDevices(document, { ...options, problems, warnings });
   if (problems.length > 0) throw new Problems(problems);
 
-  const { site, mode, data_dir: dataDir, history, http, log, brokers, models, scada } = document;
+  const { site, mode, data_dir: dataDir, history, http, log, brokers, models } = document;
   const limits = readLimits(document, points, problems);
   const interlocks = readInterlocks(document, { points, limits }, problems);
   const protections = readProtections(document, { points, limits }, interlocks, problems);
@@ -63,7 +66,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   checkZones(document, points, problems);
   const weather = readWeather(document, points, options.dir, problems);
   const demand = readDemand(document, points, problems);
-  if (scada) checkBroker(document, scada.broker, ['scada', 'broker'], problems);
+  const scada = readScada(document, points, problems);
   const facts = {
     timezone: site.timezone,
     interlocks: interlocks.filter((interlock) => interlock.type === 'gap'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isoTime } from '../core/clock.ts';
+import type { Alarm, Events } from '../core/events.ts';
 import type { Log } from '../core/log.ts';
 import { formatValue, type PointId } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
@@ -20,13 +21,12 @@ export const alarmSchema = z.strictObject({
 /** `stalePoints` are those that the glob in `stale` matches. */
 export type AlarmRule = z.output<typeof alarmSchema> & { stalePoints: PointId[] };
 
-/** It is listed until it has both ended and been acknowledged. This is a stored format, and a public one. */
-export type Alarm = { id: string; message: string; since: string; active: boolean; acknowledged_by: string | null };
+export type { Alarm };
 
 /** A cause that is there, or with no `message` one that nothing is known of. */
 type Cause = { message?: string; delay: number };
 
-type Parts = { log: Log; saved: Alarm[]; save(alarms: Alarm[]): void };
+type Parts = { log: Log; events: Events; saved: Alarm[]; save(alarms: Alarm[]): void };
 
 export class Alarms {
   rules: ReadonlyMap<string, AlarmRule> = new Map();
@@ -115,5 +115,6 @@ export class Alarms {
     if (alarm.active || alarm.acknowledged_by === null) this.#alarms.set(alarm.id, alarm);
     else this.#alarms.delete(alarm.id);
     this.#parts.save(this.listed);
+    this.#parts.events.emit('alarm', alarm);
   }
 }

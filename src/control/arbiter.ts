@@ -1,4 +1,4 @@
-import { SECOND } from '../core/duration.ts';
+import { formatDuration, SECOND } from '../core/duration.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Finding, Submission } from '../core/proposal.ts';
 import { awaitingApproval, decide } from '../safety/envelope.ts';
@@ -123,7 +123,14 @@ export class Arbiter {
     }
   }
 
-  #barred({ writes, writer }: Submission): Finding[] {
+  #barred({ writes, writer, expiresAt = Infinity }: Submission): Finding[] {
+    const lateMs = this.#parts.ledger.situation().snapshot.now.mono - expiresAt;
+    if (lateMs >= 0)
+      return writes.map(({ point }) => ({
+        rule: 'expired',
+        point,
+        message: `it expired ${formatDuration(lateMs)} ago`,
+      }));
     return [...this.closures].flatMap(({ covers, rule, message }) =>
       writes.filter(({ point }) => covers(point, writer)).map(({ point }) => ({ rule, point, message })),
     );

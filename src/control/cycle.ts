@@ -68,7 +68,7 @@ export class Cycle {
     const gate = new Gate(this.ledger, this.#writers);
     this.arbiter = new Arbiter({ ledger: this.ledger, gate, trail: this.#trail, work: this.writing, newId });
     this.protections = new Protections({ ledger: this.ledger, arbiter: this.arbiter, work: this.writing, newId });
-    this.alarms = new Alarms({ ...parts.alarms, log });
+    this.alarms = new Alarms({ ...parts.alarms, log, events });
     events.on('record', (record) => this.alarms.note(record));
     this.poller = new Poller(this.polling, hostClock);
   }

@@ -64,7 +64,15 @@ export type Device = {
 };
 
 /** How to reach an MQTT broker. The site file names the secrets' files; these are their contents. */
-export type Broker = { url: string; username?: string; password?: string; ca?: string; cert?: string; key?: string };
+export type Broker = {
+  url: string;
+  isMqtt5?: boolean;
+  username?: string;
+  password?: string;
+  ca?: string;
+  cert?: string;
+  key?: string;
+};
 
 export type DeviceContext = {
   id: string;

@@ -32,11 +32,16 @@ export type AgentLogLine = { time: string; level: LogLevel; agent_id: string; me
 export const LANGUAGES = ['en', 'zh'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
+/** It is listed until it has both ended and been acknowledged. This is a stored format, and a public one. */
+export type Alarm = { id: string; message: string; since: string; active: boolean; acknowledged_by: string | null };
+
 export type Events = EventEmitter<{
   reading: [device: string, reading: Reading];
   /** A record in its final state. */
   record: [record: AuditRecord];
   decision: [decision: Decision, facts: RunFacts];
+  /** One that has been raised, ended or acknowledged. */
+  alarm: [alarm: Alarm];
   run: [event: RunEvent];
   agent_log: [line: AgentLogLine];
 }>;

@@ -14,6 +14,8 @@ export type Submission = Caller & {
   holdMs?: number;
   /** The monotonic time after which the readings behind it are too old to act on. */
   staleAt?: number;
+  /** The monotonic time from which its sender no longer wants it sent. */
+  expiresAt?: number;
   /** Asks for as large a step towards each value as the limits allow. */
   isRamp?: boolean;
   isApproved?: boolean;

@@ -11,8 +11,8 @@ export type ConnectionError = Error & {
   cert?: { subjectaltname?: string; subject?: { CN?: string } };
 };
 
-/** A CONNACK's return codes for a bad user name or password, and for "not authorized". */
-const LOGIN_REFUSED = /^[45]$/;
+/** A CONNACK's return codes for a bad user name or password, and for "not authorized", in MQTT 3.1.1 and 5. */
+const LOGIN_REFUSED = /^(13)?[45]$/;
 const UNKNOWN_CA = /SELF_SIGNED_CERT|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|CERT_SIGNATURE_FAILURE/;
 const HUNG_UP = /^(ECONNRESET|EPIPE)$/;
 
@@ -65,7 +65,7 @@ export function connectionFault(broker: Broker, error: ConnectionError | undefin
   if (!error || HUNG_UP.test(code) || code === 'ERR_SSL_WRONG_VERSION_NUMBER') {
     const fix = isSecure(broker)
       ? 'check that the port speaks TLS, and whether it wants a client certificate that it trusts in cert_file'
-      : 'check that the port speaks MQTT, and use mqtts:// if it wants TLS';
+      : `check that the port speaks MQTT${broker.isMqtt5 ? ' 5' : ''}, and use mqtts:// if it wants TLS`;
     return { problem: said, fix };
   }
   return { problem: said, fix: 'check url, and that the broker runs and can be reached' };

@@ -56,6 +56,7 @@ export function connectBroker(broker: Broker, options: BrokerOptions): MqttClien
     will,
     // A broker need not take an id of more than 23 letters and digits.
     clientId: clientId ?? `gridwarden${randomBytes(6).toString('hex')}`,
+    protocolVersion: broker.isMqtt5 ? 5 : 4,
     clean: true,
     resubscribe: false,
     queueQoSZero: false,

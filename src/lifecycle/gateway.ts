@@ -1,7 +1,6 @@
 import { randomUUID as newId } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import type { Plant } from '../agents/runtime/parts.ts';
 import { Runtime } from '../agents/runtime/runtime.ts';
 import { readGuest } from '../config/agents.ts';
@@ -24,7 +23,7 @@ import type { Notebook } from '../notes/notebook.ts';
 import { modeOf } from '../safety/limits.ts';
 import type { SavedPoint } from '../safety/saved.ts';
 import { Inbox } from '../scada/inbox.ts';
-import { JsonPublisher } from '../scada/json.ts';
+import type { Northbound } from '../scada/northbound.ts';
 import type { Store } from '../store/store.ts';
 import { builtInTools } from '../tools/index.ts';
 import { WeatherStation } from '../weather/station.ts';
@@ -32,6 +31,7 @@ import { openDemandDesk } from './demand.ts';
 import { Fieldbus } from './fieldbus.ts';
 import { HaltSwitch } from './halt.ts';
 import { openNotebook } from './notes.ts';
+import { openNorthbound } from './scada.ts';
 import { vacate } from './vacate.ts';
 
 type Parts = {
@@ -46,7 +46,7 @@ type Parts = {
 /** The parts of the daemon that follow the site file, wired together. */
 export class Gateway {
   site: Site;
-  scada: JsonPublisher | undefined;
+  readonly scada: Northbound;
   readonly events: Events = new EventEmitter();
   readonly fieldbus = new Fieldbus(() => this.site);
   readonly thinking = new Work();
@@ -62,7 +62,6 @@ export class Gateway {
   readonly #remoteTools: RemoteTools;
   readonly #solver = new Solver();
   readonly #parts: Parts;
-  readonly #seq = new Map<string, number>();
   #stranded: string | undefined;
 
   constructor(site: Site, parts: Parts) {
@@ -103,22 +102,19 @@ export class Gateway {
     this.weather = new WeatherStation({ clock, log, store, freeze: this.plant.freeze });
     this.demand = openDemandDesk(this, parts);
     this.events.on('decision', (decision, facts) => store.addDecision({ ...decision, ...facts }));
-    this.events.on('run', (event) => this.scada?.announce(event));
-    this.events.on('reading', (device, reading) => {
-      store.addReading(device, reading);
-      if (!reading.readBack) this.scada?.publish(device, reading);
-    });
+    this.scada = openNorthbound(this, parts);
   }
 
   /** Takes up a site file, and leaves running whatever it does not change. All that can fail comes first. */
   async adopt(site: Site): Promise<void> {
-    const { store, clock, log, simulated } = this.#parts;
+    const { store, clock, log } = this.#parts;
     const { fieldbus } = this;
     const { policy } = site;
     const shadow = (await store.readPointStates('shadow')) as Map<PointId, SavedPoint>;
     const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
     await this.weather.restore();
     await this.demand.restore();
+    await this.scada.prepare(site.scada);
     const services = {
       forecast: () => this.weather.forecast(),
       weatherNow: () => ({ measured: this.weather.measured(), problem: this.weather.problem() }),
@@ -135,11 +131,7 @@ export class Gateway {
 
     await this.#remoteTools.adopt(site.mcpServers);
     await this.models.adopt(site.models);
-    const scada = scadaOf(site);
-    if (!this.scada || !isDeepStrictEqual(scada, scadaOf(this.site))) {
-      await this.scada?.close();
-      this.scada = scada && new JsonPublisher({ ...scada, simulated, log, seq: this.#seq, inbox: this.inbox });
-    }
+    await this.scada.adopt(site.scada, policy.points.values());
     const closed = fieldbus.outdatedBy(site.devices);
     await fieldbus.close(closed);
 
@@ -171,13 +163,17 @@ export class Gateway {
   }
 
   troubles(): string[] {
-    const scada = this.scada?.problem && `scada: ${this.scada.problem}`;
     const unsaved = this.halt.unsaved ? `, or a restart, since the disk could not record it: ${this.halt.unsaved}` : '';
     const halted = this.halt.isOn && `the site is halted until "gridwarden resume"${unsaved}`;
     const protections = this.cycle.protections.problems(this.cycle.ledger.situation());
-    return [halted, this.#stranded, ...protections, scada, this.weather.problem(), ...this.models.problems()].filter(
-      (trouble) => typeof trouble === 'string',
-    );
+    return [
+      halted,
+      this.#stranded,
+      ...protections,
+      ...this.scada.problems(),
+      this.weather.problem(),
+      ...this.models.problems(),
+    ].filter((trouble) => typeof trouble === 'string');
   }
 
   /** Polls go on meanwhile, since an interlock may need them. */
@@ -198,13 +194,8 @@ export class Gateway {
     await Promise.all([this.runtime.close(), this.fieldbus.close()]);
     // Closing has settled the writes that were left, and their records must reach the store.
     await this.cycle.writing.finished();
-    await Promise.all([this.scada?.close(), this.models.adopt({}), this.#remoteTools.adopt({}), this.#solver.close()]);
+    await Promise.all([this.scada.close(), this.models.adopt({}), this.#remoteTools.adopt({}), this.#solver.close()]);
   }
-}
-
-function scadaOf({ id: siteId, scada, brokers }: Site) {
-  const broker = scada && brokers[scada.broker];
-  return broker && { ...scada.json, broker, siteId };
 }
 
 /** Fallbacks that a live run left owed, and that this site file gives no leave to write. */

@@ -1,123 +1,86 @@
-import type { MqttClient } from 'mqtt';
 import { isoTime } from '../core/clock.ts';
-import type { Broker } from '../core/driver.ts';
-import type { Log } from '../core/log.ts';
-import type { Reading } from '../core/sample.ts';
-import { connectBroker, disconnectBroker } from '../host/broker.ts';
-import type { Inbox, RequestKind } from './inbox.ts';
+import type { Telemetry } from '../core/telemetry.ts';
+import type { Carrier } from './forwarder.ts';
+import { REQUESTS, type RequestKind } from './inbox.ts';
+import { Link, type Message } from './link.ts';
+import type { JsonSettings } from './settings.ts';
+import type { Channel, ChannelParts, Overview } from './site.ts';
 
-/** A broker that stops acknowledging must not fill the memory. */
-const MAX_UNACKNOWLEDGED = 5000;
-/** What the first polls give while the first connection is still being made. */
-const MAX_EARLY = 5000;
-
-type Options = {
-  broker: Broker;
-  prefix: string;
-  siteId: string;
-  simulated: boolean;
-  log: Log;
-  seq: Map<string, number>;
-  accept: RequestKind[];
-  inbox: Inbox;
-};
-type Message = [topic: string, payload: string];
-
-/** Publishes plain JSON under `<prefix>/<site id>/`, on a connection of its own that knows no device's topic. */
-export class JsonPublisher {
-  /** Why the broker cannot be reached. */
+/** Plain JSON under `<prefix>/<site id>/`, on a connection of its own that knows no device's topic. */
+export class JsonChannel implements Channel {
   problem: string | undefined;
-  published = 0;
-  dropped = 0;
-  readonly #client: MqttClient;
+  readonly #parts: ChannelParts;
+  readonly #link: Link;
   readonly #base: string;
-  readonly #label: { simulated?: true };
-  readonly #seq: Map<string, number>;
-  #early: Message[] | undefined = [];
-  #unacknowledged = 0;
+  readonly #kinds: Map<string, RequestKind>;
+  #shown: Message['payload'] | undefined;
 
-  constructor({ broker, prefix, siteId, simulated, log, seq, accept, inbox }: Options) {
-    this.#seq = seq;
+  constructor({ prefix, accept }: JsonSettings, parts: ChannelParts) {
+    const { siteId, brokers, forwarder, log } = parts;
+    this.#parts = parts;
     this.#base = `${prefix}/${siteId}`;
-    this.#label = simulated ? { simulated } : {};
-    const kinds = new Map(accept.map((kind) => [`${this.#base}/${kind}`, kind]));
-    const [topic, payload] = this.#status('offline');
-    this.#client = connectBroker(broker, {
-      will: { topic, payload: Buffer.from(payload), qos: 1, retain: true },
-      onUp: () => {
-        log.info(`scada: publishing to ${this.#base}/`);
-        this.problem = undefined;
+    this.#kinds = new Map([...REQUESTS, ...accept].map((kind) => [`${this.#base}/${kind}`, kind]));
+    const carrier: Carrier = {
+      overlapMs: 0,
+      send: (message, isHistorical, done) => this.#link.publish(this.#telemetry(message, isHistorical), done),
+    };
+    this.#link = new Link({
+      brokers,
+      will: () => this.#message('status', { state: 'offline' }, true),
+      onUp: (address) => {
+        log.info(`scada: publishing to ${this.#base}/ at ${address}`);
         // Before it says that it is online, so that a request made on that word is heard.
-        if (kinds.size > 0) this.#subscribe([...kinds.keys()], log);
-        this.#client.publish(...this.#status('online'), { qos: 1, retain: true }, () => undefined);
-        this.#endEarly();
+        this.#link.subscribe([...this.#kinds.keys()], () => this.#refused());
+        this.#link.publish(this.#message('status', { state: 'online' }, true));
+        if (this.problem) forwarder.up(carrier);
+        [this.problem, this.#shown] = [undefined, undefined];
       },
       onDown: (cause) => {
-        if (!this.problem) log.warn(`scada: ${cause}; telemetry is not sent until it is back`);
+        if (!this.problem) log.warn(`scada: ${cause}; telemetry is kept until it is back`);
         this.problem = cause;
-        this.#endEarly();
+        forwarder.down();
       },
+      onMessage: (topic, payload, isRetained) => void this.#answer(topic, payload, isRetained),
     });
-    this.#client.on('message', async (from, request, { retain }) => {
-      const kind = kinds.get(from);
-      // An empty message is how a retained one is cleared.
-      if (!kind || request.length === 0) return;
-      this.#send([`${from}/result`, JSON.stringify(await inbox.receive(kind, request, retain))]);
-    });
+    // The first polls wait in the link for the first connection, and so go out as live ones.
+    forwarder.up(carrier);
   }
 
   announce(event: object): void {
-    this.#sendSoon([`${this.#base}/event`, JSON.stringify({ ...event, ...this.#label })]);
+    this.#link.publish(this.#message('event', event));
   }
 
-  /** A message that cannot be sent is dropped and counted, and leaves a gap in its device's `seq`. */
-  publish(device: string, { at, values, bad, stale }: Reading): void {
-    const seq = (this.#seq.get(device) ?? 0) + 1;
-    this.#seq.set(device, seq);
-    const faults = { ...bad, ...(stale && Object.fromEntries(Object.keys(stale).map((name) => [name, 'stale']))) };
-    const payload = JSON.stringify({ seq, time: isoTime(at.wall), values, bad: faults, ...this.#label });
-    this.#sendSoon([`${this.#base}/telemetry/${device}`, payload]);
+  show(overview: Overview): void {
+    const { backlog, dropped } = this.#parts.forwarder;
+    const message = this.#message('state', { ...overview, backlog, dropped }, true);
+    if (message.payload !== this.#shown) this.#link.publish(message);
+    this.#shown = message.payload;
   }
 
   async close(): Promise<void> {
-    // A broker drops the will of a client that says goodbye.
-    if (this.#client.connected)
-      this.#client.publish(...this.#status('offline'), { qos: 1, retain: true }, () => undefined);
-    await disconnectBroker(this.#client);
+    await this.#link.close(this.#message('status', { state: 'offline' }, true));
+    this.#parts.forwarder.down();
   }
 
-  #status(state: 'online' | 'offline'): Message {
-    return [`${this.#base}/status`, JSON.stringify({ state, ...this.#label })];
+  async #answer(topic: string, payload: Buffer, isRetained: boolean): Promise<void> {
+    const kind = this.#kinds.get(topic);
+    // An empty message is how a retained one is cleared.
+    if (!kind || payload.length === 0) return;
+    this.#link.publish(this.#message(`${kind}/result`, await this.#parts.inbox.receive(kind, payload, isRetained)));
   }
 
-  #subscribe(topics: string[], log: Log): void {
-    this.#client.subscribe(topics, { qos: 1 }, (error) => {
-      if (!error || !this.#client.connected) return;
-      this.problem = `the broker refuses a subscription to ${topics.join(' or ')}; allow it in the broker's ACL`;
-      log.warn(`scada: ${this.problem}`);
-    });
+  #refused(): void {
+    this.problem = `the broker refuses a subscription to ${[...this.#kinds.keys()].join(' or ')}; allow it in the broker's ACL`;
+    this.#parts.log.warn(`scada: ${this.problem}`);
   }
 
-  #sendSoon(message: Message): void {
-    if (this.#early && this.#early.length < MAX_EARLY) this.#early.push(message);
-    else this.#send(message);
+  #telemetry({ device, seq, at, values, bad }: Telemetry, isHistorical: boolean): Message {
+    const historical = isHistorical || undefined;
+    return this.#message(`telemetry/${device}`, { seq, time: isoTime(at), values, bad, historical });
   }
 
-  #endEarly(): void {
-    for (const message of this.#early ?? []) this.#send(message);
-    this.#early = undefined;
-  }
-
-  #send([topic, payload]: Message): void {
-    if (!this.#client.connected || this.#unacknowledged >= MAX_UNACKNOWLEDGED) {
-      this.dropped++;
-      return;
-    }
-    this.#unacknowledged++;
-    this.#client.publish(topic, payload, { qos: 1 }, (error) => {
-      this.#unacknowledged--;
-      if (error) this.dropped++;
-      else this.published++;
-    });
+  #message(topic: string, content: object, retain = false): Message {
+    const payload = JSON.stringify(this.#parts.simulated ? { ...content, simulated: true } : content);
+    return { topic: `${this.#base}/${topic}`, payload, qos: 1, retain };
   }
 }

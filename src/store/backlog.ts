@@ -38,7 +38,7 @@ export class Backlog {
   }
 
   addHistory(flush: Flush): void {
-    if (flush.batches.length + flush.counters.size + flush.steps.length === 0) return;
+    if (flush.batches.length + flush.counters.size + flush.steps.length === 0 && !flush.outbox) return;
     const packed = { ...flush, batches: flush.batches.map(pack) };
     this.#flushes.push(packed);
     this.#bytes += bytesOf(packed);
@@ -63,7 +63,10 @@ export class Backlog {
       const some = this.#flushes.slice(0, FLUSHES_PER_COMMIT);
       try {
         folder.write(({ tables }) => {
-          for (const flush of some) tables.appendHistory(flush);
+          for (const flush of some) {
+            tables.appendHistory(flush);
+            tables.markOutbox(flush);
+          }
         });
       } catch (error) {
         if (!isDiskFault(error)) this.#dropOldest();

@@ -3,10 +3,7 @@ import { deflateSync, inflateSync } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
 import type { CounterState } from '../core/counter.ts';
 import type { PointId } from '../core/point.ts';
-import type { Reading } from '../core/sample.ts';
-
-/** This is a stored format. */
-export type StoredReading = Pick<Reading, 'values' | 'bad' | 'stale'> & { at: number };
+import type { OutboxState, StoredReading } from '../core/telemetry.ts';
 
 /** An `era` is a stretch of one run in which the wall clock did not step. `count` is of samples. */
 export type Batch = { device: string; era: number; count: number; readings: StoredReading[] };
@@ -19,6 +16,7 @@ export type Flush<Entry = Batch> = {
   counters: Map<PointId, CounterState>;
   steps: ClockStep[];
   elapsedMs: number;
+  outbox?: OutboxState;
 };
 
 export type PackedBatch = Omit<Batch, 'readings'> & {

@@ -1,8 +1,10 @@
 // Turns batches into segments, each with a chunk for every point, and into roll-ups.
 import type { Database } from 'better-sqlite3';
 import { HOUR } from '../core/duration.ts';
-import { type StoredReading, unpack, WAITING } from './batches.ts';
+import type { StoredReading } from '../core/telemetry.ts';
+import { unpack, WAITING } from './batches.ts';
 import { type Cell, type Column, encode } from './codec.ts';
+import { DELIVERED } from './outbox.ts';
 import { addTo, merge, rollupStart, type Summary, summaryOf } from './summary.ts';
 
 /** A round begins at whichever comes first. Waiting longer makes better chunks, and slower queries. */
@@ -10,6 +12,9 @@ const ROUND = { ms: HOUR, samples: 5_000_000, batches: 20_000 };
 /** These bound the memory of a segment, and the size of its commit. */
 const SEGMENT = { samples: 200_000, readings: 20_000 };
 const DELETES_PER_STEP = 200;
+/** The last batch of the last whole round, kept under a name that no device can have. */
+const DONE = "coalesce((SELECT seq FROM compacted WHERE device = ''), 0)";
+const NEW = `batches INDEXED BY batches_directory WHERE seq > ${DONE}`;
 
 /** Work that pauses at each `yield`, outside any transaction, so that a command's commit can go first. */
 export type Steps = Generator<void, void, void>;
@@ -21,17 +26,19 @@ type Chunk = { point: string; data: Buffer; summaries: Map<number, Summary> };
 export function compactor(db: Database) {
   const waiting = db.prepare<[], { ms: number; samples: number; batches: number; bytes: number }>(
     `SELECT max(ran_ms) - min(ran_ms) AS ms, sum(count) AS samples, count(*) AS batches, sum(bytes) AS bytes
-     FROM batches INDEXED BY batches_directory`,
+     FROM ${NEW}`,
   );
   const lastSeq = db.prepare<[], number | null>('SELECT max(seq) FROM batches').pluck();
-  const devices = db.prepare<[], string>('SELECT DISTINCT device FROM batches INDEXED BY batches_directory').pluck();
+  const devices = db.prepare<[], string>(`SELECT DISTINCT device FROM ${NEW}`).pluck();
   const entries = db.prepare<{ device: string; through: number }, Entry>(
     `SELECT seq, era, count, ran_ms FROM ${WAITING} AND seq <= @through ORDER BY seq`,
   );
   const readings = db.prepare<[number], Buffer>('SELECT readings FROM batches WHERE seq = ?').pluck();
   const remove = db.prepare(
-    `DELETE FROM batches WHERE seq IN (SELECT seq FROM batches WHERE seq <= ? ORDER BY seq LIMIT ${DELETES_PER_STEP})`,
+    `DELETE FROM batches WHERE seq IN (SELECT seq FROM batches WHERE seq <= min(${DONE}, ${DELIVERED})
+       ORDER BY seq LIMIT ${DELETES_PER_STEP})`,
   );
+  const endRound = db.prepare("REPLACE INTO compacted VALUES ('', ?)");
   const commit = segmentWriter(db);
 
   function* finish(draft: Draft): Steps {
@@ -64,17 +71,24 @@ export function compactor(db: Database) {
     if (draft) yield* finish(draft);
   }
 
+  /** Devices' batches share pages, so they are deleted together: one by one would rewrite each page. */
+  function* sweep(): Steps {
+    while (remove.run().changes > 0) yield;
+  }
+
   return {
+    sweep,
+
     isDue(maxBytes: number): boolean {
       const { ms = 0, samples = 0, batches = 0, bytes = 0 } = waiting.get() ?? {};
       return ms >= ROUND.ms || samples >= ROUND.samples || batches >= ROUND.batches || bytes >= maxBytes;
     },
 
-    /** Devices' batches share pages, so they are deleted together at the end: one by one would rewrite each page. */
     *round(): Steps {
       const through = lastSeq.get() ?? 0;
       for (const device of devices.all()) yield* compactDevice(device, through);
-      while (remove.run(through).changes > 0) yield;
+      endRound.run(through);
+      yield* sweep();
     },
   };
 }

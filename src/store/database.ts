@@ -10,6 +10,7 @@ import { decisionsTable } from './decisions.ts';
 import { codeOf, describeFault, isDiskFault } from './faults.ts';
 import { historyTables } from './history.ts';
 import { FORMAT_VERSION, formatOf, migrate } from './migrations.ts';
+import { outboxTable } from './outbox.ts';
 import { repliesTable } from './replies.ts';
 import { settingsTable } from './settings.ts';
 
@@ -22,6 +23,7 @@ export function tablesOf(db: Database) {
   const audit = auditTable(db);
   return {
     ...batchTable(db),
+    ...outboxTable(db),
     ...historyTables(db),
     ...audit,
     ...decisionsTable(db, audit.readRecord),

@@ -3,6 +3,7 @@ import type { Clock, Instant } from '../core/clock.ts';
 import type { CounterState } from '../core/counter.ts';
 import type { PointId } from '../core/point.ts';
 import type { Reading } from '../core/sample.ts';
+import type { Report } from '../core/telemetry.ts';
 import type { Batch, ClockStep, Flush } from './batches.ts';
 
 /** Slewing moves both clocks alike, so only a step parts them. A smaller one is not worth a flag. */
@@ -30,12 +31,12 @@ export class Intake {
     this.#takenAt = clock.now().mono;
   }
 
-  add(device: string, { at, values, bad, stale }: Reading): void {
+  add(device: string, { at, values, bad, stale }: Reading, report?: Report): void {
     this.#noticeStep();
     // A poll that was under way at the step still has the old time.
     const era = this.#eraBefore && belongs(at, this.#eraBefore) ? this.#eraBefore : this.#era;
     const batch = era.batches.get(device) ?? { device, era: era.id, count: 0, readings: [] };
-    if (batch.readings.push({ at: Math.round(at.wall), values, bad, stale }) === 1) {
+    if (batch.readings.push({ at: Math.round(at.wall), values, bad, stale, report }) === 1) {
       era.batches.set(device, batch);
       this.#batches.push(batch);
     }

@@ -79,11 +79,12 @@ export class Keeper {
   }
 
   /** This comes regularly, even with nothing in it, and so is also what finds that a disk has healed. */
-  flush(flush: Flush): void {
+  flush(flush: Flush): { firstKept: number } {
     this.#aside = foldersSetAside(this.#dataDir);
     this.#backlog.addHistory(flush);
     this.#write();
     this.#startUpkeep();
+    return { firstKept: this.#folder.read(({ tables }) => tables.readFirstKept()) };
   }
 
   retain(retention: Retention): void {

@@ -10,11 +10,17 @@ const MIGRATIONS: readonly string[] = [
      seq INTEGER PRIMARY KEY AUTOINCREMENT, device TEXT NOT NULL, era INTEGER NOT NULL,
      first_at INTEGER NOT NULL, last_at INTEGER NOT NULL, ran_ms INTEGER NOT NULL,
      count INTEGER NOT NULL, bytes INTEGER NOT NULL,
-     readings BLOB NOT NULL -- JSON in zlib format: [{at, values, bad?, stale?}]
+     readings BLOB NOT NULL -- JSON in zlib format: [{at, values, bad?, stale?, report?}]
    ) STRICT;
    -- In the order of arrival: an index by device would rewrite a page for each device at each flush.
    CREATE INDEX batches_directory ON batches (seq, device, era, first_at, last_at, ran_ms, count, bytes);
    CREATE TABLE compacted (device TEXT PRIMARY KEY, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+   CREATE TABLE outbox (
+     last_batch INTEGER PRIMARY KEY, last_message INTEGER NOT NULL, first_owed INTEGER,
+     total_bytes INTEGER NOT NULL, -- of the batches up to this mark, so that the backlog's size is a subtraction
+     state TEXT NOT NULL
+   ) STRICT;
+   INSERT INTO outbox VALUES (0, 0, NULL, 0, '{"last":0,"channels":{}}');
    CREATE TABLE clock_steps (era INTEGER PRIMARY KEY, at INTEGER NOT NULL, step_ms INTEGER NOT NULL) STRICT;
    CREATE TABLE points (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE) STRICT;
    CREATE TABLE segments (

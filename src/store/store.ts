@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentStore, Checkpoint, Memory, MemoryQuery, SavedState } from '../core/agent-store.ts';
 import type { Clock } from '../core/clock.ts';
 import type { CounterState } from '../core/counter.ts';
@@ -7,6 +8,7 @@ import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
 import type { Reading } from '../core/sample.ts';
+import type { OutboxState, OutboxStore, Span, StoredReading } from '../core/telemetry.ts';
 import type { LastRecords } from './audit.ts';
 import { NotSent, StoreClient } from './client.ts';
 import type { Tables } from './database.ts';
@@ -14,7 +16,7 @@ import type { DecisionRecord } from './decisions.ts';
 import { Deferral } from './deferral.ts';
 import type { Aggregate, Grouping, HistorySample } from './history.ts';
 import { Intake } from './intake.ts';
-import type { Read, Save } from './keeper.ts';
+import type { Keeper, Read, Save } from './keeper.ts';
 import type { Page, Range } from './page.ts';
 import { Report } from './report.ts';
 import type { Retention } from './upkeep.ts';
@@ -25,7 +27,11 @@ const MAX_BUFFERED_READINGS = 20_000;
 const MAX_BUFFERED_DECISIONS = 200;
 
 /** All that the daemon keeps. History is batched; everything else is on disk when its promise resolves. */
-export class Store implements AgentStore {
+export class Store implements AgentStore, OutboxStore {
+  /** What SCADA is owed. It goes to disk with the readings. */
+  outbox: (() => OutboxState | undefined) | undefined;
+  firstKept = 0;
+  #storedOutbox: OutboxState | undefined;
   readonly report: Report;
   readonly #client: StoreClient;
   readonly #intake: Intake;
@@ -72,8 +78,8 @@ export class Store implements AgentStore {
     this.#client.call('retain', [retention]).catch(() => undefined);
   }
 
-  addReading(device: string, reading: Reading): void {
-    this.#intake.add(device, reading);
+  addReading(device: string, reading: Reading, report?: StoredReading['report']): void {
+    this.#intake.add(device, reading, report);
     if (this.#intake.readings >= MAX_BUFFERED_READINGS) this.#flushSoon();
   }
 
@@ -92,9 +98,14 @@ export class Store implements AgentStore {
     if (this.#decisions.length > 0) this.#save('saveDecisions', this.#decisions.splice(0)).catch(() => undefined);
     void this.#deferral?.release();
     const { readings, samples } = this.#intake;
-    const flush = this.#intake.take();
+    const outbox = this.outbox?.();
+    const flush = {
+      ...this.#intake.take(),
+      outbox: isDeepStrictEqual(outbox, this.#storedOutbox) ? undefined : outbox,
+    };
     try {
-      await this.#client.call('flush', [flush], this.#durable ? samples : 0);
+      const done = await this.#client.call('flush', [flush], this.#durable ? samples : 0);
+      [this.firstKept, this.#storedOutbox] = [(done as ReturnType<Keeper['flush']>).firstKept, outbox];
     } catch (error) {
       if (error instanceof NotSent && readings > 0) this.report.hear({ type: 'lost', readings, records: 0 });
       if (error instanceof NotSent) this.#intake.keepRestOf(flush);
@@ -163,6 +174,14 @@ export class Store implements AgentStore {
   readAggregates(point: PointId, range: Range, grouping: Grouping): Promise<Page<Aggregate>> {
     if (range.after === undefined) this.#flushSoon();
     return this.#read('readAggregates', point, range, grouping);
+  }
+
+  readOutbox(): Promise<OutboxState> {
+    return this.#read('readOutbox');
+  }
+
+  readTelemetry(span: Span): ReturnType<OutboxStore['readTelemetry']> {
+    return this.#read('readTelemetry', span);
   }
 
   readCounters(): Promise<Map<PointId, CounterState>> {

@@ -3,11 +3,13 @@ import type { Database } from 'better-sqlite3';
 import { RUNNING_TIME } from './batches.ts';
 import { compactor, type Steps } from './compaction.ts';
 import { decisionPruner } from './decisions.ts';
+import { capOutbox } from './outbox.ts';
 
 /** The rest of the cap is room for what arrives between two checks. */
 const FILL = 0.9;
 /** Batches are never dropped, so they are compacted before they take more of the cap than this. */
 const BATCH_SHARE = 0.2;
+const BACKLOG_SHARE = 0.3;
 const DECISION_SHARE = 0.1;
 const AUDIT_RECORDS_KEPT = 1000;
 const ROWS_PER_STEP = 200;
@@ -22,13 +24,14 @@ type Drop = (olderThanMs: number) => number | undefined;
 
 /** With no `retention` nothing is dropped. */
 export function* upkeep(db: Database, retention: Retention | undefined, report: (pruned: Pruned) => void): Steps {
-  const { isDue, round } = compactor(db);
+  const { isDue, round, sweep } = compactor(db);
+  if (retention) capOutbox(db, retention.maxBytes * BACKLOG_SHARE);
   const isRoundDue = isDue((retention?.maxBytes ?? Number.POSITIVE_INFINITY) * BATCH_SHARE);
   const pruneDecisions = retention && decisionPruner(db, retention.rawMs, retention.maxBytes * DECISION_SHARE);
   while (pruneDecisions?.()) yield;
   // Pruning goes on during a round, so that the segments take the place of old ones.
   const prune = retention && pruner(db, retention, report);
-  for (const _ of isRoundDue ? round() : []) {
+  for (const _ of isRoundDue ? round() : sweep()) {
     yield;
     while (prune?.oldHistory()) yield;
   }

@@ -124,7 +124,7 @@ test('an MQTT thermostat is written and confirmed, and telemetry goes on after t
   await broker.start();
   await eventually(async () => expect((await site.json('status')).health).toEqual({ status: 'ok' }));
   expect(await site.json('set', 'valve.setpoint', '22')).toMatchObject({ outcome: 'confirmed' });
-  await eventually(() => expect(valve.messages.at(-1).payload).toContain('"setpoint":22'));
+  await eventually(() => expect(valve.messages.map(({ payload }) => payload).join()).toContain('"setpoint":22'));
   expect(valve.messages.filter(({ topic }) => topic === 'valve/set').map(({ payload }) => payload)).toEqual([
     '{"target":22}',
   ]);

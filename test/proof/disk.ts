@@ -47,6 +47,7 @@ export class Disk {
       alarms: this.#kept.settings.get('alarms') ?? [],
       addReading: () => undefined,
       retain: () => undefined,
+      readOutbox: async () => ({ last: 0, channels: {} }),
       readRecord: (id) => read(() => this.#records.get(id)),
       readPointStates: (mode) => read(() => this.#kept[mode]),
       readAgent: (agent) => read(() => this.#kept.agents.get(agent)),

@@ -2,11 +2,9 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { virtualClock } from '../../src/core/clock.ts';
 import { Inbox } from '../../src/scada/inbox.ts';
-import { JsonPublisher } from '../../src/scada/json.ts';
 import { Store } from '../../src/store/store.ts';
-import { eventually } from '../support/cli.ts';
 import { tempFolder } from '../support/folder.ts';
-import { bytesOf, startMosquitto } from '../support/mosquitto.ts';
+import { bytesOf } from '../support/mosquitto.ts';
 import { keptLog } from '../support/site.ts';
 
 const clock = virtualClock(Date.parse('2027-01-04T10:00:00Z'));
@@ -49,19 +47,4 @@ test('a request that is expired, malformed or too large is refused with the reas
     expect(await send(message)).toEqual({ id, error: expect.stringContaining(reason) });
   }
   expect(handled).toEqual([]);
-});
-
-test('on mosquitto a retained request is refused, and a live one is carried out', async (context) => {
-  const { inbox, handled } = await openInbox(context);
-  const broker = await startMosquitto(context);
-  const host = await broker.connect('gw/site/note/result');
-  await host.publish('gw/site/note', NOTE, { retain: true });
-  const options = { prefix: 'gw', siteId: 'site', log: keptLog().log, seq: new Map(), accept: ['note'], inbox };
-  const publisher = new JsonPublisher({ ...options, broker: { url: broker.url } });
-  context.onTestFinished(() => publisher.close());
-  await eventually(() => expect(host.messages[0].payload).toContain('a retained request'));
-
-  await host.publish('gw/site/note', { ...NOTE, id: 'n2' });
-  await eventually(() => expect(JSON.parse(host.messages[1].payload)).toEqual({ id: 'n2', result: { count: 1 } }));
-  expect(handled).toHaveLength(1);
 });

@@ -66,6 +66,7 @@ export function simulatedSite(
         health: { status: 'ok' },
         devices: [],
         buses: [],
+        backlog: 0,
         leases: [],
         owed: [],
         pending: [],

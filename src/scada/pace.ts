@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** A faster backlog would overrun the queue that a broker keeps for each subscriber. */
+const RATE = { timesLive: 15, leastPerSecond: 200 };
+const MAX_WINDOW = 200;
+/** What the backlog may add to the time that a live message or a reply takes. */
+const MAX_DELAY_MS = 100;
+const BURST_MS = 20;
+
+/** When the next message of the backlog may go, on one connection. It backs off as soon as the link begins to queue. */
+export class Pace {
+  /** Live messages since the connection was made. */
+  live = 0;
+  readonly #since = performance.now();
+  #nextAt = 0;
+  #window = 1;
+  #inFlight = 0;
+  #fastestMs = Number.POSITIVE_INFINITY;
+  #wake: (() => void) | undefined;
+
+  /** It gives what to call once the message has been taken. After the connection is lost it may never settle. */
+  async turn(): Promise<() => void> {
+    while (this.#inFlight >= this.#window) await new Promise<void>((wake) => (this.#wake = wake));
+    const now = performance.now();
+    const perMs = Math.max(RATE.leastPerSecond / 1000, (RATE.timesLive * this.live) / (now - this.#since));
+    this.#nextAt = Math.max(this.#nextAt, now - BURST_MS) + 1 / perMs;
+    if (this.#nextAt > now + BURST_MS) await sleep(this.#nextAt - now, undefined, { ref: false });
+    this.#inFlight++;
+    const sentAt = performance.now();
+    return () => this.#taken(performance.now() - sentAt);
+  }
+
+  #taken(tookMs: number): void {
+    this.#inFlight--;
+    this.#fastestMs = Math.min(this.#fastestMs, tookMs);
+    const isQueueing = tookMs > this.#fastestMs + MAX_DELAY_MS;
+    this.#window = isQueueing ? Math.max(1, this.#window - 1) : Math.min(MAX_WINDOW, this.#window + 1);
+    this.#wake?.();
+  }
+}
