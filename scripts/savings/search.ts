@@ -1,3 +1,4 @@
+import { SETPOINTS } from '../../drivers/energyplus/zones.ts';
 import type { Scenario } from '../../src/simulation/scenario.ts';
 import { type Trace, tune } from './tuning.ts';
 
@@ -9,11 +10,31 @@ export type Trial = { schedule: Schedule; hvac_kwh: number; discomfort_kh: numbe
 const EARLY_STARTS = ['0m', '30m', '1h', '2h', '3h', '5h', '8h', '7d'];
 const FIRST_START = 2;
 const ROUNDS = 3;
+const NUDGES_K = [0.2, 0.5, 1];
+/** As a share of the budget. */
+const NEAR_MISS = 0.25;
 
 /** Within the budget the least energy wins, and outside it the least discomfort. */
 function bestOf(trials: Trial[], budgetKh: number): Trial {
   const excess = ({ discomfort_kh }: Trial): number => Math.max(0, discomfort_kh - budgetKh);
   return trials.reduce((a, b) => ((excess(a) - excess(b) || a.hvac_kwh - b.hvac_kwh) <= 0 ? a : b));
+}
+
+/** The trial's schedule, with the one setpoint behind most discomfort moved toward comfort. */
+function nudged({ schedule, traces }: Trial, { comfort_c: [low, high], limits }: Scenario, kelvin: number): Schedule {
+  const { device, trace, setpoint, sign } = Object.entries(traces)
+    .flatMap(([device, trace]) =>
+      SETPOINTS.map((setpoint) => {
+        const [sign, edge] = setpoint === 'heating' ? [1, low] : [-1, high];
+        const outside = trace.steps.reduce((sum, [, operative]) => sum + Math.max(0, sign * (edge - operative)), 0);
+        return { device, trace, setpoint, sign, outside };
+      }),
+    )
+    .reduce((a, b) => (a.outside >= b.outside ? a : b));
+  const { min, max } = limits.occupied[setpoint];
+  const moved = trace[setpoint] + sign * Math.max(kelvin, limits.resolution_c ?? 0);
+  const pair = { ...schedule.zones[device], [setpoint]: Number(Math.min(max, Math.max(min, moved)).toFixed(2)) };
+  return { ...schedule, zones: { ...schedule.zones, [device]: pair } };
 }
 
 /**
@@ -42,6 +63,13 @@ export async function bestFixedSchedule(
       const miss = round === ROUNDS - 1 ? Math.max(0, last.discomfort_kh - kh) : 0;
       last = await tryOnce({ ...from.schedule, early_start, zones: tune(last.traces, scenario, kh - miss) });
       made.push(last);
+    }
+    // The forecast sees no gain where the plant is at its limit, though a zone that starts cooler does stay cooler.
+    const nearest = bestOf(made, kh);
+    for (const kelvin of NUDGES_K) {
+      const miss = bestOf(made, kh).discomfort_kh - kh;
+      if (miss <= 0 || miss > NEAR_MISS * kh) break;
+      made.push(await tryOnce(nudged(nearest, scenario, kelvin)));
     }
     return bestOf(made, kh);
   }

@@ -33,6 +33,21 @@ test('the search spends the discomfort that it is allowed, and no more', async (
   expect(best.hvac_kwh).toBeLessThanOrEqual(27.01);
 });
 
+test('a near miss is closed where the plant is at its limit, and a lower setpoint helps only a little', async () => {
+  async function outrun(schedule) {
+    const trial = await attempt(schedule);
+    const cooling = schedule.zones.west?.cooling ?? 24;
+    const operative = 26.4 + 0.05 * (cooling - 24);
+    trial.traces.west = { heating: 19, cooling, steps: Array(40).fill([26, operative]) };
+    trial.hvac_kwh += 10 * (26 - cooling);
+    trial.discomfort_kh += 10 * (operative - 26);
+    return trial;
+  }
+  const { best } = await bestFixedSchedule(DEFAULT_SCENARIO, 4.6, outrun);
+  expect(best.discomfort_kh).toBeLessThanOrEqual(4.6);
+  expect(best.schedule.zones.west.cooling).toBeGreaterThan(24);
+});
+
 test("one case's rows are rewritten in their place, and the others stay", () => {
   const table = (name, ...rows) => [...markdown([HEADERS[name], ['---'], ...rows]), ''];
   const page = (value) =>
