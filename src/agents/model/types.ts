@@ -35,6 +35,7 @@ function agentOf<Config extends TeamConfig>(
     outputs: [],
     members: config.members,
     pool: config.pool,
+    takesOrders: true,
     trigger: 'manual',
     deadlineMs: 5 * MINUTE,
     stateSchema: z.unknown(),

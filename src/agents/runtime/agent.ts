@@ -6,7 +6,7 @@ import type { Log } from '../../core/log.ts';
 import type { Model } from '../../core/model.ts';
 import type { PointId } from '../../core/point.ts';
 import type { PoolSettings } from '../../core/pool.ts';
-import type { AuditRecord, Finding, Latitude, Write } from '../../core/proposal.ts';
+import type { AuditRecord, Caller, Finding, Latitude, Write } from '../../core/proposal.ts';
 import type { Snapshot } from '../../core/sample.ts';
 import type { Schedule } from '../../core/schedule.ts';
 import type { Problem } from '../../core/suggest.ts';
@@ -43,8 +43,10 @@ export type RunRequest = {
   signal?: AbortSignal;
   onEvent?(event: RunEvent): void;
   handOver?: HandOver;
-  /** The writers whose runs handed over to this one, the first first. The runtime alone sets it. */
-  above?: string[];
+  /** Who asks, where that is a person or a client. */
+  caller?: Caller;
+  /** Those whose rights bound this run, the outermost first. The runtime alone sets it. */
+  above?: Caller[];
 };
 
 /** The runtime alone tells of a run's start, its verdicts and its answer. */
@@ -121,6 +123,8 @@ export type Agent<State = unknown> = Partial<Record<Hook, (context: HookContext)
   members?: string[];
   /** Runs by hand go to a pool of instances, which share its state: the last to finish wins. */
   pool?: PoolSettings;
+  /** Its input can dictate a write, which then needs the caller's rights too. */
+  takesOrders?: boolean;
   /** These two hold where its entry says nothing else. */
   trigger?: 'once' | 'manual';
   deadlineMs?: number;

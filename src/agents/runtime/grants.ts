@@ -2,14 +2,17 @@
 import { Failure, messageOf, NotFound } from '../../core/errors.ts';
 import type { RunEvent } from '../../core/events.ts';
 import { excerpt } from '../../core/parse.ts';
+import type { AuditRecord, Caller, Submission } from '../../core/proposal.ts';
 import { suggestion } from '../../core/suggest.ts';
 import type { ToolRegistry } from '../../tools/registry.ts';
 import { narrowed } from '../../tools/site-view.ts';
 import type { AgentCard, AgentEntry, RunContext } from './agent.ts';
 import { MESSAGES } from './messages.ts';
-import type { Shared } from './parts.ts';
+import type { Plant, Shared } from './parts.ts';
 
 const SHOWN_CHARACTERS = 1000;
+/** From the most that a writer can get to the least. */
+const VERDICTS: AuditRecord['verdict'][] = ['accepted', 'clamped', 'pending', 'rejected'];
 
 type Context = RunContext<unknown>;
 
@@ -51,16 +54,16 @@ export function grantedTeam(
   { id, writer, agent }: AgentEntry,
   shared: Shared,
   signal: AbortSignal,
-  before: string[],
+  before: Caller[],
   hear: (event: RunEvent) => void,
 ): Context['team'] {
-  const above = [...before, writer];
+  const above = [...before, { writer }];
   // One that was made through the API must not borrow the rights of one in the site file.
   const members = (): ReturnType<Shared['others']> =>
     shared
       .others()
       .filter(({ entry }) => writer.startsWith('agent:') || entry.writer.startsWith('api:'))
-      .filter(({ entry }) => !above.includes(entry.writer))
+      .filter(({ entry }) => !above.some((one) => one.writer === entry.writer))
       .filter(({ entry }) => agent.members?.some((member) => member === '*' || member === entry.id));
   return {
     list: () => members().map(({ entry }) => cardOf(entry)),
@@ -80,6 +83,21 @@ export function grantedTeam(
       });
     },
   };
+}
+
+/**
+ * Asking an agent widens nobody's rights. Where the envelope would give less to one of those `above` a run, the proposal
+ * goes in as theirs, and is refused, clamped or held for approval as such.
+ */
+export function bounded(own: Submission, above: Caller[] | undefined, plant: Plant): Submission {
+  if (!above?.length) return own;
+  const judged = [own, ...above.toReversed().map((caller) => ({ ...own, ...caller }))].map((submission) => ({
+    submission,
+    rank: VERDICTS.indexOf(plant.dryRun(submission).verdict),
+  }));
+  // Of several that are refused the outermost counts, in case the refusal lifts before the proposal is judged.
+  const refused = VERDICTS.indexOf('rejected');
+  return judged.reduce((least, next) => (next.rank > least.rank || next.rank === refused ? next : least)).submission;
 }
 
 export function cardOf({ id, type, description, capabilities, tags }: AgentCard): AgentCard {

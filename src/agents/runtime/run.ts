@@ -9,7 +9,7 @@ import { goodValue, type Snapshot } from '../../core/sample.ts';
 import { name } from '../../core/schema.ts';
 import type { AgentEntry, RunContext, RunRequest } from './agent.ts';
 import type { AgentLog } from './agent-log.ts';
-import { grantedTeam, grantedTools } from './grants.ts';
+import { bounded, grantedTeam, grantedTools } from './grants.ts';
 import { CutShort } from './jobs.ts';
 import type { AgentMemory } from './memory.ts';
 import { type Cause, describeVerdict, MESSAGES } from './messages.ts';
@@ -18,9 +18,6 @@ import { recollection } from './recollection.ts';
 
 const MAX_PER_RUN = { proposals: 1000, memories: 100, events: 10_000 };
 const MAX_EVENT_CHARACTERS = 16_000;
-
-/** From the most that a writer can get to the least. */
-const VERDICTS: AuditRecord['verdict'][] = ['accepted', 'clamped', 'pending', 'rejected'];
 
 export type Owner = { entry: AgentEntry; memory: AgentMemory; logbook: AgentLog };
 
@@ -97,7 +94,7 @@ export class Run {
     this.#emit('final_answer', answer, ran.result);
     const handed = this.#passOnVerdicts();
     const records = staged.map(async (submission) => {
-      const record = await plant.submit(this.#leastEntitled(submission));
+      const record = await plant.submit(bounded(submission, this.#request.above, plant));
       this.#emit('verdict', describeVerdict(record, shared.language), record);
       return record;
     });
@@ -113,22 +110,6 @@ export class Run {
   #passOnVerdicts(): AuditRecord[] {
     for (const event of this.#handed) this.#request.onEvent?.(event);
     return this.#handed.map(({ data }) => data as AuditRecord);
-  }
-
-  /**
-   * A hand-over widens nobody's rights. Where the envelope would give less to an agent that handed this run over, the
-   * proposal goes in as that agent's, and is refused, clamped or held for approval as such.
-   */
-  #leastEntitled(own: Submission): Submission {
-    const { above = [] } = this.#request;
-    if (above.length === 0) return own;
-    const judged = [own.writer, ...above].map((writer) => {
-      const { verdict } = this.#parts.plant.dryRun({ ...own, writer });
-      return { writer, rank: VERDICTS.indexOf(verdict), isRefused: verdict === 'rejected' };
-    });
-    // Of several refusals the outermost counts, as an inner one may pass a moment later.
-    const { writer } = judged.reduce((least, next) => (next.rank > least.rank || next.isRefused ? next : least));
-    return { ...own, writer };
   }
 
   #context(signal: AbortSignal): RunContext<unknown> {
@@ -167,7 +148,9 @@ export class Run {
       unitOf: (point) => shared.site?.points().find(({ id }) => id === point)?.unit ?? undefined,
       latitude: (point) => (entry.readable.includes(point) ? plant.latitude(point) : undefined),
       objections: (writes, holdMs) => {
-        const { verdict, findings } = plant.dryRun(this.#leastEntitled(this.#submission(writes, '', holdMs)));
+        const { verdict, findings } = plant.dryRun(
+          bounded(this.#submission(writes, '', holdMs), this.#request.above, plant),
+        );
         return verdict === 'rejected' ? findings : [];
       },
       propose: (writes, reason, holdMs) => {

@@ -97,7 +97,9 @@ export class AgentRunner {
       throw new Failure(`${id} cannot run: ${this.problem ?? 'it has changed'}`);
     request.signal?.throwIfAborted();
 
-    const run = new Run(this, this.#parts, { ...request, input });
+    const { caller } = request;
+    const isOrder = caller && agent.takesOrders && request.input !== undefined;
+    const run = new Run(this, this.#parts, { ...request, input, above: isOrder ? [caller] : request.above });
     const leave = (): void => this.#jobs.cut(this.#say.cutShort.left);
     request.signal?.addEventListener('abort', leave);
     const running = this.#run(run, { kind: 'hand', detail: by });
