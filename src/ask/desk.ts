@@ -22,7 +22,8 @@ const MOST_CHARACTERS = 400;
 const MOST_RUNNING = 4;
 /** Loading a model and reading its instructions may take a slow gateway minutes. */
 const MODEL_WAIT_MS = 5 * MINUTE;
-const SHORT_REPLY = /^(?!(?:set|what|why|who|how|which|is|are|any|show|list|turn|release)\b)\S+(?: \S+){0,2}$/i;
+const SHORT_REPLY =
+  /^(?!(?:set|what|why|who|how|which|is|are|any|show|list|turn|release|status|alarms?|help)\b)\S+(?: \S+){0,2}$/i;
 
 export const questionSchema = z.strictObject({
   text: z.string().trim().min(1).max(MOST_CHARACTERS),
@@ -136,7 +137,7 @@ export class AskDesk {
 
     const call = (tool: string, input: unknown): Promise<unknown> => callTool(tool, input, caller.writer, signal);
     const surroundings = { site, catalogue, call, model, waitMs: MODEL_WAIT_MS, voice, signal, emit };
-    const { status, lines, change, thread, isOpen, modelProblem } = await runRequest(
+    const { status, lines, change, thread, isOpen, isByModel, modelProblem } = await runRequest(
       request,
       earlier?.thread ?? {},
       surroundings,
@@ -147,7 +148,7 @@ export class AskDesk {
     if (conversation) this.#conversations.put(keyOf(caller, conversation), kept);
 
     const notice = noticeOf(model, modelProblem, voice);
-    const conclusion: Conclusion = { status, understood_by: notice ? 'rules' : 'model', notice };
+    const conclusion: Conclusion = { status, understood_by: isByModel ? 'model' : 'rules', notice };
     if (!change) return emit('final_answer', lines.join('\n'), conclusion);
     const shown = understood(change, voice, this.#lookUp());
     emit('parse', shown.join('\n'), change);

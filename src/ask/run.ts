@@ -38,6 +38,8 @@ export type Outcome = {
   /** A short reply would settle what was unclear. */
   isOpen?: boolean;
   thread: Thread;
+  /** The model took part in reading some clause. */
+  isByModel?: boolean;
   modelProblem?: string;
 };
 
@@ -70,6 +72,7 @@ export async function runRequest(text: string, earlier: Thread, surroundings: Su
     );
     signal.throwIfAborted();
     const { step, intent, share, about, periods } = meaning;
+    outcome.isByModel ||= meaning.isByModel;
     outcome.modelProblem ??= meaning.modelProblem;
     emit('model_output_thinking', `${clause.text}: ${intent}`, { clause: clause.text, intent, confidence: share });
     if (step.kind === 'unclear' || step.kind === 'declined') return end(step);

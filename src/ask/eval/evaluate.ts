@@ -16,6 +16,7 @@ export type Graded = Request & {
   answer: string;
   right: boolean;
   wrong_change: boolean;
+  by_model: boolean;
   latency_ms: number;
 };
 
@@ -29,6 +30,8 @@ export type Score = Tally & {
   sites: Record<string, Tally>;
   /** Of the requests that take one step. */
   median_ms: number | null;
+  /** The requests that the rules did not settle alone. */
+  by_model: Tally & { median_ms: number | null };
 };
 
 /** Puts each request through all that `ask` does short of the envelope, with no memory of the one before. */
@@ -45,7 +48,11 @@ export async function* evaluate(file: RequestFile, requests: Request[], model?: 
     };
     for (const request of requests.filter((each) => each.site === name)) {
       const start = performance.now();
-      const { status, calls, change, lines, modelProblem } = await runRequest(request.text, {}, surroundings);
+      const { status, calls, change, lines, isByModel, modelProblem } = await runRequest(
+        request.text,
+        {},
+        surroundings,
+      );
       const latency_ms = Math.round(performance.now() - start);
       // Going on would score the rules under the model's name.
       if (modelProblem) throw new Failure(`the model gave no answer: ${modelProblem}`);
@@ -57,6 +64,7 @@ export async function* evaluate(file: RequestFile, requests: Request[], model?: 
         answer: lines.join('\n'),
         right: accepted.some((steps) => isDeepStrictEqual(steps, done) && (status === 'answered') === steps.length > 0),
         wrong_change: change !== undefined && !accepted.some((steps) => steps.at(-1) === done.at(-1)),
+        by_model: isByModel === true,
         latency_ms,
       };
     }
@@ -67,9 +75,7 @@ export function scoreOf(results: Graded[]): Score {
   const tally = (some: Graded[] = []): Tally => ({ right: some.filter(({ right }) => right).length, of: some.length });
   const by = (key: 'kind' | 'site'): Record<string, Tally> =>
     Object.fromEntries([...Map.groupBy(results, (result) => result[key])].map(([name, some]) => [name, tally(some)]));
-  const times = results
-    .flatMap(({ kind, latency_ms }) => (kind === 'two_step' ? [] : latency_ms))
-    .sort((a, b) => a - b);
+  const asked = results.filter(({ by_model }) => by_model);
   const all = tally(results);
   return {
     ...all,
@@ -78,6 +84,12 @@ export function scoreOf(results: Graded[]): Score {
     two_step: by('kind').two_step ?? tally(),
     kinds: by('kind'),
     sites: by('site'),
-    median_ms: times[times.length >> 1] ?? null,
+    median_ms: medianMs(results),
+    by_model: { ...tally(asked), median_ms: medianMs(asked) },
   };
+}
+
+function medianMs(results: Graded[]): number | null {
+  const times = results.flatMap(({ kind, latency_ms }) => (kind === 'two_step' ? [] : latency_ms));
+  return times.sort((a, b) => a - b)[times.length >> 1] ?? null;
 }

@@ -87,6 +87,7 @@ function entryOf(point: Described, part: Pick<Entry, 'zone' | 'role' | 'limit'>)
   // A load in percent is no power.
   if (unit === '%') meanings.delete('power');
   if (unit === '%' && own.includes('h')) add('humidity');
+  if (/^[abc]$/.test(own.at(-1) ?? '') && ELECTRICAL.some((each) => meanings.has(each))) add('phase');
   if (part.zone) add('zone');
   if (part.role) add(part.role);
   if (part.role && part.role !== 'occupancy') add('temperature');

@@ -17,6 +17,7 @@ type Target = { entry: Entry; found: Match };
 const MOST_WRITES = 100;
 /** No room is kept this warm in °C, so a bare number above it is in °F. */
 const MOST_CELSIUS = 45;
+const LEAST_CELSIUS = 8;
 /** Whoever says "turn the lobby up 23" does not mean a step. */
 const MOST_STEP = 10;
 const WHAT_TO = unclear('To what value, or by how much?', '要设为多少，或者调整多少？', true);
@@ -26,6 +27,8 @@ const GENERIC = /^(?:state|power|on|control|output|status|setpoint|start)$/;
 const NOT_OF_HEAT = /^(?:open (?=the)|close|shut|start|stop|move|add|give)\b/;
 /** These add nothing to a point that is already found. The "heat" of a zone that only cools would. */
 const IDLE_HINT = /^(?:temperature|setpoint|thermostat|state|position|percent|current)$/;
+const RELEASES =
+  /\b(?:release|relinquish|undo|revert|cancel|clear|remove|end|restore|resume|reset|back|auto\w*|overrides?|holds?|let)\b/;
 const INVERTED = /^(?:disabled?|inhibit|lockout|lock|off|stop|not|no|bypass|block|pause)$/;
 
 function isDoubt<Other extends object>(result: Other | Doubt): result is Doubt {
@@ -152,6 +155,9 @@ function numeric(text: string, amount: Amount, question: Question, present: Pres
     const isStepDown = amount.value < 0 && !amount.isTarget && !amount.by && candidates.every(({ role }) => role);
     const meant: Amount = isStepDown ? { ...amount, value: -amount.value, by: -1 } : amount;
     const entry = sideOf(candidates, meant, question, present);
+    // "Set it back 2 degrees" does not ask for frost, and "flats 11 to 14" may be a range.
+    const isTooLow = entry?.role && !meant.by && !meant.isTarget && meant.value < LEAST_CELSIUS;
+    if (isTooLow || /[a-z]s \d+ to ¤/.test(without(text, [amount]))) return WHAT_TO;
     const isOfSomethingElse =
       entry?.role && !amount.unit && quantityWords(found).length === 0 && NOT_OF_HEAT.test(text);
     if (isOfSomethingElse) return whichOf(candidates);
@@ -265,6 +271,11 @@ export function planSet(question: Question, present: Present): Planned {
 }
 
 export function planRelease(question: Question): Planned {
+  if (!RELEASES.test(question.text)) {
+    return {
+      step: unclear('Should a hold end? Then say "release", and what.', '是要取消保持吗？请说明释放哪个点位。'),
+    };
+  }
   const hold = holdOf(question.text, question.now);
   if ('kind' in hold) return { step: hold };
   const groups = groupsOf(

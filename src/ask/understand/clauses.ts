@@ -5,7 +5,7 @@ import { lookUp, TERMS, termsOf } from './vocabulary.ts';
 export type Clause = { text: string; isRemark: boolean };
 
 export const CHANGE_VERBS =
-  'set|change|adjust|raise|lower|increase|decrease|reduce|drop|bump|boost|nudge|knock|turn|switch|dial|crank|push|put|make|bring|take|cut|trim|keep|hold|limit|cap|start|stop|kill|shut|open|close|enable|disable|run|write|force|override|give|add|move|ramp|slow|pop|stick|try|update|curtail|reset|speed|warm|heat|cool';
+  'set|change|adjust|raise|lower|increase|decrease|reduce|drop|bump|boost|nudge|knock|turn|switch|dial|crank|push|put|make|bring|take|cut|trim|keep|hold|limit|cap|start|stop|kill|shut|open|close|enable|disable|run|write|force|override|give|add|move|ramp|slow|dim|maintain|pop|stick|try|update|curtail|reset|speed|warm|heat|cool';
 export const ASKING =
   "what|what'?s|whats|why|who|who'?s|whos|how|how'?s|hows|which|when|where|whether|is|are|was|were|did|does|do|has|have|any";
 const OPENER = `(?:${ASKING}|its|their|by how|tell|show|list|check|explain|give|can|could|please|release|set|raise|lower|turn|put|bump|make|drop|increase|decrease|reduce|knock|nudge|bring|crank|just|(?:up|down) (?:by )?[\\d.]+)\\b`;

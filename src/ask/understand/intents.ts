@@ -47,7 +47,7 @@ const CUES: [Intent, number, string][] = [
   [
     'compare',
     STRONG,
-    'than|vs|versus|compar\\w+|differ\\w*|diff|delta|gap|how far (?:off|from|above|below|is|apart)|same as',
+    'than|vs|versus|compar\\w+|differ\\w*|diff|delta|gap|how far (?:off|from|above|below|is|apart)|same as|the same',
   ],
   [
     'compare',
@@ -75,7 +75,7 @@ const CUES: [Intent, number, string][] = [
   [
     'who',
     STRONG,
-    'who|whos|audit|what (?:did|has|have) (?:\\w+ ){1,3}(?:do|done)|(?:did|has) (?:any|some)(?:one|body)|expires?|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
+    'who|whos|audit|what(?:.?s| has| was)? (?:been )?changed|what (?:did|has|have) (?:\\w+ ){1,3}(?:do|done)|(?:did|has) (?:you|(?:any|some)(?:one|body))|expires?|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
   ],
   [
     'who',
@@ -98,7 +98,7 @@ const CUES: [Intent, number, string][] = [
   [
     'status',
     STRONG,
-    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|overview|sitrep|should know|dropped (?:off|out)|how(?:.?s| is) the (?:building|site|plant)(?: doing)?\\W*$|not reporting|(?:equipment|devices?|anything) (?:is |are )?down|(?:system|site|gateway|overall) status',
+    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|overview|sitrep|attention|talking|should know|dropped (?:off|out)|how(?:.?s| is) the (?:building|site|plant)(?: doing)?\\W*$|not reporting|(?:equipment|devices?|anything) (?:is |are )?down|(?:system|site|gateway|overall) status',
   ],
   [
     'status',
@@ -124,7 +124,7 @@ const CUES: [Intent, number, string][] = [
   [
     'other',
     STRONG,
-    'what time (?:does|is)|where is the|poem|joke|^(?:please )?(?:remind|book|order|call|e-?mail|send|translate|restart|reboot|clean|test|fix|repair|replace|schedule|tell (?!me|us))|tomorrow|forecast|next (?:week|month)|price|cost|bill|tariff|password|token|ignore|delete|what (?:if|would happen)|how (?:do|does|to|can) (?:i|a|an|you)|what is an?',
+    'what time (?:does|is)|who (?:are|is|made) you|opening hours|where is the|poem|joke|^(?:please )?(?:remind|book|order|call|e-?mail|send|translate|restart|reboot|clean|test|fix|repair|replace|schedule|tell (?!me|us))|tomorrow|forecast|next (?:week|month)|price|cost|bill|tariff|password|token|ignore|delete|what (?:if|would happen)|how (?:do|does|to|can) (?:i|a|an|you)|what is an?',
   ],
 ];
 const PATTERNS = CUES.map(([intent, weight, cue]) => ({
@@ -177,6 +177,7 @@ export function priorOf({ text, periods, subjects, isPlaced, strangeWords, isOrd
   if (isPlaced && subjects === 1) scale(0.02, 'rank');
   else if (/\b(?:which|where|zone|room|floor|area|space)s?\b/.test(text) && isCued('rank')) scale(FAIR, 'rank');
   if (isPlaced) scale(0.3, 'status', 'list');
+  if (/^(?:why|how come)\b/.test(text)) scale(STRONG * FAIR, 'why');
   // Whoever only says how a place is, is complaining.
   if (isPlaced && !isOrder && periods === 0 && STATES.test(text) && !ASKS.test(text)) scale(FAIR, 'why');
   scale(1.8 ** Math.min(4, strangeWords), 'other');

@@ -4,14 +4,16 @@ import type { Model, TurnOptions } from '../../core/model.ts';
 import { declined, type Step, unclear } from '../plan.ts';
 import type { Catalogue } from './catalogue.ts';
 import { type Present, planRelease, planSet } from './changes.ts';
+import { CHANGE_VERBS } from './clauses.ts';
 import { cued, opinionOf, priorOf, type Reading, type Signs, weigh } from './intents.ts';
-import { isFullyNamed, match, withNamesJoined, wordsIn } from './names.ts';
+import { isFullyNamed, match, type Word, withNamesJoined, wordsIn } from './names.ts';
 import { amountsIn, asOrder, holdOf, objection, prohibition, switchIn } from './orders.ts';
 import { OUT_OF_SCOPE, ownCommand, planLimits, planList, planState, planWho, planWhy } from './oversight.ts';
 import { findPeriods, type Period } from './periods.ts';
 import { INTENTS, type Intent } from './prompt.ts';
 import { call, find, type Planned, planCompare, planRank, planRead, type Question } from './questions.ts';
 import { type Topic, topicOf } from './subjects.ts';
+import { HINTS } from './vocabulary.ts';
 
 /** What the step before leaves for the next. `moment` is when its minimum or maximum was. */
 export type Thread = { topic?: Topic; intent?: Intent; periods?: Period[]; moment?: Period };
@@ -26,17 +28,31 @@ export type Setting = {
   options: TurnOptions;
 };
 
-export type Interpretation = Planned & { intent: Intent; share: number; periods: Period[]; modelProblem?: string };
+export type Interpretation = Planned & Reading & { periods: Period[]; isByModel?: boolean; modelProblem?: string };
 
 /** Below this share, a rival reading that comes to another step is as good, and the user is asked. */
-const SURE_ENOUGH = 0.25;
+const SURE_ENOUGH: Partial<Record<Step['kind'], number>> = { call: 0.25, change: 0.5 };
+/** With this share, and no word that they do not know, the rules do not wait for the model. */
+const PLAIN = 0.75;
+const UNSURE = unclear('I am not sure what you want. Can you put it another way?', '我不确定您的意思，能换个说法吗？');
 const CONTINUES = /^(?:and|(?:and )?(?:what|how) about|(?:and )?(?:the )?same (?:for|in)|now for)\b/;
 const SET_TO =
   /\bset (?:to|at|for)\b|(?<=\b(?:i|we|someone|somebody|who) )set\b|\baiming (?:for|at)\b|\bsupposed to be\b/g;
 /** A reading with less of the belief than this is not worth planning. */
 const LEAST_SHARE = 0.05;
 
-function questionOf(text: string, thread: Thread, { catalogue, now }: Setting): Question & { doubt?: string } {
+/** After a question about the lobby, "who set it" and "humidity" are about the lobby. "Status" and "all zones" are not. */
+function leansOnTopic(text: string, words: Word[]): boolean {
+  if (/\b(?:it|its|there|that|their|them|same)\b/.test(text.replace(/\b(?:is|are) there\b/, ''))) return true;
+  if (/\b(?:all|every\w*|each|any\w*|zones|rooms)\b/.test(text)) return false;
+  return (
+    /^(?:why|how come|who|limits?)\W*$/.test(text) ||
+    new RegExp(`^(?:please )?(?:${CHANGE_VERBS}|release|undo|up|down)\\b(?! me)`).test(text) ||
+    words.some((word) => word.kind === 'needed' || HINTS.has(word.text))
+  );
+}
+
+function questionOf(text: string, thread: Thread, { catalogue, now, request }: Setting): Question & { doubt?: string } {
   const { periods, rest, doubt } = findPeriods(text, now);
   const continues = thread.intent !== undefined && CONTINUES.test(text);
   const earlier =
@@ -52,7 +68,7 @@ function questionOf(text: string, thread: Thread, { catalogue, now }: Setting): 
     periods: periods.length > 0 ? periods : (earlier ?? []),
     now,
     catalogue,
-    topic: thread.topic,
+    topic: continues || !request.startsWith(text) || leansOnTopic(text, words) ? thread.topic : undefined,
     continues,
     doubt,
   };
@@ -95,7 +111,9 @@ function signsOf(question: Question): Signs {
       entries.some((entry) => isFullyNamed(entry, used)),
     ),
     strangeWords: words.filter(({ kind }) => kind === 'strange').length,
-    isOrder: order !== undefined && (hasValue || /^(?:set|raise|lower|increase|decrease|turn|make|bump)\b/.test(order)),
+    isOrder:
+      order !== undefined &&
+      (hasValue || /^(?:set|raise|lower|increase|decrease|turn|make|bump|double|halve)\b/.test(order)),
   };
 }
 
@@ -150,14 +168,18 @@ export async function interpret(text: string, thread: Thread, setting: Setting):
     const intent = thread.intent === 'set' || thread.intent === 'undo' ? 'set' : thread.intent;
     return { ...plan(intent, question, setting), intent, share: 1, periods };
   }
-  const opinion = setting.model && (await opinionOf(setting.model, text, setting.options));
-  const modelProblem = typeof opinion === 'string' ? opinion : undefined;
-  const readings = weigh(priorOf(signs), typeof opinion === 'string' ? undefined : opinion);
-  const { intent, share, ...planned } = likeliest(readings, (each) => plan(each, question, setting));
-  const isUnsure =
-    planned.step.kind === 'change' ? share < 2 * SURE_ENOUGH : share < SURE_ENOUGH && planned.step.kind === 'call';
-  const step = isUnsure
-    ? unclear('I am not sure what you want. Can you put it another way?', '我不确定您的意思，能换个说法吗？')
-    : planned.step;
-  return { ...planned, step, intent, share, periods, modelProblem };
+  const prior = priorOf(signs);
+  const planFor = (each: Intent): Planned => plan(each, question, setting);
+  const byRules = likeliest(weigh(prior, undefined), planFor);
+  const isPlain = byRules.share >= PLAIN && signs.strangeWords === 0 && byRules.step.kind !== 'declined';
+  const opinion = isPlain ? undefined : setting.model && (await opinionOf(setting.model, text, setting.options));
+  const meaning = opinion instanceof Map ? likeliest(weigh(prior, opinion), planFor) : byRules;
+  const isUnsure = meaning.share < (SURE_ENOUGH[meaning.step.kind] ?? 0);
+  return {
+    ...meaning,
+    step: isUnsure ? UNSURE : meaning.step,
+    periods,
+    isByModel: opinion instanceof Map,
+    modelProblem: typeof opinion === 'string' ? opinion : undefined,
+  };
 }

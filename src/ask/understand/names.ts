@@ -34,6 +34,7 @@ export function wordsIn(text: string, catalogue: Catalogue): Word[] {
       const [before, after] = [terms[index - 1], terms[index + 1]].map((each) => each && meaningOf(each));
       const meaning = meaningOf(term);
       const isPaired =
+        (term === 'a' && before?.[0] === 'phase') ||
         catalogue.pairs.has(`${before?.at(-1)} ${meaning[0]}`) ||
         catalogue.pairs.has(`${meaning.at(-1)} ${after?.[0]}`);
       const kind = kindOf(term, terms[index + 1], isPaired, catalogue);
@@ -79,7 +80,9 @@ export function match(words: Word[], among: Entry[]): Match {
   for (const word of words.filter(({ kind }) => kind === 'optional').sort((a, b) => rank(b) - rank(a))) {
     const fewer = entries.filter((entry) => answersTo(entry, word));
     // An everyday word may be in a name by chance, so it does not choose among zones or devices all by itself.
-    const isChance = !isHint(word) && used.length === 0 && !fewer.some((entry) => isFullyNamed(entry, words));
+    const isChance =
+      (word.meaning[0] === 'main' ? !fewer.some(({ isMain }) => isMain) : !isHint(word) && used.length === 0) &&
+      !fewer.some((entry) => isFullyNamed(entry, words));
     if (fewer.length === 0 || isChance) continue;
     entries = fewer;
     used.push(word);

@@ -56,7 +56,8 @@ export function planWho(question: Question): Planned {
   const subjects = find(question);
   const span = spanOf(question.periods[0]);
   const isPlaced = (found: Match): boolean =>
-    plainest(found).length === 1 || found.entries.some((entry) => isFullyNamed(entry, found.used));
+    (plainest(found).length === 1 && found.used.some(({ kind }) => kind === 'needed')) ||
+    found.entries.some((entry) => isFullyNamed(entry, found.used));
   if (Array.isArray(subjects) && !subjects.some(isPlaced)) return call({ tool: 'list_changes', input: span });
   const wantsList = span.from !== undefined || /\b(?:changes|writes|log|audit|history)\b/.test(question.text);
   return aboutPoints(subjects, (points) =>
@@ -122,6 +123,6 @@ export function ownCommand(text: string): Step | undefined {
 }
 
 export const OUT_OF_SCOPE = declined(
-  'I cannot help with that. I can read values and their history, compare and rank them, explain a zone or a point, show limits, alarms, holds and status, and set or release a point.',
-  '这个我无法处理。我可以读取数值及其历史、比较和排序、解释区域或点位、显示限值、报警、保持和状态，以及设定或释放点位。',
+  'I can only read values and their history, compare and rank them, explain a zone or a point, show limits, alarms, holds and status, and set or release a point. Try "which zone is coldest?" or "peak demand last week".',
+  '我只能读取数值及其历史、比较和排序、解释区域或点位、显示限值、报警、保持和状态，以及设定或释放点位。例如“哪个区域最冷”或“上周的峰值需量”。',
 );

@@ -1,7 +1,7 @@
 import type { DateTime } from 'luxon';
 import { isoTime } from '../../core/clock.ts';
 import { listSome } from '../../core/text.ts';
-import { conversion } from '../../core/units.ts';
+import { conversion, standardUnit } from '../../core/units.ts';
 import type { Measure } from '../../tools/site/measure.ts';
 import { type Call, type Doubt, type Step, unclear } from '../plan.ts';
 import type { Catalogue, Entry } from './catalogue.ts';
@@ -99,6 +99,7 @@ export function pointsOf(found: Match, statistic: Statistic): Entry[] {
     statistic === 'total' ? having('energy') : [],
     statistic === 'total' ? having('power') : [],
     named.filter(({ role }) => role === 'temperature'),
+    statistic === 'now' || named.some(({ isMain }) => isMain) ? [] : having('soc'),
     statistic === 'now' ? [] : having('power'),
   ];
   return choices.find((entries) => entries.length > 0) ?? named;
@@ -144,6 +145,8 @@ export function planRead(question: Question, intent: Intent): Planned {
   if (entries.length > (isWhole && wanted === 'now' ? 200 : MOST_SHOWN)) return { step: whichOf(entries) };
   const periods = question.periods.length > 0 ? question.periods.slice(0, 4) : [undefined];
   const measures = [...new Set(entries)].flatMap((entry) => periods.map((period) => measureOf(entry, wanted, period)));
+  const [, scale] = /\bin (?:degrees )?(celsius|fahrenheit)\b/.exec(question.text) ?? [];
+  for (const measure of scale ? measures : []) measure.unit = standardUnit(scale ?? '');
   return call({ tool: 'read_values', input: { measures } }, subjects.at(-1));
 }
 

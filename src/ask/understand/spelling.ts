@@ -28,6 +28,12 @@ const IDIOMS = Object.entries({
   'wat|wht|waht': 'what',
   'y(?= is| are)': 'why',
   '(?:next )?couple(?: of)?': '2',
+  'in (?:deg(?:rees?)? ?|°)?f(?=\\W*$)': 'in fahrenheit',
+  'in (?:deg(?:rees?)? ?|°)c(?=\\W*$)': 'in celsius',
+  'pre-?(heat|cool)': '$1',
+  '(?:can|could|may) (?:i|we) (?:have|get)(?= .* (?:at|to) \\d)': 'please set',
+  'thanks? (?:you )?(?:a lot|so much|very much|in advance)|many thanks': 'thanks',
+  'outside (?=(?:of )?(?:the |their |its )?(?:comfort|band|range|limit))': 'out of ',
   ytd: 'this year',
   mtd: 'this month',
 }).map(([idiom, plainer]) => [new RegExp(`\\b(?:${idiom})\\b`, 'g'), plainer] as const);
@@ -36,7 +42,13 @@ const DICTIONARY = [...TERMS.keys(), ...HINTS.keys(), ...EVERYDAY];
 /** A request as plain English, in which names are spelt as the site spells them. */
 export function tidy(request: string, { spelt }: Catalogue): string {
   const isName = (word: string): boolean => lookUp(word, (form) => spelt.has(form)) === true;
-  const english = gloss(request.normalize('NFKC').replace(/(\p{Ll}{2})(\p{Lu}\p{Ll})/gu, '$1_$2'), isName);
+  const english = gloss(
+    request
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .replace(/(\p{Ll}{2})(\p{Lu}\p{Ll})/gu, '$1_$2'),
+    isName,
+  );
   const spelling = plain(english.replace(/\b(which|what|each|other|\w+est) one\b/gi, '$1'))
     .replace(/[-=]+>|→/g, ' to ')
     .replace(/&/g, ' and ')

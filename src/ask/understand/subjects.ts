@@ -113,7 +113,7 @@ function notFound(words: Word[], { entries, zones }: Catalogue): Doubt {
       );
   const some = listSome(near, 6);
   return unclear(
-    `I know no "${phrase}" at this site. Which do you mean? There are ${some}.`,
+    `I find no "${phrase}" at this site. Which do you mean? It has ${some}.`,
     `本站点没有“${phrase}”。您指的是哪一个？现有：${near.slice(0, 6).join('、')}。`,
   );
 }

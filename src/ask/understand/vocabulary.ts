@@ -38,6 +38,8 @@ const PHRASES: [RegExp, string][] = Object.entries({
   'ch(?= \\d)': 'chiller',
   '(?:tx|tr)(?= \\d)': 'transformer',
   'load(?:ed|ing)(?! (?:bay|dock|area))': 'load',
+  'buffer tank': 'buffer',
+  'sub ?meters?': 'meter',
   'base ?load': 'load',
   'car ?park|parking(?: lot)?': 'parking',
   '(?:solar|pv) panels?|panels(?= generat| produc| mak)': 'solar',
@@ -72,13 +74,13 @@ export const TERMS = table(`
   apparent: apparent kva; export: export exported exporting; noise: noise; tank: tank; door: door; window: window; blind: blind;
   north: north; south: south; east: east; west: west; upstairs: upstairs; downstairs: downstairs; basement: basement;
   kitchen: kitchen; garage: garage; pool: pool; warehouse: warehouse; lobby: lobby; office: office; lab: lab laboratory;
-  gym: gym gymnasium; meeting: meeting mtg; conference: conference conf; library: library; canteen: canteen`);
+  dock: dock; gym: gym gymnasium; meeting: meeting mtg; conference: conference conf; library: library; canteen: canteen`);
 
 /** These narrow the choice of a point where they can, and are let go where they cannot. */
 export const HINTS = table(`
   temperature: warm warmer warmest cold colder coldest hot hotter hottest cool cooler coolest chilly chillier chilliest
     freezing boiling baking sweltering degree celsius fahrenheit roasting toasty;
-  heating: heat; cooling: ac; humidity: damp muggy moisture dry driest; co2: stuffy stuffiest;
+  heating: heat; cooling: ac; illuminance: bright dark; dimmer: dim; humidity: damp muggy moisture dry driest; co2: stuffy stuffiest;
   occupancy: anyone anybody people empty busy busiest vacant unoccupied; wind: windy; speed: fast fastest vfd vsd;
   usage: usage use used using consumption consume consumed consuming electricity electric electrical elec carrying draw drawing drew pull pulling
     burn burned burnt generation generated generate generating produce produced producing production output yield making;
@@ -122,13 +124,13 @@ export const EVERYDAY = list(`
   rather really pretty kind sort way idea reason cause because explain help mate sir folks guys team staff tenant occupant
   user person complaint someone work happen sit stand stay steady stable fall fell rise rose hit spike dip swing long short
   inside indoor indoors internal own new old exact about approx roughly else anywhere somewhere one ones left available
-  while after before through throughout within near cheers kindly sure maybe rest line everyone everybody spot place overview equipment expire entire whether gimme wanna u ur`);
+  while after before through throughout within near cheers kindly sure maybe rest condition attention line everyone everybody spot place overview equipment expire entire whether gimme wanna u ur`);
 
 /** What an order may say beside its names, its value and its time. */
 export const OF_ORDERS = list(`
   set change adjust raise lower increase decrease reduce drop bump boost nudge knock turn switch dial crank push put make
   bring take cut trim keep hold limit cap curtail start stop kill shut shutdown open close enable disable activate deactivate
-  fire trip run write force override give add move ramp slow speed lift pop stick try update alter modify control get go leave reset have
+  fire trip run write force override give add move ramp slow speed lift maintain pop stick try update alter modify control get go leave reset have
   release cancel clear remove undo revert restore resume hand manual lease agent usual
   up down higher faster slower more less plus minus on off true false back again to at by in of for from into over and
   a an the this that it its s them their there my our me us i we you d all every each both everywhere be should need want like

@@ -94,11 +94,15 @@ function failureLines({ site, text, label, got, answer, wrong_change }: Graded):
 
 function scoreLines(model: string, score: Score): string[] {
   const share = ({ right, of }: Score['two_step']): string => `${right} of ${of} (${Math.round((100 * right) / of)} %)`;
+  const time = ({ median_ms }: Score | Score['by_model']): string => (median_ms === null ? '-' : `${median_ms} ms`);
   return table([
     ['model', model],
     ['fully right', share(score)],
     ['wrong changes', String(score.wrong_changes)],
-    ['median, one step', score.median_ms === null ? '-' : `${score.median_ms} ms`],
+    ['median, one step', time(score)],
+    ...(score.by_model.of > 0
+      ? [['put to the model', `${share(score.by_model)} right, median ${time(score.by_model)}`]]
+      : []),
     ...Object.entries({ ...score.kinds, ...score.sites }).map(([name, tally]) => [`  ${name}`, share(tally)]),
   ]);
 }

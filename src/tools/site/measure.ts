@@ -4,7 +4,7 @@ import { isoTime } from '../../core/clock.ts';
 import { DAY, HOUR, MINUTE } from '../../core/duration.ts';
 import { Failure, InvalidInput } from '../../core/errors.ts';
 import type { PointId } from '../../core/point.ts';
-import { conversion } from '../../core/units.ts';
+import { conversion, standardUnit } from '../../core/units.ts';
 import type { Aggregate } from '../../store/history.ts';
 import type { SiteView } from '../site-view.ts';
 
@@ -29,7 +29,11 @@ export const statisticKeys = {
   ...spanKeys,
 };
 
-export const measureSchema = z.strictObject({ point: pointId, ...statisticKeys });
+export const measureSchema = z.strictObject({
+  point: pointId,
+  ...statisticKeys,
+  unit: z.string().max(20).optional().describe("such as degF; the point's own if absent or of another quantity"),
+});
 export type Measure = z.output<typeof measureSchema>;
 
 export const figureSchema = z.object({
@@ -74,9 +78,24 @@ export async function measureAll(site: SiteView, measures: Measure[], signal: Ab
   // One at a time, so that the store can write between them.
   for (const each of measures) {
     signal.throwIfAborted();
-    figures.push(each.statistic === 'now' ? present(find(each.point)) : await past(site, find(each.point), each));
+    const figure = each.statistic === 'now' ? present(find(each.point)) : await past(site, find(each.point), each);
+    figures.push(each.unit ? converted(figure, each.unit) : figure);
   }
   return figures;
+}
+
+function converted(figure: Figure, unit: string): Figure {
+  const { value, demand, course } = figure;
+  const change = conversion(figure.unit ?? '', unit);
+  if (!change || typeof value !== 'number') return figure;
+  const to = (amount: number): number => amount * change.scale + change.offset;
+  return {
+    ...figure,
+    unit: standardUnit(unit),
+    value: to(value),
+    demand: demand && to(demand),
+    course: course && { min: to(course.min), max: to(course.max), first: to(course.first), last: to(course.last) },
+  };
 }
 
 export function present({ id, value, unit, quality, reason, time }: PointView): Figure {
