@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { isAtLeast } from '../agents/runtime/agent-log.ts';
 import { agentSchema } from '../config/agents.ts';
 import { JOURNAL_LINES_KEPT } from '../core/agent-store.ts';
+import { InvalidInput } from '../core/errors.ts';
 import { type AgentLogLine, RUN_EVENT_TYPES, type RunEvent } from '../core/events.ts';
 import { LOG_LEVELS } from '../core/log.ts';
 import type { Caller } from '../core/proposal.ts';
@@ -58,9 +59,11 @@ export const agentRoutes: Route[] = [
     documentedBody: agentSchema.extend({ id: name.optional() }),
     response: shapes.agent,
     async handle({ operations, body: { id, ...settings } }) {
-      const runner = await operations.runtime.add({
-        id: id ?? `${settings.type}-${randomUUID().slice(0, 8)}`,
-        settings,
+      const madeUp = `${settings.type}-${randomUUID().slice(0, 8)}`;
+      const runner = await operations.runtime.add({ id: id ?? madeUp, settings }).catch((error: Error) => {
+        // No limit can list a random name, so the advice to do so needs a word more.
+        if (!error.message.includes(`"api:${madeUp}"`)) throw error;
+        throw new InvalidInput(`${error.message.replaceAll(madeUp, '<id>')}, and start it with that id`);
       });
       operations.step();
       return agentView(runner);
@@ -142,7 +145,7 @@ export const agentRoutes: Route[] = [
     path: '/agents/:id/logs',
     summary: "An agent's log as it is written, or with `limit` its newest lines, oldest first",
     query: z.strictObject({
-      limit: z.coerce.number().int().min(1).max(JOURNAL_LINES_KEPT).optional(),
+      limit: z.coerce.number('expected a whole number').int().min(1).max(JOURNAL_LINES_KEPT).optional(),
       level: z.enum(LOG_LEVELS).default('info').describe('the least level'),
     }),
     response: z.array(logLine),

@@ -56,6 +56,7 @@ test('an agent is made, watched, run and stopped over HTTP', async (context) => 
     authorization: `bearer ${TOKEN}`,
     accept: 'text/event-stream',
   });
+  expect((await json('POST', '/agents', { type: 'energy' })).error).toMatch(/^it may not write .*"api:<id>".*that id$/);
   const made = await json('POST', '/agents', { type: 'energy', id: 'annex', config: { zones: ['lobby'] } });
   expect(made).toMatchObject({ agent_id: 'annex', status: 'running', started_at: expect.stringMatching(/Z$/) });
   expect(await textUntil(events, '"verdict"')).toMatch(
