@@ -3,21 +3,15 @@ import { z } from 'zod';
 import { durationWithin } from '../core/schema.ts';
 import { type RemoteSettings, remoteToolName } from '../mcp/settings.ts';
 import { toolName } from '../tools/tool.ts';
-
-const url = z
-  .url({ protocol: /^https?$/, error: 'expected a URL such as "http://127.0.0.1:3001/mcp"', abort: true })
-  .refine((text) => !new URL(text).username && !new URL(text).password, 'keep the login out of the URL');
+import { bearerToken, httpUrl } from './models.ts';
 
 /** `contents` reads the file that a key names. A command runs in `dir`. */
 export function mcpServersSchema(dir: string, contents: z.ZodType<string, string>) {
-  const token = contents
-    .transform((text) => text.trim())
-    .refine((text) => /^[!-~]+$/.test(text), 'expected one line of ASCII characters with no space');
   const server = z
     .strictObject({
       command: z.array(z.string()).min(1).optional(),
-      url: url.optional(),
-      token_file: token.optional(),
+      url: httpUrl('http://127.0.0.1:3001/mcp').optional(),
+      token_file: bearerToken(contents).optional(),
       read_only_tools: z.array(z.string().min(1)).min(1).max(100),
       timeout: durationWithin('100ms', '1m').prefault('10s'),
     })

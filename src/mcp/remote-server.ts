@@ -1,4 +1,5 @@
 import type { CallToolResult, Tool as Offered } from '@modelcontextprotocol/client';
+import { untilAborted } from '../core/abort.ts';
 import { Failure } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import { excerpt } from '../core/parse.ts';
@@ -8,6 +9,7 @@ import type { Session } from './session.ts';
 import type { RemoteSettings } from './settings.ts';
 
 const RETRY_MS = 5000;
+const GRACE_MS = 500;
 const MAX_PROBLEM_CHARACTERS = 500;
 
 /** A server of the site file. It is reached when it is first needed, and again after any failure. */
@@ -43,7 +45,16 @@ export class RemoteServer {
     throw new Failure(`the MCP server "${this.id}" says that "${name}" is not read-only, so it is never called`);
   }
 
-  async reach(): Promise<Session> {
+  /** Runs wait for this, so a server that failed the last time gets only a moment, and goes on trying unawaited. */
+  async refresh(): Promise<void> {
+    const { problem } = this;
+    if (!problem) return void (await this.#reach());
+    await untilAborted(AbortSignal.timeout(GRACE_MS), () => this.#reach()).catch(() =>
+      Promise.reject(new Failure(this.problem ?? problem)),
+    );
+  }
+
+  async #reach(): Promise<Session> {
     if (this.#session) return this.#session;
     if (systemClock.now().mono < this.#retryAt) throw new Failure(this.problem);
     this.#opening ??= this.#open().finally(() => {
@@ -55,7 +66,7 @@ export class RemoteServer {
   /** These tools only read, so a call is sent once more where the server has restarted since the last. */
   async call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
     for (let mayRetry = this.#session !== undefined; ; mayRetry = false) {
-      const session = await this.reach();
+      const session = await this.#reach();
       const tool = this.offered(name);
       try {
         return await session.call(tool, input, signal);

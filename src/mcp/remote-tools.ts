@@ -56,7 +56,7 @@ function remoteTool(server: RemoteServer, name: string): Tool {
     output,
     async discover() {
       try {
-        await server.reach();
+        await server.refresh();
         const { description = name, inputSchema } = server.offered(name);
         return {
           description: printable(excerpt(description.replace(/\s+/g, ' ').trim(), MAX_CHARACTERS.description)),

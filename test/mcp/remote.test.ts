@@ -53,6 +53,13 @@ async function overHttp(context) {
   };
 }
 
+/** Past the wait between two tries to connect. */
+function skipWait(context) {
+  const { now } = systemClock;
+  const later = vi.spyOn(systemClock, 'now').mockImplementation(() => ({ ...now(), mono: now().mono + 5000 }));
+  context.onTestFinished(() => later.mockRestore());
+}
+
 test('an agent sees and calls only its granted tools of a server on stdio, which a reload ends', async (context) => {
   const market = { command, read_only_tools: LISTED, timeout: '1m' };
   const site = await startSite(context, {}, { mcp_servers: { market } });
@@ -117,11 +124,19 @@ test('a server that is down says so, is logged once, and is used again when it i
   await registry.discover();
   expect(registry.describe('market__pid').description).toMatch(down);
   await server.start();
-  const { now } = systemClock;
-  const later = vi.spyOn(systemClock, 'now').mockImplementation(() => ({ ...now(), mono: now().mono + 5000 }));
-  context.onTestFinished(() => later.mockRestore());
+  skipWait(context);
   await call('pid');
   expect(lines).toEqual([expect.stringMatching(down), 'info the MCP server "market" is back']);
+});
+
+test('a server that has hung once holds up no later run for long', async (context) => {
+  const { call, registry } = await open(context, { command: ['sh', '-c', 'cat >/dev/null'], timeout: '2s' });
+  await expect(call('pid')).rejects.toThrow('no answer within its "timeout" of 2s');
+  skipWait(context);
+  const order = [];
+  await Promise.all([call('pid').catch(() => order.push('call')), registry.discover().then(() => order.push('list'))]);
+  expect(order).toEqual(['list', 'call']);
+  expect(registry.describe('market__pid').description).toContain('no answer');
 });
 
 test('a wrong token is named', async (context) => {
@@ -132,7 +147,6 @@ test('a wrong token is named', async (context) => {
 test.for([
   [{ command: 'node server.js' }, 'there is no program "node server.js"; write "command" as a list'],
   [{ command: ['sh', '-c', 'read line; echo no licence >&2'] }, 'its last words were: no licence'],
-  [{ command: ['sh', '-c', 'cat >/dev/null'], timeout: '100ms' }, 'no answer within its "timeout" of 100ms'],
 ])('a program that does not serve is explained: %j', async ([entry, message], context) => {
   await expect((await open(context, entry)).call('pid')).rejects.toThrow(message);
 });
@@ -141,7 +155,7 @@ test.for([
   [{}, 'either "command" or "url"'],
   [{ command, url: 'http://127.0.0.1/mcp' }, 'either "command" or "url"'],
   [{ url: 'localhost:3001' }, 'expected a URL'],
-  [{ url: 'http://me:secret@127.0.0.1/mcp' }, 'keep the login out'],
+  [{ url: 'http://me:secret@127.0.0.1/mcp' }, 'keep secrets out'],
   [{ command, read_only_tools: undefined }, 'read_only_tools: this is required'],
   [{ command, read_only_tools: ['a.b', 'a_b'] }, '"market__a_b" is listed twice'],
   [{ command, read_only_tools: ['a'.repeat(60)] }, 'over 64'],
