@@ -14,7 +14,9 @@ export class Problems extends InvalidInput {
   readonly problems: readonly Problem[];
 
   constructor(problems: readonly Problem[]) {
-    super(problems.map(({ path, message }) => `${formatPath(path)}: ${message}`).join('\n'));
+    super(
+      problems.map(({ path, message }) => (path.length > 0 ? `${formatPath(path)}: ${message}` : message)).join('\n'),
+    );
     this.problems = problems;
   }
 }
