@@ -20,8 +20,11 @@ export type Period = {
 export type Day = { month: number; day: number };
 
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
-/** Typical weather years have no 29 February, so neither these years nor those after them do. */
-const YEARS = [2017, 2018, 2021, 2022, 2025, 2026, 2029, 2030, 2033, 2034, 2037, 2038, 2041, 2042];
+/**
+ * One for each weekday. Typical weather years have no 29 February, and EnergyPlus runs a day short from the December of
+ * a leap year, so the years on either side are common ones too.
+ */
+const YEARS = [2018, 2022, 2026, 2030, 2034, 2038, 2042];
 const COMMON_YEAR = 2017;
 export const DEFAULT_FROM = '07-15';
 

@@ -100,13 +100,17 @@ test('the real model controls a day of the Eco-Loop week', { timeout: 600_000 },
 });
 
 test('an agent learns across the new year, unscored, and a replay of its run gives the same figures', async (context) => {
-  const job = { ...(await cabinDay(context, OFFICE_HOURS)), from: '01-01', to: '01-01' };
-  const scenario = { learning_days: 1, limits: { resolution_c: 0.5 }, sensors: { noise_k: 0.3 } };
+  // 2 January is a Thursday in 2025, and from the end of a leap year such as 2024 EnergyPlus loses a day.
+  const model = `${OFFICE_HOURS}RunPeriod, Own, 1, 2, , 1, 2, , Thursday;`;
+  const job = { ...(await cabinDay(context, model)), from: '01-02', to: '01-02' };
+  const scenario = { learning_days: 2, limits: { resolution_c: 0.5 }, sensors: { noise_k: 0.3 } };
   const result = await run(context, job, { name: 'rule' }, { scenario });
-  expect(result).toMatchObject({ learning: { days: 1, from: '12-31' }, forecast: 'perfect', decisions: 95 });
+  expect(result).toMatchObject({ learning: { days: 2, from: '12-31' }, forecast: 'perfect', decisions: 95 });
   expect(result).toMatchObject({ electricity_kwh: expect.closeTo(48), zones: 2, controlled_zones: 1 });
   const writes = audited(result);
-  expect(new Set(writes.map(({ at }) => new Date(at).toISOString().slice(5, 10)))).toEqual(new Set(['12-31', '01-01']));
+  expect(new Set(writes.map(({ at }) => new Date(at).toISOString().slice(5, 10)))).toEqual(
+    new Set(['12-31', '01-01', '01-02']),
+  );
   expect(new Set(writes.map(({ point }) => point))).toEqual(new Set(['büro_1.heating', 'büro_1.cooling']));
   expect(writes.filter(({ applied }) => applied % 0.5 !== 0)).toEqual([]);
 
