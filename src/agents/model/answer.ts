@@ -13,7 +13,8 @@ export function numbersIn(texts: string[]): Set<string> {
 }
 
 export function answerRule(numbers: Set<string>): string {
-  const letter = String.raw`[^0-9\n{}]`;
+  // Square brackets hold what code adds to an answer.
+  const letter = String.raw`[^0-9\n{}\[\]]`;
   const opening = literal(ANSWER);
   if (numbers.size === 0) return `${opening} ${letter}+`;
   const number = oneOf([...numbers].map(literal));

@@ -2,7 +2,7 @@ import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
 import type { Message } from '../../core/model.ts';
 import { excerpt } from '../../core/parse.ts';
-import { ANSWER, inventedIn, numbersIn } from './answer.ts';
+import { inventedIn, numbersIn } from './answer.ts';
 import type { TalkerConfig } from './config.ts';
 import type { Errand } from './errand.ts';
 import { isFixed, render } from './template.ts';
@@ -29,13 +29,13 @@ export function messagesOf(exchanges: Exchanges): Message[] {
 export async function recallExchanges({ context, conversation }: Errand, limit: number): Promise<Exchanges> {
   if (conversation === undefined || limit === 0) return [];
   const memories = await context.recall({ kind: conversation, limit });
-  return memories.reverse().map(({ text, data }) => [text, ANSWER + String(data)]);
+  return memories.reverse().map(({ text, data }) => [text, String(data)]);
 }
 
-export async function rememberExchange({ context, conversation, request }: Errand, answer: string): Promise<void> {
+export async function rememberExchange({ context, conversation, request }: Errand, said: string): Promise<void> {
   if (conversation === undefined) return;
   await context
-    .remember({ kind: conversation, text: request, data: excerpt(answer, KEPT_ANSWER_CHARACTERS) })
+    .remember({ kind: conversation, text: request, data: excerpt(said, KEPT_ANSWER_CHARACTERS) })
     .catch((error) => context.log.warn(`the conversation was not saved: ${error}`));
 }
 
@@ -74,7 +74,7 @@ export class Dialogue {
   faultIn(answer: string): string | undefined {
     const invented = inventedIn(answer, this.numbers);
     if (invented !== undefined) return this.#errand.say.invented(invented);
-    return answer.trim() === '' ? this.#errand.say.unreadable : undefined;
+    return answer.trim() === '' || answer.includes('[') ? this.#errand.say.unreadable : undefined;
   }
 
   /** One step. `grammar` is made after the hook has run, since what that adds may be quoted too. */

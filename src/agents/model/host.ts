@@ -43,7 +43,8 @@ export async function host(errand: Errand, config: HostConfig): Promise<Reply> {
   const summary = sumsUp ? await sumUp(errand, config, runs) : undefined;
   const own = runs.length > 0 ? summary : said.slice(ANSWER.length);
   const answer = own === undefined ? joined(runs) : withChanges(own, changesOf(runs), isOrder, errand);
-  await rememberExchange(errand, answer);
+  // Shown a specialist's answer as its own, it would repeat that old reading instead of asking again.
+  await rememberExchange(errand, said);
   return { answer, runs };
 }
 

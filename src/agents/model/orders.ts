@@ -9,6 +9,7 @@ import { wordsOf } from './names.ts';
 
 /** Only where it opens a clause: "someone set it" is no order. */
 const VERB = /(?<=^|[,:] |\b(?:please|you|and|then|now) )(?:set|change|raise|lower|turn|switch|put)\b|把|将/;
+const WISH = /\b(?:set|make|adjust|increase|decrease|reduce|boost|start|stop|open|close|shut|enable|disable|(?:heat|warm|cool) (?:up|down|the))\b|调|打开|关闭/;
 const QUESTION = /^(?:is|are|was|were|did|does|has|have|wh\w+|how|should)\b|\bwhy\b|吗|为什么|谁/;
 const NEGATION = /\b(?:not|never|dont|except)\b|n['’]t\b|不要|别/;
 const CONDITION = /\b(?:if|when|whenever|unless|while|once|only|provided|long as|in case|otherwise)\b|如果|若|除非/;
@@ -36,6 +37,7 @@ export function ordersIn(
   const hasOtherSpan = (one: string): boolean => /\bfor\b|小时|分钟/.test(one.replace(HOLD, ''));
   const isClear =
     new Set(holds).size <= 1 && !sentences.some((one) => NEGATION.test(one) || LATER.test(one) || hasOtherSpan(one));
+  const known = subjectsOf(points, zones);
   const writes = sentences.flatMap((sentence) => {
     const order = sentence.slice(sentence.search(VERB)).replace(SWITCH_FIRST, '$1 $3 $2');
     let from = 0;
@@ -45,7 +47,7 @@ export function ordersIn(
       return subjects
         .filter((subject) => subject.trim() !== '')
         .map((subject) => {
-          const point = pointNamed(subject.replace(HOLD, ''), points, zones);
+          const point = pointNamed(subject.replace(HOLD, ''), known);
           const value = point === undefined ? undefined : targetOf(groups, unitOf(point));
           return point === undefined || value === undefined ? undefined : { point, value };
         });
@@ -54,7 +56,7 @@ export function ordersIn(
   // Half of what was ordered is not what was ordered.
   const isWhole = isClear && !writes.includes(undefined);
   return {
-    isOrder: sentences.length > 0,
+    isOrder: sentences.length > 0 || (WISH.test(text) && !QUESTION.test(text)),
     isConditional: CONDITION.test(text),
     writes: isWhole ? writes.flatMap((write) => write ?? []) : [],
     holdMs: holds[0],
@@ -69,23 +71,27 @@ function holdOf({ count = '', unit, zh, zhUnit }: Record<string, string | undefi
 const SUBJECT_FILLERS =
   /\b(?:set|change|raise|lower|turn|switch|put|the|in|of|up|down|back|then|also|zone|room|temperature|setpoint)\b|[把将的]|温度|设[置定]?|调[整高低]?/g;
 
-/** Every word must belong to the point, so that "lobby fan" is never taken for the lobby's only setpoint. */
-function pointNamed(subject: string, points: PointId[], zones: SiteFacts['zones']): PointId | undefined {
-  const said = wordsOf(subject);
-  const meant = wordsOf(subject.replace(SUBJECT_FILLERS, ' '));
-  const named = points.filter((point) => {
-    const [device = '', name = ''] = point.split(/\.(.*)/);
-    const roles = [...zones].flatMap(([id, zone]) =>
-      SIDES.flatMap((side) => (zone[side] === point ? { id, side } : [])),
-    );
-    const places = [device, ...roles.map(({ id }) => id)];
-    const own = wordsOf([name, ...places, ...roles.map(({ side }) => side)].join(' '));
-    const isPlaced = places.some((place) =>
-      wordsOf(place).every((word) => said.includes(word) || meant.includes(word)),
-    );
-    return isPlaced && meant.every((word) => own.includes(word));
+/** The words of its device and of each zone that it serves, and all words that may be said of it. */
+type Subject = { point: PointId; places: string[][]; words: Set<string> };
+
+function subjectsOf(points: PointId[], zones: SiteFacts['zones']): Subject[] {
+  const all = [...zones].flatMap(([id, zone]) => SIDES.map((side) => ({ id, side, point: zone[side] })));
+  const roles = Map.groupBy(all, ({ point }) => point);
+  return points.map((point) => {
+    const own = roles.get(point) ?? [];
+    const places = [point.slice(0, point.indexOf('.')), ...own.map(({ id }) => id)].map(wordsOf);
+    return { point, places, words: new Set([...wordsOf(point), ...places.flat(), ...own.map(({ side }) => side)]) };
   });
-  return named.length === 1 ? named[0] : undefined;
+}
+
+/** Every word must belong to the point, so that "lobby fan" is never taken for the lobby's only setpoint. */
+function pointNamed(text: string, subjects: Subject[]): PointId | undefined {
+  const meant = wordsOf(text.replace(SUBJECT_FILLERS, ' '));
+  const said = new Set([...wordsOf(text), ...meant]);
+  const [only, other] = subjects.filter(
+    ({ places, words }) => meant.every((word) => words.has(word)) && places.some((place) => place.every((word) => said.has(word))),
+  );
+  return other ? undefined : only?.point;
 }
 
 function targetOf(

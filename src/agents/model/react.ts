@@ -42,7 +42,7 @@ export async function react(errand: Errand, config: ReactConfig): Promise<Reply>
   const { text, output } = await loop(errand, dialogue, actions, config.return_directly);
   const changes = [...changesOf(runs), ...propose(errand, orders, chosen)];
   const answer = withChanges(text, changes, orders.isOrder, errand);
-  await rememberExchange(errand, answer);
+  await rememberExchange(errand, ANSWER + answer);
   return { answer, output, runs };
 }
 
