@@ -9,7 +9,8 @@ import { wordsOf } from './names.ts';
 
 /** Only where it opens a clause: "someone set it" is no order. */
 const VERB = /(?<=^|[,:] |\b(?:please|you|and|then|now) )(?:set|change|raise|lower|turn|switch|put)\b|把|将/;
-const WISH = /\b(?:set|make|adjust|increase|decrease|reduce|boost|start|stop|open|close|shut|enable|disable|(?:heat|warm|cool) (?:up|down|the))\b|调|打开|关闭/;
+const WISH =
+  /\b(?:set|make|adjust|increase|decrease|reduce|boost|start|stop|open|close|shut|enable|disable|(?:heat|warm|cool) (?:up|down|the))\b|调|打开|关闭/;
 const QUESTION = /^(?:is|are|was|were|did|does|has|have|wh\w+|how|should)\b|\bwhy\b|吗|为什么|谁/;
 const NEGATION = /\b(?:not|never|dont|except)\b|n['’]t\b|不要|别/;
 const CONDITION = /\b(?:if|when|whenever|unless|while|once|only|provided|long as|in case|otherwise)\b|如果|若|除非/;
@@ -89,7 +90,8 @@ function pointNamed(text: string, subjects: Subject[]): PointId | undefined {
   const meant = wordsOf(text.replace(SUBJECT_FILLERS, ' '));
   const said = new Set([...wordsOf(text), ...meant]);
   const [only, other] = subjects.filter(
-    ({ places, words }) => meant.every((word) => words.has(word)) && places.some((place) => place.every((word) => said.has(word))),
+    ({ places, words }) =>
+      meant.every((word) => words.has(word)) && places.some((place) => place.every((word) => said.has(word))),
   );
   return other ? undefined : only?.point;
 }

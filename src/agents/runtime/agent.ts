@@ -43,8 +43,6 @@ export type RunRequest = {
   signal?: AbortSignal;
   onEvent?(event: RunEvent): void;
   handOver?: HandOver;
-  /** Who asks, where that is a person or a client. */
-  caller?: Caller;
   /** Those whose rights bound this run, the outermost first. The runtime alone sets it. */
   above?: Caller[];
 };

@@ -81,7 +81,7 @@ export class AgentRunner {
     return running.catch(() => undefined);
   }
 
-  /** A run by hand. It rejects only where the run cannot begin, and does not wait out a back-off. */
+  /** A run by hand, for `writer` or `writer (user)`. It rejects only where it cannot begin, and waits out no back-off. */
   async trigger(by: string, request: RunRequest): Promise<RunReport> {
     const pool = this.#openPool();
     if (pool) return pool.trigger(by, request);
@@ -97,9 +97,10 @@ export class AgentRunner {
       throw new Failure(`${id} cannot run: ${this.problem ?? 'it has changed'}`);
     request.signal?.throwIfAborted();
 
-    const { caller } = request;
-    const isOrder = caller && agent.takesOrders && request.input !== undefined;
-    const run = new Run(this, this.#parts, { ...request, input, above: isOrder ? [caller] : request.above });
+    const [writer = by, user] = by.split(/ \((.*)\)$/s);
+    const isOrder = agent.takesOrders && request.input !== undefined;
+    const above = request.above ?? (isOrder ? [{ writer, user }] : []);
+    const run = new Run(this, this.#parts, { ...request, input, above });
     const leave = (): void => this.#jobs.cut(this.#say.cutShort.left);
     request.signal?.addEventListener('abort', leave);
     const running = this.#run(run, { kind: 'hand', detail: by });
