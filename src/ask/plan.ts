@@ -22,6 +22,10 @@ export type Doubt = { kind: 'unclear'; text: Text; isOpen?: boolean };
 export type Step =
   ({ kind: 'call' } & Call) | { kind: 'change'; change: Change } | Doubt | { kind: 'declined'; text: Text };
 
+export function isDoubt<Other extends object>(result: Other | Doubt): result is Doubt {
+  return 'kind' in result && result.kind === 'unclear';
+}
+
 export function unclear(en: string, zh: string, isOpen = false): Doubt {
   return { kind: 'unclear', text: { en, zh }, isOpen };
 }

@@ -9,12 +9,12 @@ import { resultLines } from './answer/results.ts';
 import type { Voice } from './answer/voice.ts';
 import { type Call, type Change, type OutputOf, type Step, type ToolName, unclear } from './plan.ts';
 import type { Catalogue } from './understand/catalogue.ts';
-import { aboutOf } from './understand/changes.ts';
 import { clausesOf } from './understand/clauses.ts';
 import { type Interpretation, interpret, type Setting, type Thread, topicIn } from './understand/interpret.ts';
 import { LOW } from './understand/questions.ts';
 import { tidy } from './understand/spelling.ts';
 import { topicOf } from './understand/subjects.ts';
+import { aboutOf } from './understand/targets.ts';
 
 const MOST_STEPS = 4;
 

@@ -312,6 +312,156 @@ requests:
       "大厅温度是多少，有没有报警": read lobby.temperature; alarms
       "what was the peak load yesterday and when": read max:meter.power@yesterday
       "what were the highest and lowest lobby temperatures yesterday": (read summary:lobby.temperature@yesterday|read max:lobby.temperature@yesterday min:lobby.temperature@yesterday)
+    mixed:
+      "How's the temp in the pharmacy doing?": (read pharmacy.temperature|zone pharmacy|read summary:pharmacy.temperature@24h)
+      "what's ward A at right now": read ward-a.temperature
+      "Quick check: fridge temp OK?": read fridge.temperature
+      "are we exporting": (read meter.energy_export|read meter.power)
+      "what's L1 doing": read meter.(voltage_l1 meter.current_l1 meter.power_l1|power_l1)
+      "three phase currents please": read meter.current_l1 meter.current_l2 meter.current_l3
+      "what's the power on each phase": read meter.power_l1 meter.power_l2 meter.power_l3
+      "kvar?": read meter.reactive_power
+      "meter reading": (read meter.energy_import|read meter.*)
+      "Is the PV generating": read pv.power
+      "is the heat pump running": read heat_pump.(power|inhibit)
+      "how hard is the heat pump working": read heat_pump.power
+      "lab RH%": read lab.humidity
+      "what is the cooling set point of the office": read office.cooling
+      "what's the lab's heating setpoint at the minute": read lab.heating
+      "Temperature in Zone #1?": read zone1.temperature
+      "zone-2 temp": read zone2.temperature
+      "temperature of zones 1 and 2": read zone1.temperature zone2.temperature
+      "Are the wards warm enough": (comfort|read ward-a.temperature ward-b.temperature)
+      "how many kWh have we imported this week": read total:meter.energy_import@this_week
+      "What was the highest temperature recorded in the kitchen in the last 24 hours?": read max:kitchen.temperature@24h
+      "has the fridge gone over 8 degrees this week": read (max|summary):fridge.temperature@this_week
+      "On Tuesday, what was the average load?": read mean:meter.power@tuesday
+      "minimum voltage on L2 last week": read min:meter.voltage_l2@last_week
+      "how much gas last month": read total:gas_meter.volume@february
+      "demand over the past seven days": read (summary|max):meter.power@7d
+      "what was the peak between monday and wednesday": read max:meter.power@2027-03-08T00:00/2027-03-11T00:00
+      "peak on march 3rd": read max:meter.power@mar3
+      "worst co2 in the office yesterday": read max:office.co2@yesterday
+      "what was it like in the waiting room at 9 this morning": read mean:waiting-room.temperature@2027-03-11T09:00/2027-03-11T09:15
+      "when did the lobby last reach 22": (read max:lobby.temperature@24h|none)
+      "The nurses in ward B are cold, any idea why?": zone ward-b
+      "why does the kitchen keep getting hot": zone kitchen
+      "Why is it only 18 in ward b when it's set to 21?": zone ward-b
+      "Why is the heating off in the lab": (zone lab|point lab.heating)
+      "what happened to the lobby setpoint": (point lobby.setpoint|changes lobby.setpoint @24h)
+      "who overrode the water heater": point water_heater.relay
+      "how long is the lobby held for": (point lobby.setpoint|holds)
+      "Is the lobby in manual?": (point lobby.setpoint|holds)
+      "how far can I turn the kitchen down": limits kitchen.setpoint
+      "what values can the office cooling take": limits office.cooling
+      "any alarms overnight?": alarms
+      "any problems this morning": (status|alarms)
+      "is the lab thermostat online": status
+      "are there any stale points": status
+      "what mode are we in": status
+      "which zones need heating": comfort
+      "which zones are below setpoint": comfort
+      "Which rooms are below 19 degrees?": (comfort|rank lowest $zones)
+      "where's the highest co2": rank highest office.co2 lab.co2
+      "three coldest rooms": rank lowest $zones
+      "which phase has the most current": rank highest meter.current_l*
+      "what's using the most power": rank highest water_heater.power pv.power heat_pump.power
+      "Please set Ward A's temperature to 22.5 degrees Celsius for the next two hours": set ward-a.setpoint=22.5 2h
+      "turn the pharmacy thermostat down to 19": set pharmacy.setpoint=19
+      "zone one down two": set zone1.setpoint=19
+      "up the lobby by 1": set lobby.setpoint=22
+      "lobby setpoint -> 20": set lobby.setpoint=20
+      "Put the waiting room on 23 for an hour would you": set waiting-room.setpoint=23 1h
+      "drop the lab's cooling setpoint to 24 till 4pm": set lab.cooling=24 330m
+      "set meeting room one to 70 degrees F": set meeting-room-1.setpoint=21.1
+      "Can we get the kitchen down to 19 for a couple of hours?": set kitchen.setpoint=19 2h
+      "it's too hot in zone 2, cool it down by 2 degrees": set zone2.setpoint=19
+      "I'm cold in the back office, add a degree": set back-office.setpoint=22
+      "extract fan off for half an hour": set extract_fan.run=false 30m
+      "turn the water heater back on": set water_heater.relay=true
+      "set the lobby back to 21": set lobby.setpoint=21
+      "Release the hold on zone 2": release zone2.setpoint
+      "lobby override off": release lobby.setpoint
+      "turn off the override in the kitchen": release kitchen.setpoint
+      "end the boost in ward a": release ward-a.setpoint
+      "resume the schedule in the pharmacy": release pharmacy.setpoint
+      "switch the water heater to auto": release water_heater.relay
+      "turn off the hold on the water heater": release water_heater.relay
+      "turn off manual control of the extract fan": release extract_fan.run
+      "stop the override on the extract fan": release extract_fan.run
+      "release all overrides": none
+      "heat ward b up to 23 degrees": set ward-b.setpoint=23
+      "set the heating in the lab at 21": set lab.heating=21
+      "lobby should be 2 degrees lower": set lobby.setpoint=19
+      "lobby needs to be 22": set lobby.setpoint=22
+      "the lobby needs to go up by 2": set lobby.setpoint=23
+      "the lobby should not be 25": none
+      "the water heater should be off": (none|set water_heater.relay=false|point water_heater.relay)
+      "water heater is off": (none|point water_heater.relay|read water_heater.relay)
+      "water heater still on": (none|point water_heater.relay|read water_heater.relay)
+      "extract fan switched off": (none|point extract_fan.run|read extract_fan.run)
+      "set the lobby to 22?": (set lobby.setpoint=22|none)
+      "lobby set to 22": (set lobby.setpoint=22|none)
+      "let me know if the lobby is 22": (none|read lobby.temperature)
+      "get me the lobby at 10": (none|read lobby.temperature)
+      "keep an eye on the water heater": (none|read water_heater.relay water_heater.power)
+      "hold on, what's the lobby at": read lobby.temperature
+      "put the lobby temperature on a graph": read summary:lobby.temperature@24h
+      "run a report on the water heater": (none|read water_heater.relay water_heater.power)
+      "try the water heater": none
+      "power on the water heater?": (none|read water_heater.power|set water_heater.relay=true)
+      "water heater power": read water_heater.power
+      "update me on the extract fan": read extract_fan.run
+      "get the state on the extract fan": read extract_fan.run
+      "bring up zone 2": (none|read zone2.temperature)
+      "bring up meeting room 2 for 3 days": (none|read summary:meeting-room-2.temperature@2027-03-08T10:30/2027-03-11T10:30)
+      "lobby temperature 24h": read summary:lobby.temperature@24h
+      "lobby temperature at 10": (none|read mean:lobby.temperature@2027-03-11T10:00/2027-03-11T10:15|read lobby.temperature)
+      "lobby last 20": none
+      "give me the lobby temp to 1 decimal": (none|read lobby.temperature)
+      "Which is colder right now, ward A or ward B, and by how many degrees?": (compare|rank lowest) ward-a.temperature ward-b.temperature
+      "Was yesterday's peak lower than Tuesday's?": compare max:meter.power@yesterday max:meter.power@tuesday
+      "is the heat pump using more than the water heater": compare heat_pump.power water_heater.power
+      "How does the lab compare to the office": compare lab.temperature office.temperature
+      "what's the setpoint in whichever room is coldest": rank lowest $zones; read ward-b.setpoint
+      "Tell me which zone is hottest and who last changed it": rank highest $zones; point kitchen.setpoint
+      "How many degrees is ward b short of its target?": compare ward-b.temperature ward-b.setpoint
+      "Are we generating more than we're using?": compare pv.power meter.power
+      "has consumption gone up since last week": (compare total:meter.energy_import@this_week total:meter.energy_import@last_week|none)
+      "is the lobby colder than outside? if so why": compare lobby.temperature meter.outdoor; zone lobby
+      "Give me the lab temp and tell me if there are alarms": read lab.temperature; alarms
+      "Of the lobby, kitchen and pharmacy, which is warmest?": rank highest lobby.temperature kitchen.temperature pharmacy.temperature
+      "average temperature yesterday in the coldest zone": rank lowest $zones; read mean:ward-b.temperature@yesterday
+      "一号会议室温度多少": read meeting-room-1.temperature
+      "区域2的温度": read zone2.temperature
+      "办公室二氧化碳浓度高吗": read office.co2
+      "药房比厨房冷多少": compare pharmacy.temperature kitchen.temperature
+      "把候诊室调暖和一点，23度": (set waiting-room.setpoint=23|none)
+      "热水器关掉半小时": set water_heater.relay=false 30m
+      "请把2号会议室的温度设定为20摄氏度，时长1小时": set meeting-room-2.setpoint=20 1h
+      "办公室制冷温度改到25": set office.cooling=25
+      "这周的最高负荷出现在什么时候": read max:meter.power@this_week
+      "上个月用电多少": read total:meter.energy_import@february
+      "今天的用电量比昨天多吗": compare total:meter.energy_import@today total:meter.energy_import@yesterday
+      "最热的房间是哪个，设定值多少": rank highest $zones; read kitchen.setpoint
+      "系统运行是否正常": status
+      "查看最近的操作记录": changes @24h
+      "大厅温度上限是多少": limits lobby.setpoint
+      "为什么实验室这么热呢": zone lab
+      "大厅温度怎么样": (read lobby.temperature|zone lobby)
+      "功率因数是多少": read meter.power_factor
+      "大厅不用调到25度": none
+      "大厅已经调到25度了": (none|point lobby.setpoint|read lobby.setpoint|zone lobby)
+      "刚才把大厅调到了25度": (none|point lobby.setpoint|read lobby.setpoint|zone lobby)
+      "要不要把大厅调到25度": (none|limits lobby.setpoint)
+      "大厅现在25度": (none|zone lobby|read lobby.temperature)
+      "大厅有25度": (none|zone lobby|read lobby.temperature)
+      "是否把大厅调到25度": (none|read lobby.setpoint|limits lobby.setpoint)
+      "大厅温度降到18度了": (none|zone lobby|read lobby.temperature)
+      "一小时后把大厅调到22度": none
+      "把大厅调到22度吗？": (none|set lobby.setpoint=22)
+      "热水器开着吗": read water_heater.relay
+      "热水器没关": (none|point water_heater.relay|read water_heater.relay)
   campus:
     reading:
       "floor 2 zone 7 temperature": read bms.F2_Z07_ZoneTemp

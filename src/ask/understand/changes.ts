@@ -1,182 +1,25 @@
-// Turns an order into writes. Every doubt here ends in a question: a wrong change is worse than none.
-import { formatValue, type PointId, type Value } from '../../core/point.ts';
-import { conversion, standardUnit } from '../../core/units.ts';
-import { without } from '../../language/words.ts';
-import { type Change, type Doubt, unclear } from '../plan.ts';
+import { type Doubt, isDoubt, unclear } from '../plan.ts';
 import type { Entry } from './catalogue.ts';
-import { bestNamed, isFullyNamed, type Match, plainest, quantityWords, type Word, wordsIn } from './names.ts';
-import { type Amount, amountsIn, asOrder, holdOf, switchIn } from './orders.ts';
+import { isFullyNamed, quantityWords, wordsIn } from './names.ts';
+import { numeric, type Present, WHAT_TO } from './numbers.ts';
+import { amountsIn, asOrder, holdOf, switchIn } from './orders.ts';
 import { type Planned, type Question, whichOf } from './questions.ts';
-import { subjectsOf, topicOf } from './subjects.ts';
-import { HINTS, OF_ORDERS } from './vocabulary.ts';
-
-export type Present = (point: PointId) => Value | undefined;
-type Write = Extract<Change, { action: 'set' }>['writes'][number];
-type Target = { entry: Entry; found: Match };
+import { topicOf } from './subjects.ts';
+import { aboutOf, candidatesOf, each, groupsOf, single, type Write } from './targets.ts';
 
 const MOST_WRITES = 100;
-/** No room is kept this warm in °C, so a bare number above it is in °F. */
-const MOST_CELSIUS = 45;
-const LEAST_CELSIUS = 8;
-/** Whoever says "turn the lobby up 23" does not mean a step. */
-const MOST_STEP = 10;
-const WHAT_TO = unclear('To what value, or by how much?', '要设为多少，或者调整多少？', true);
-const WHICH = unclear('Which zone, device or point should be changed?', '要更改哪个区域、设备或点位？', true);
 const GENERIC = /^(?:state|power|on|control|output|status|setpoint|start)$/;
-/** "Open the bar at 5" sets no temperature. */
-const NOT_OF_HEAT = /^(?:open (?=the)|close|shut|start|stop|move|add|give)\b/;
-/** These add nothing to a point that is already found. The "heat" of a zone that only cools would. */
-const IDLE_HINT = /^(?:temperature|setpoint|thermostat|state|position|percent|current)$/;
 const RELEASES =
   /\b(?:release|relinquish|undo|revert|cancel|clear|remove|end|restore|resume|reset|back|auto\w*|overrides?|holds?|let)\b/;
+const RELEASE_OR_NOT = unclear(
+  'Should a hold end? Then say "release", and what.',
+  '是要取消保持吗？请说明释放哪个点位。',
+);
 const INVERTED = /^(?:disabled?|inhibit|lockout|lock|off|stop|not|no|bypass|block|pause)$/;
 
-function isDoubt<Other extends object>(result: Other | Doubt): result is Doubt {
-  return 'kind' in result && result.kind === 'unclear';
-}
-
-/** Every point that an order may be about, in groups of which each must come to one point. */
-function groupsOf(text: string, question: Question, fits: (entry: Entry) => boolean): Match[] | Doubt {
-  const { catalogue, topic } = question;
-  const words = wordsIn(
-    text
-      .replace(/,/g, ' and ')
-      .replace(/^(?:limit|open|close|run|start|stop|switch|enable|speed|heat|cool|warm|set)\b(?! ?point)/, ''),
-    catalogue,
-  );
-  const among = catalogue.entries.filter((entry) => (entry.limit || entry.writable) && fits(entry));
-  const subjects = among.length === 0 ? [] : subjectsOf(words, { among, catalogue, topic });
-  if (isDoubt(subjects)) return subjects;
-  const odd = oddWord(
-    words,
-    subjects.flatMap(({ used }) => used),
-  );
-  if (odd)
-    return unclear(
-      `I do not know what "${odd.text}" refers to here. Which point should be changed?`,
-      `我不清楚“${odd.text}”指什么。要更改哪个点位？`,
-    );
-  if (subjects.length === 0) return WHICH;
-  if (!/\b(?:all|every|each|both|everywhere)\b/.test(text)) return subjects;
-  return subjects.flatMap((found) =>
-    [...Map.groupBy(bestNamed(found), ({ zone, device }) => zone ?? device).values()].map((entries) => ({
-      entries,
-      used: found.used,
-    })),
-  );
-}
-
-/** Every word of an order must be accounted for: "at sunset", "remind me" and "the back office" each change it. */
-function oddWord(words: Word[], used: Word[]): Word | undefined {
-  return words.find((word, index) => {
-    if (used.includes(word) || word.kind === 'needed') return false;
-    if (HINTS.has(word.text)) return !IDLE_HINT.test(word.meaning.join());
-    const isInName = words[index - 1]?.text === 'the' && used.includes(words[index + 1] ?? word);
-    return isInName ? !/^(?:entire|manual|override|hold|lease|current)$/.test(word.text) : !OF_ORDERS.has(word.text);
-  });
-}
-
-/** A zone's own setpoints come before its other points. Else the words must leave one point, in one place. */
-function candidatesOf(found: Match): Entry[] {
-  const named = bestNamed(found);
-  const sides = named.filter(({ role }) => role === 'heating' || role === 'cooling');
-  if (sides.length > 0) return sides;
-  const isOnePlace = new Set(named.map(({ zone, device }) => zone ?? device)).size === 1;
-  return isOnePlace && quantityWords(found).length > 0 ? plainest(found) : named;
-}
-
-/** Of heating and cooling: the one whose range holds the value, or else the one that is at work and is nearer to it. */
-function sideOf(sides: Entry[], amount: Amount, question: Question, present: Present): Entry | undefined {
-  const [a, b, third] = sides;
-  if (!a?.role || !b?.role || third || a.zone !== b.zone) return b ? undefined : a;
-  const nearest = (to: Value | undefined): Entry | undefined => {
-    const [fromA, fromB] = [a, b].map(({ id }) => Math.abs(Number(present(id)) - Number(to)));
-    return Number(fromA) < Number(fromB) ? a : Number(fromB) < Number(fromA) ? b : undefined;
-  };
-  const [verb] = /^(?:heat|cool)\b/.exec(asOrder(question.text) ?? '') ?? [];
-  if (verb && !amount.by) return sides.find(({ role }) => role?.startsWith(verb));
-  const working = nearest(present(question.catalogue.zones.get(a.zone ?? '')?.temperature ?? ''));
-  if (amount.by) return working;
-  const write = writeOf(a, amount, present);
-  const value = isDoubt(write) ? Number.NaN : Number(write.value);
-  const [only, other] = sides.filter(
-    ({ limit }) => limit && value >= (limit.min ?? value) && value <= (limit.max ?? value),
-  );
-  if (only && !other) return only;
-  return !only ? nearest(value) : working === nearest(value) ? working : undefined;
-}
-
-function writeOf({ id, unit, role, meanings }: Entry, amount: Amount, present: Present): Write | Doubt {
-  const own = standardUnit(unit ?? (role ? 'degC' : ''));
-  const isTemperature = own.startsWith('deg') || (own === '' && meanings.has('temperature'));
-  const isFahrenheit = role && !amount.by && amount.value > MOST_CELSIUS && (amount.unit ?? 'deg') === 'deg';
-  const isOwn =
-    amount.unit === undefined ||
-    (isTemperature && (amount.unit === 'deg' || (amount.unit === 'K' && amount.by && own === 'degC')));
-  const given = isFahrenheit ? 'degF' : isOwn ? own : (amount.unit ?? own);
-  const change = own === '' && given === '%' ? { scale: 1, offset: 0 } : conversion(given, own);
-  if (!change) {
-    return unclear(
-      `${id} is not in that unit. What value should it have${unit ? `, in ${unit}` : ''}?`,
-      `${id} 不是这个单位。要设为多少？`,
-    );
-  }
-  if (role && amount.by && amount.value > MOST_STEP) {
-    return unclear(`To ${amount.value}, or by ${amount.value}? Say it again with "to".`, '请说明要设为多少。');
-  }
-  if (Number.isNaN(amount.value) || (amount.by && amount.value <= 0))
-    return unclear('Up or down?', '调高还是调低？', true);
-  const start = amount.by ? present(id) : change.offset;
-  if (typeof start !== 'number') {
-    return unclear(`${id} has no good reading to start from. To what value?`, `${id} 当前没有有效读数。要设为多少？`);
-  }
-  const exact = start + (amount.by ?? 1) * amount.value * change.scale;
-  if (given === own) return { point: id, value: Number(exact.toPrecision(12)) };
-  const typed = `${amount.by ? (amount.by > 0 ? '+' : '-') : ''}${formatValue(amount.value, given)}`;
-  return { point: id, value: Number(isTemperature ? exact.toFixed(1) : exact.toPrecision(12)), typed };
-}
-
-function numeric(text: string, amount: Amount, question: Question, present: Present): Write[] | Doubt {
-  const fits = ({ type, unit, role }: Entry): boolean =>
-    type === 'number' &&
-    (amount.unit === undefined ||
-      !unit ||
-      (amount.unit.startsWith('deg') || amount.unit === 'K'
-        ? unit.startsWith('deg') || role !== undefined
-        : conversion(amount.unit, unit) !== undefined));
-  const groups = groupsOf(without(text, [amount]), question, fits);
-  if (isDoubt(groups)) return groups;
-  // To turn an air conditioner up is to turn its setpoint down, for some.
-  if (amount.by && /\b(?:ac|a\/c|air ?con\w*)\b/.test(text) && !/\bset ?point|warmer|cooler|colder/.test(text))
-    return WHAT_TO;
-  return each(groups, (found) => {
-    const candidates = candidatesOf(found);
-    // No zone is kept below freezing, so "lab -1" is a step.
-    const isStepDown = amount.value < 0 && !amount.isTarget && !amount.by && candidates.every(({ role }) => role);
-    const meant: Amount = isStepDown ? { ...amount, value: -amount.value, by: -1 } : amount;
-    const entry = sideOf(candidates, meant, question, present);
-    // "Set it back 2 degrees" does not ask for frost, and "flats 11 to 14" may be a range.
-    const isTooLow = entry?.role && !meant.by && !meant.isTarget && meant.value < LEAST_CELSIUS;
-    if (isTooLow || /[a-z]s \d+ to ¤/.test(without(text, [amount]))) return WHAT_TO;
-    const isOfSomethingElse =
-      entry?.role && !amount.unit && quantityWords(found).length === 0 && NOT_OF_HEAT.test(text);
-    if (isOfSomethingElse) return whichOf(candidates);
-    return entry ? writeOf(entry, meant, present) : whichOf(candidates);
-  });
-}
-
-function each(groups: Match[], plan: (found: Match) => Write | Doubt): Write[] | Doubt {
-  const results = groups.map(plan);
-  return results.find(isDoubt) ?? (results as Write[]);
-}
-
-function single(found: Match): Target | Doubt {
-  const candidates = candidatesOf(found);
-  const [entry, other] = candidates;
-  return entry && !other ? { entry, found } : whichOf(candidates);
-}
-
 function switched(text: string, wish: boolean | 'open' | 'close', question: Question): Write[] | Doubt {
+  // "Off" may be said of the hold, and not of the plant.
+  if (wish === false && /. (?:override|hold|manual|lease|agent|control)\b/.test(text)) return RELEASE_OR_NOT;
   const groups = groupsOf(text, question, ({ type }) => type === 'boolean');
   if (isDoubt(groups)) return groups;
   return each(groups, (found) => {
@@ -271,11 +114,7 @@ export function planSet(question: Question, present: Present): Planned {
 }
 
 export function planRelease(question: Question): Planned {
-  if (!RELEASES.test(question.text)) {
-    return {
-      step: unclear('Should a hold end? Then say "release", and what.', '是要取消保持吗？请说明释放哪个点位。'),
-    };
-  }
+  if (!RELEASES.test(question.text)) return { step: RELEASE_OR_NOT };
   const hold = holdOf(question.text, question.now);
   if ('kind' in hold) return { step: hold };
   const groups = groupsOf(
@@ -295,16 +134,4 @@ export function planRelease(question: Question): Planned {
   const points = groups.flatMap(candidatesOf).map(({ id }) => id);
   if (vague || points.length > MOST_WRITES) return { step: whichOf(groups.flatMap(candidatesOf)) };
   return { step: { kind: 'change', change: { action: 'release', points } }, about: groups.at(-1) };
-}
-
-/** A point's zone or device, for a later "it". */
-export function aboutOf(
-  point: PointId | undefined,
-  { catalogue }: Pick<Question, 'catalogue'>,
-  quantity: Word[] = [],
-): Match | undefined {
-  const entry = catalogue.byId.get(point?.toLowerCase() ?? '');
-  if (!entry) return undefined;
-  const place = wordsIn(entry.zone ?? entry.device, catalogue).map((word): Word => ({ ...word, kind: 'needed' }));
-  return { entries: [entry], used: [...place, ...quantity] };
 }

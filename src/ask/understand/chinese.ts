@@ -3,13 +3,13 @@
 
 /** `english: 词 词`. Of the words joined by `|`, the one that the site's names use is taken. */
 const GLOSSARY = `
-  lobby|hall|foyer|atrium|reception: 大厅 大堂 门厅; reception|lobby: 前台 接待处 接待区; office: 办公室 办公区; lab|laboratory: 实验室;
+  lobby|foyer|hall: 大厅 大堂 门厅; reception: 前台 接待处 接待区; office: 办公室 办公区; lab|laboratory: 实验室;
   meeting|conference|boardroom: 会议室; boardroom: 董事会议室; library: 图书馆 图书室 阅览室; gym|gymnasium|sports: 体育馆 健身房;
-  cafeteria|canteen|cafe|restaurant|dining: 食堂 餐厅 咖啡厅; kitchen: 厨房; warehouse|store|storage: 仓库 库房 储藏室;
-  server|data: 机房 服务器机房 服务器室 数据中心; classroom|class: 教室; corridor|hallway: 走廊; workshop|shop: 车间; basement: 地下室;
-  garage|parking: 车库 停车场; pool: 游泳池 泳池; staff: 员工室 教师休息室 员工休息室; lounge|break: 休息室; auditorium: 礼堂 报告厅;
+  cafeteria|canteen|cafe|restaurant|dining: 食堂 餐厅 咖啡厅; kitchen: 厨房; warehouse|storage|storeroom: 仓库 库房 储藏室;
+  server|data: 机房 服务器机房 服务器室 数据中心; classroom|class: 教室; corridor|hallway: 走廊; workshop: 车间; basement: 地下室;
+  garage|parking: 车库 停车场; pool: 游泳池 泳池; staff: 员工室 教师休息室 员工休息室; lounge: 休息室; auditorium: 礼堂 报告厅;
   ward: 病房; pharmacy: 药房; bedroom: 卧室; living: 客厅; atrium: 中庭; roof: 屋顶 楼顶; archive: 档案室; studio: 工作室; core: 核心区;
-  showroom|gallery: 展厅; shop|store|retail: 商店; east: 东 东侧 东边; west: 西 西侧 西边; south: 南 南侧 南边; north: 北 北侧 北边; wing: 翼 翼楼;
+  showroom|gallery: 展厅; shop|retail: 商店; east: 东 东侧 东边; west: 西 西侧 西边; south: 南 南侧 南边; north: 北 北侧 北边; wing: 翼 翼楼;
   zone: 区 区域 分区; room: 房间 室 房 屋; floor: 楼层 层 楼; building: 大楼 整栋楼 全楼 建筑 楼里 全站; main: 总; main meter: 总表 总电表;
   meter: 电表; grid: 电网 市电; ahu: 空调机组 空调箱 空气处理机组 新风机组; chiller: 冷机 冷水机组 冷水机 制冷机 冷冻机; boiler: 锅炉;
   pump: 水泵 泵; fan: 风机 风扇; damper: 风阀; valve: 阀门 水阀 阀; battery: 电池 储能; solar: 光伏 太阳能; inverter: 逆变器;
@@ -28,7 +28,7 @@ const GLOSSARY = `
   set to: 弄到 弄成 变成 设在 调在 保持在 控制在 设为 设成 设到 设置为 设置成 设置到 设定为 设定到 设定成 设定在 调到 调成 调为 调至 调整到 调整为 调节到 改成 改为 改到 开到; set: 设置 调整 调节 调;
   raise to: 升温到 加热到 提升到 上调到 升到 升至 调高到 提高到 升高到; lower to: 降温到 下调到 降到 降至 调低到 降低到; limit to: 限制在 限制到 限制为;
   raise by: 升温 调升 调大 加大 提升 调高 提高 升高 上调 增加 加 升; lower by: 降温 调小 减小 调低 降低 下调 减少 减 降; turn on: 打开 开启 启动 启用 开; turn off: 关闭 关掉 关上 停止 停掉 停用 关 停;
-  release: 释放 取消 解除 撤销; back to auto: 恢复自动控制 恢复自动模式 切回自动 恢复自动 恢复默认 恢复正常 改回自动 交还; override: 手动 覆盖 强制 手动设定 手动控制; for: 保持 持续 维持; until: 直到;
+  release: 释放 取消 解除 撤销; back to auto: 恢复自动控制 恢复自动模式 切回自动 恢复自动 恢复默认 恢复正常 改回自动 交还; override: 手动 覆盖 强制 手动设定 手动控制; for: 时长 为期 保持 持续 维持; until: 直到;
   why: 为什么 为啥 为何 怎么 原因 怎么回事; who: 谁; which: 哪个 哪一个 哪间 哪些 哪台 哪; where: 哪里 哪儿; what: 多少 什么 是多少 几; when: 什么时候 几点 何时;
   how is: 怎么样 如何 怎样; any: 有没有 有无 是否有; is: 是否 是不是; show: 查看 查询 显示 看看 看一下 查一下 告诉我 查; list: 列出 有哪些; its: 它的 其; it: 它 那里;
   and: 和 与 跟 及 以及 并且 并; or: 还是 或者 或; then: 然后 再; also: 另外 还有; than: 比; compare: 比较 对比 相比; difference: 差 相差 差多少 差值; temperature difference: 温差;
@@ -81,33 +81,39 @@ export function isChinese(text: string): boolean {
 
 export function gloss(text: string, isName: (word: string) => boolean): string {
   if (!isChinese(text)) return text;
-  return text
-    .replace(/./gu, (character) => SIMPLIFIED.get(character) ?? character)
-    .replace(/^(?:你|请问)?(?:能不能|可不可以|能否|能|可以)(?=帮|把|将)(.*?)吗?\??$/, 'please $1')
-    .replace(/(?<=^|[,?。])([^,?。]*[了过着](?:吗|没有?))/g, 'is $1')
-    .replace(/([冷热高低开关])不\1/g, '是否$1')
-    .replace(/(\d+)号[和与跟](\d+)号/g, '$1和$2号')
-    .replace(NUMERAL, inDigits)
-    .replace(/百分之([\d.]+)/g, '$1%')
-    .replace(/华氏([\d.]+)度/g, '$1°f')
-    .replace(/零下(?=\d)/g, '-')
-    .replace(/(\d+)个半(?=小时)/g, '$1.5')
-    .replace(/(\d+)度半/g, '$1.5度')
-    .replace(/半度/g, '0.5度')
-    .replace(/(\d+)月(\d+)[日号]/g, (_, month: string, day: string) => ` ${MONTHS[Number(month) - 1]} ${day} `)
-    .replace(/(到)?(早上|上午|凌晨|下午|晚上)?(\d+)点(半|\d+)?[分钟]?/g, (_, until, half = '', hour, rest = '00') => {
-      const suffix = /下午|晚上/.test(half) ? 'pm' : half && 'am';
-      return ` ${until ? 'until' : 'at'} ${hour}:${rest === '半' ? 30 : rest.padStart(2, '0')}${suffix} `;
-    })
-    .replace(/^(?:那么?)?(.{1,8})呢[??]?$/, 'what about $1')
-    .replace(/(\d+)号/g, '#$1# ')
-    .replace(WORD, (word) => {
-      const choices = ENGLISH.get(word)?.split('|') ?? [];
-      return ` ${choices.find(isName) ?? choices[0]} `;
-    })
-    .replace(/ +/g, ' ')
-    .replace(/#(\d+)# (\S+)/g, '$2 $1')
-    .replace(new RegExp(`(?<!(?:${PLACES}) |[\\w.])(\\d+) (${PLACES})\\b`, 'g'), '$2 $1');
+  return (
+    text
+      .replace(/./gu, (character) => SIMPLIFIED.get(character) ?? character)
+      .replace(/^(?:你|请问)?(?:能不能|可不可以|能否|能|可以)(?=帮|把|将)(.*?)吗?\??$/, 'please $1')
+      .replace(/(?<=^|[,?。])([^,?。]*[了过着](?:吗|没有?))/g, 'is $1')
+      .replace(/([冷热高低开关])不\1/g, '是否$1')
+      .replace(/(\d+)号[和与跟](\d+)号/g, '$1和$2号')
+      .replace(/([哪吗][^,]*|多少),(?=[^,]*(?:多少|几度|为什么|谁))/g, '$1? ')
+      .replace(NUMERAL, inDigits)
+      // These tell how things are, and order nothing.
+      .replace(/(现在|目前|只有|有|才|都)(?=[\d.]+度)/g, ' is ')
+      .replace(/已经|刚才|刚刚|(?=[升降到][^,把]*\d度了(?!吗))/g, ' was ')
+      .replace(/百分之([\d.]+)/g, '$1%')
+      .replace(/华氏([\d.]+)度/g, '$1°f')
+      .replace(/零下(?=\d)/g, '-')
+      .replace(/(\d+)个半(?=小时)/g, '$1.5')
+      .replace(/(\d+)度半/g, '$1.5度')
+      .replace(/半度/g, '0.5度')
+      .replace(/(\d+)月(\d+)[日号]/g, (_, month: string, day: string) => ` ${MONTHS[Number(month) - 1]} ${day} `)
+      .replace(/(到)?(早上|上午|凌晨|下午|晚上)?(\d+)点(半|\d+)?[分钟]?/g, (_, until, half = '', hour, rest = '00') => {
+        const suffix = /下午|晚上/.test(half) ? 'pm' : half && 'am';
+        return ` ${until ? 'until' : 'at'} ${hour}:${rest === '半' ? 30 : rest.padStart(2, '0')}${suffix} `;
+      })
+      .replace(/^(?:那么?)?(.{1,8})呢[??]?$/, 'what about $1')
+      .replace(/(\d+)号/g, '#$1# ')
+      .replace(WORD, (word) => {
+        const choices = ENGLISH.get(word)?.split('|') ?? [];
+        return ` ${choices.find(isName) ?? choices[0]} `;
+      })
+      .replace(/ +/g, ' ')
+      .replace(/#(\d+)# (\S+)/g, '$2 $1')
+      .replace(new RegExp(`(?<!(?:${PLACES}) |[\\w.])(\\d+) (${PLACES})\\b`, 'g'), '$2 $1')
+  );
 }
 
 function inDigits(numeral: string): string {

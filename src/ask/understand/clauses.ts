@@ -8,9 +8,9 @@ export const CHANGE_VERBS =
   'set|change|adjust|raise|lower|increase|decrease|reduce|drop|bump|boost|nudge|knock|turn|switch|dial|crank|push|put|make|bring|take|cut|trim|keep|hold|limit|cap|start|stop|kill|shut|open|close|enable|disable|run|write|force|override|give|add|move|ramp|slow|dim|maintain|pop|stick|try|update|curtail|reset|speed|warm|heat|cool';
 export const ASKING =
   "what|what'?s|whats|why|who|who'?s|whos|how|how'?s|hows|which|when|where|whether|is|are|was|were|did|does|do|has|have|any";
-const OPENER = `(?:${ASKING}|its|their|by how|tell|show|list|check|explain|give|can|could|please|release|set|raise|lower|turn|put|bump|make|drop|increase|decrease|reduce|knock|nudge|bring|crank|just|(?:up|down) (?:by )?[\\d.]+)\\b`;
+const OPENER = `(?:${ASKING}|its|their|by how|tell|show|list|check|explain|give|can|could|please|release|set|raise|lower|turn|put|bump|make|drop|increase|decrease|reduce|knock|nudge|bring|crank|just|(?:warm|cool|heat|take|switch|add) (?:it|\\d+)|(?:up|down) (?:by )?[\\d.]+)\\b`;
 const BREAK = new RegExp(
-  `(?<=[?!])\\s*|;|\\.(?: |$)|,? (?:and |but )?(?:then(?!\\W*$)|also)\\b,?|(?:,? (?:and|but|so|plus)|,| -) (?=${OPENER})|,? (?:and )?if so,?`,
+  `,? ?(?:and )?\\bif so,?|(?<=[?!])\\s*|;|\\.(?: |$)|,? (?:and |but )?(?:then(?!\\W*$)|also)\\b,?|(?:,? (?:and|but|so|plus)|,| -) (?=${OPENER})`,
 );
 export const STATES =
   /\b(?:is|are|was|it'?s|i'?m|we'?re|they'?re|feels?|says?|said|has|have|got|complain\w*|reports?|getting|a bit|too)\b/;
@@ -29,10 +29,16 @@ const AT_EXTREME =
 
 /** A peak comes with its time, and a comparison with its difference. */
 const ANSWERED_ANYWAY =
-  /^(?:(?:when|(?:at )?what time)(?: (?:was|did) (?:that|it)(?: happen| occur)?)?|(?:by )?how much)\W*$/;
+  /^(?:(?:when|(?:at )?what time)(?: (?:was|did) (?:that|it)(?: happen| occur)?)?|(?:by )?how (?:much|many degrees)|difference(?: what)?(?: temperature)?)\W*$/;
+
+/** "On Tuesday, what was the peak" is one question. */
+const FRONTED = new RegExp(
+  `^((?:on|in|of|out of|for|at|between|during|over|since|yesterday|today|last|this(?! is))\\b[^?.;]*?), ((?:${ASKING}|show|tell)\\b[^?.;]*)`,
+);
 
 export function clausesOf(text: string): Clause[] {
   const parts = text
+    .replace(FRONTED, '$2 $1')
     .split(BREAK)
     .map((part) => part.replace(/^[ ,]+|[ ,]+$/g, ''))
     .filter((part) => /[\p{L}\d]/u.test(part))

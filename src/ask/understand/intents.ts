@@ -22,7 +22,7 @@ const STRONG = 40;
 const FAIR = 6;
 const WEAK = 2.5;
 /** No intent is ruled out by the model alone. */
-const LEAST_PROBABILITY = 0.02;
+const LEAST_PROBABILITY = 0.04;
 /** For a backend that gives no probabilities. */
 const ASSUMED_CONFIDENCE = 0.8;
 
@@ -39,7 +39,7 @@ const CUES: [Intent, number, string][] = [
   [
     'total',
     FAIR,
-    'total|sum|[km]wh|kilowatt.hours?|electricity|burn\\w*|energy|consum\\w+|used?|usage|generat(?:ed?|ion)|produc\\w+|(?:ex|im)port(?:ed)?|how long|how many hours|run ?time|yield',
+    'total|sum|[km]wh|kilowatt.hours?|electricity|burn\\w*|energy|consum\\w+|used?|usage|generat(?:ed?|ion)|produc\\w+|(?:ex|im)port(?:ed)?|how long|how much(?= gas| water| heat| fuel)|how many hours|run ?time|yield',
   ],
   ['history', STRONG, 'trend\\w*|history|graph|plot|chart|summar\\w+|been doing|over time|vary|varied'],
   ['history', STRONG * FAIR, '(?:max|high|min|low)\\w* and (?:the )?(?:max|high|min|low)\\w*'],
@@ -52,14 +52,14 @@ const CUES: [Intent, number, string][] = [
   [
     'compare',
     STRONG,
-    '(?:above|below|over|under|at|off|from|reach\\w*|meeting|hitting|holding|maintaining|making|tracking|match\\w*|to) (?:its |the |their )?(?:\\w+ ){0,2}(?:set ?point|sp|target)(?: yet| now)?\\W*$',
+    '(?:above|below|over|under|at|off|from|reach\\w*|meeting|hitting|holding|maintaining|making|tracking|match\\w*|(?<!happened )to) (?:its |the |their )?(?:\\w+ ){0,2}(?:set ?point|sp|target)(?: yet| now)?\\W*$',
   ],
   ['compare', STRONG * FAIR, 'now (?:above|below|over|under|exceed\\w*)'],
   ['compare', FAIR, '(?:warm|cold|hott|cool|high|low|bigg)er|more|less|against|cover(?:s|ing)'],
   [
     'rank',
     STRONG,
-    `(?:which|where|what (?:zone|room|floor|area|meter|device))\\b.*\\b${SUPERLATIVE}|rank\\w*|sort|top \\d+`,
+    `(?:which|where|what (?:zone|room|floor|area|meter|device))\\b.*\\b${SUPERLATIVE}|(?:zones|rooms) (?:are )?(?:below|above|under|over) \\d+|rank\\w*|sort|top \\d+`,
   ],
   ['rank', FAIR, SUPERLATIVE],
   [
@@ -75,7 +75,7 @@ const CUES: [Intent, number, string][] = [
   [
     'who',
     STRONG,
-    'who|whos|audit|what(?:.?s| has| was)? (?:been )?changed|what (?:did|has|have) (?:\\w+ ){1,3}(?:do|done)|(?:did|has) (?:you|(?:any|some)(?:one|body))|expires?|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
+    'who|whos|audit|happened to|what(?:.?s| has| was)? (?:been )?changed|what (?:did|has|have) (?:\\w+ ){1,3}(?:do|done)|(?:did|has) (?:you|(?:any|some)(?:one|body))|expires?|last (?:changed?|set|writ\\w+)|(?:any|recent|what|list|show|the) (?:\\w+ )?(?:changes|writes|commands)',
   ],
   [
     'who',
@@ -85,7 +85,7 @@ const CUES: [Intent, number, string][] = [
   [
     'limits',
     STRONG,
-    'limits|accept\\w+|allow\\w*|permit\\w*|bounds|envelope|fallback|(?<!comfort |of )range|(?:can|may) (?:i|we) (?:\\w+ )?(?:set|go|put|write|raise|lower)|can (?:\\w+ ){1,4}(?:go|be set)',
+    'limits|what values|accept\\w+|allow\\w*|permit\\w*|bounds|envelope|fallback|(?<!comfort |of )range|(?:can|may) (?:i|we) (?:\\w+ )?(?:set|go|put|write|raise|lower)|can (?:\\w+ ){1,4}(?:go|be set)',
   ],
   [
     'limits',
@@ -98,7 +98,7 @@ const CUES: [Intent, number, string][] = [
   [
     'status',
     STRONG,
-    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|overview|sitrep|attention|talking|should know|dropped (?:off|out)|how(?:.?s| is) the (?:building|site|plant)(?: doing)?\\W*$|not reporting|(?:equipment|devices?|anything) (?:is |are )?down|(?:system|site|gateway|overall) status',
+    'health\\w*|offline|online|comms|communicat\\w+|unreachable|reachable|respond\\w*|(?:dis)?connected|stale|shadow|halted|overview|sitrep|mode (?:are we|is (?:it|the site)) in|attention|talking|should know|dropped (?:off|out)|how(?:.?s| is) the (?:building|site|plant)(?: doing)?\\W*$|not reporting|(?:equipment|devices?|anything) (?:is |are )?down|(?:system|site|gateway|overall) status',
   ],
   [
     'status',
@@ -109,7 +109,7 @@ const CUES: [Intent, number, string][] = [
   [
     'comfort',
     STRONG,
-    '(?:un|dis)?comfort\\w*|(?:any|which|what|all) (?:\\w+ ){0,2}(?:zones?|rooms?|areas?|spaces?) (?:\\w+ ){0,3}(?:cold|hot|warm|band|range|spec|at setpoint)|anywhere (?:too )?(?:cold|hot|warm)|(?:cold|hot) spots?|struggling',
+    '(?:un|dis)?comfort\\w*|(?:any|which|what|all) (?:\\w+ ){0,2}(?:zones?|rooms?|areas?|spaces?) (?:\\w+ ){0,3}(?:cold|hot|warm|band|range|spec|at setpoint|need\\w*)|anywhere (?:too )?(?:cold|hot|warm)|(?:cold|hot) spots?|struggling',
   ],
   [
     'list',
@@ -119,7 +119,7 @@ const CUES: [Intent, number, string][] = [
   [
     'undo',
     STRONG * STRONG,
-    '^(?!(?:who|when|why|what|is|was|did|has|any)\\b).*\\b(?:release|relinquish|undo|revert|(?:cancel|clear|remove|end|drop|lift|stop) .*\\b(?:overrides?|holds?|leases?|changes?|boost|manual)|(?:back|return\\w*|reset|restore) .*\\b(?:auto\\w*|normal|default|schedule|agent)|hand .*\\bback)',
+    '^(?!(?:who|when|why|what|is|was|did|has|any)\\b).*\\b(?:release|relinquish|undo|revert|(?:cancel|clear|remove|end|drop|lift|stop) .*\\b(?:overrides?|holds?|leases?|changes?|boost|manual)|(?:back|return\\w*|reset|restore) .*\\b(?:auto\\w*|normal|default|schedule|agent)|hand .*\\bback|(?:to|in|into|on) auto\\w*\\W*$)',
   ],
   [
     'other',
@@ -149,6 +149,7 @@ export function priorOf({ text, periods, subjects, isPlaced, strangeWords, isOrd
   for (const { intent, weight, pattern } of PATTERNS) {
     if (pattern.test(text)) belief.set(intent, Math.max(weight, belief.get(intent) ?? 1));
   }
+  const hasCue = [...belief.values()].some((weight) => weight >= FAIR);
   const scale = (factor: number, ...intents: Intent[]): void => {
     for (const intent of intents) belief.set(intent, factor * (belief.get(intent) ?? 1));
   };
@@ -166,10 +167,9 @@ export function priorOf({ text, periods, subjects, isPlaced, strangeWords, isOrd
   if (subjects === 0) {
     scale(0.1, 'read', 'minimum', 'average', 'history', 'why');
     scale(periods > 0 ? 1 : 0.1, 'peak', 'total', 'compare');
-    scale(WEAK, 'other');
   } else {
     scale(periods > 0 ? WEAK : 0.25, ...STATISTICS);
-    scale(periods > 0 ? WEAK * 1.2 : WEAK * WEAK * 0.8, 'read');
+    scale(periods > 0 ? FAIR : WEAK * 2, 'read');
   }
   if (periods === 0) scale(0.3, 'total');
   if (subjects > 1 || periods > 1) scale(isCued('compare') ? STRONG : 1, 'compare');
@@ -180,7 +180,9 @@ export function priorOf({ text, periods, subjects, isPlaced, strangeWords, isOrd
   if (/^(?:why|how come)\b/.test(text)) scale(STRONG * FAIR, 'why');
   // Whoever only says how a place is, is complaining.
   if (isPlaced && !isOrder && periods === 0 && STATES.test(text) && !ASKS.test(text)) scale(FAIR, 'why');
-  scale(1.8 ** Math.min(4, strangeWords), 'other');
+  // The model is quick to call a request foreign, even one whose every word is at home here.
+  const isAtHome = strangeWords === 0 && !isCued('other') && (subjects > 0 || hasCue);
+  scale(isAtHome ? 0.3 : (subjects === 0 ? WEAK : 1) * 1.8 ** Math.min(4, strangeWords), 'other');
   return belief;
 }
 

@@ -3,10 +3,11 @@ import type { DateTime } from 'luxon';
 import type { Model, TurnOptions } from '../../core/model.ts';
 import { declined, type Step, unclear } from '../plan.ts';
 import type { Catalogue } from './catalogue.ts';
-import { type Present, planRelease, planSet } from './changes.ts';
+import { planRelease, planSet } from './changes.ts';
 import { CHANGE_VERBS } from './clauses.ts';
 import { cued, opinionOf, priorOf, type Reading, type Signs, weigh } from './intents.ts';
 import { isFullyNamed, match, type Word, withNamesJoined, wordsIn } from './names.ts';
+import type { Present } from './numbers.ts';
 import { amountsIn, asOrder, holdOf, objection, prohibition, switchIn } from './orders.ts';
 import { OUT_OF_SCOPE, ownCommand, planLimits, planList, planState, planWho, planWhy } from './oversight.ts';
 import { findPeriods, type Period } from './periods.ts';
@@ -113,7 +114,7 @@ function signsOf(question: Question): Signs {
     strangeWords: words.filter(({ kind }) => kind === 'strange').length,
     isOrder:
       order !== undefined &&
-      (hasValue || /^(?:set|raise|lower|increase|decrease|turn|make|bump|double|halve)\b/.test(order)),
+      (hasValue || /^(?:set|raise|lower|increase|decrease|turn|make|bump|double|halve|warmer|cooler)\b/.test(order)),
   };
 }
 

@@ -130,7 +130,7 @@ export function amountsIn(text: string): Amount[] {
     const mention = mentionOf(match);
     const [before, after] = [text.slice(0, mention.start), text.slice(mention.end)];
     const unit = name === undefined ? degrees && 'deg' : (UNITS[name] ?? standardUnit(name));
-    const isTarget = /(?:\b(?:to|at)|[=:]) ?(?:about |around )?$/.test(before);
+    const isTarget = /(?:\b(?:to|at)|^(?:put|pop|stick) .* on|[=:]) ?(?:about |around )?$/.test(before);
     const [isUp, isDown] = [UP.test(text), DOWN.test(text)];
     const isStep = !isTarget && (isUp || isDown || /\bby $/.test(before) || digits.startsWith('+'));
     const sign =
@@ -182,6 +182,8 @@ export function asOrder(text: string): string | undefined {
       bare,
     );
   const isReport =
-    /\b(?:at -?\d|again\b)/.test(bare) && bare === text && !/\b(?:please|pls|for|until|should)\b/.test(bare);
+    /\b(?:(?:at|now|still|only) -?\d|again\b)/.test(bare) &&
+    bare === text &&
+    !/\b(?:please|pls|for|until|should)\b/.test(bare);
   return QUESTION.test(bare) || tells || isReport || (bare === text && text.endsWith('?')) ? undefined : bare;
 }

@@ -1,6 +1,7 @@
 // Plans the questions that are about control, and about the site as a whole.
 import { type Doubt, declined, type Step } from '../plan.ts';
 import type { Entry } from './catalogue.ts';
+import { cued } from './intents.ts';
 import { bestNamed, isFullyNamed, type Match, plainest, quantityWords } from './names.ts';
 import { call, find, type Planned, planRead, type Question, spanOf, WHAT, whichOf } from './questions.ts';
 
@@ -36,7 +37,12 @@ function aboutPoints(subjects: Match[] | Doubt, plan: (points: string[]) => Plan
 }
 
 export function planWhy(question: Question): Planned {
-  const subjects = find(question);
+  // A zone that is off its setpoint needs explaining, and not the setpoint.
+  const isOff = cued(question.text, ['compare']) !== undefined;
+  const subjects = find({
+    ...question,
+    words: question.words.filter(({ meaning }) => !isOff || meaning[0] !== 'setpoint'),
+  });
   const found = Array.isArray(subjects) ? subjects.at(-1) : undefined;
   const zone = /\b(?:refused|rejected|clamped|change|write|override|can'?t i|cannot i)\b/.test(question.text)
     ? undefined

@@ -31,7 +31,7 @@ const MOST_SHOWN = 20;
 const STATISTICS = { peak: 'max', minimum: 'min', average: 'mean', total: 'total', history: 'summary' } as const;
 const LOOSE_JOINTS = /^(?:with|to|from|off|above|below|over|under|at|(?:reach|match|cover|exceed)\w*)$/;
 export const LOW =
-  /\b(?:cold|cool|chill|low|small|dri|slow|quiet|empti)\w*(?:est|er)\b|\b(?:least|less|min|minimum|bottom)\b/;
+  /\b(?:cold|cool|chill|low|small|dri|slow|quiet|empti)\w*(?:est|er)\b|\b(?:least|less|min|minimum|bottom|below|under)\b/;
 
 export function call(tool: Call, about?: Match): Planned {
   return { step: { kind: 'call', ...tool }, about };

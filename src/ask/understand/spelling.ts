@@ -34,6 +34,15 @@ const IDIOMS = Object.entries({
   '(?:can|could|may) (?:i|we) (?:have|get)(?= .* (?:at|to) \\d)': 'please set',
   'thanks? (?:you )?(?:a lot|so much|very much|in advance)|many thanks': 'thanks',
   'outside (?=(?:of )?(?:the |their |its )?(?:comfort|band|range|limit))': 'out of ',
+  '3[ -]phases?(?= current| volt| power| amp)': 'each phase',
+  'at (\\d\\d?) this morning': 'at $1am today',
+  'at (\\d\\d?) this (?:afternoon|evening)': 'at $1pm today',
+  '(?:turn|switch) off (?:the |my )?(?:override|hold|manual(?: control| mode| override)?)|resume (?:the |normal )?schedule':
+    'release',
+  '(?:override|hold|manual) off': 'release',
+  '(?:would|will|can|could) you(?=\\W*$)': 'please',
+  '(?:hold|hang) on(?=,)': 'ok',
+  'short of': 'below',
   ytd: 'this year',
   mtd: 'this month',
 }).map(([idiom, plainer]) => [new RegExp(`\\b(?:${idiom})\\b`, 'g'), plainer] as const);
@@ -76,6 +85,7 @@ function shortened(word: string, names: Set<string>): string | undefined {
         word.length >= name.length + 4 &&
         word.startsWith(name) &&
         !names.has(word.slice(name.length));
+  if (/(?:ed|ing|ly)$/.test(word)) return undefined;
   const [only, other] = [...names].filter((name) => !isKnownWord(name) && isShortForm(name));
   return other === undefined ? only : undefined;
 }

@@ -124,7 +124,7 @@ export const EVERYDAY = list(`
   rather really pretty kind sort way idea reason cause because explain help mate sir folks guys team staff tenant occupant
   user person complaint someone work happen sit stand stay steady stable fall fell rise rose hit spike dip swing long short
   inside indoor indoors internal own new old exact about approx roughly else anywhere somewhere one ones left available
-  while after before through throughout within near cheers kindly sure maybe rest condition attention line everyone everybody spot place overview equipment expire entire whether gimme wanna u ur`);
+  while after before through throughout within near cheers kindly sure maybe rest maintain whichever condition attention line everyone everybody spot place overview equipment expire entire whether gimme wanna u ur`);
 
 /** What an order may say beside its names, its value and its time. */
 export const OF_ORDERS = list(`
