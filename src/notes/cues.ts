@@ -2,7 +2,7 @@
 // Each pattern is for `plain` text.
 
 export const COMFORT =
-  /\b(?:(?:pre-?|over|re)?(?:warm|cool|heat)|cold|hot\b|hott|chill|fr[eo]+z|frost|icy|ice|arctic|nippy|shiver|dra(?:ugh|f)t|boiling|baking|roast|swe[al]t|scorch|stuffy|stifl|muggy|sauna|oven|furnace|toasty|co[sz]y|temp\b|temperature|thermostat|set ?point|radiator|air[ -]?con|a\/?c\b|hvac|deg(?:ree)?s?\b)|°/;
+  /\b(?:(?:pre-?|over|re)?(?:warm|cool|heat)|cold|hot\b|hott|chill|fr[eo]+z|frost|icy|ice|arctic|nippy|shiver|dra(?:ugh|f)t|boiling|melting|baking|roast|swe[al]t|scorch|stuffy|stifl|muggy|sauna|oven|furnace|toasty|co[sz]y|temp\b|temperature|thermostat|set ?point|radiator|air[ -]?con|a\/?c\b|hvac|deg(?:ree)?s?\b)|°/;
 
 const THING =
   '(?:doors?|windows?|blinds?|gates?|lifts?|elevators?|valves?|roads?|toilets?|tickets?|computers?|lights?)';

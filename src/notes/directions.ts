@@ -1,17 +1,23 @@
 // Which way a note wants the temperature to go, as far as its words settle that. Small models get negations backwards,
 // and the 360M one would cool a lobby that is "freezing".
+import type { TemperatureMention } from '../language/temperatures.ts';
 import { WISH } from './cues.ts';
 
 type Direction = 'warmer' | 'cooler';
 
+/** To report a room at or past one of these is to complain of it. */
+const [COLD_C, HOT_C] = [19.5, 25];
+
 const FEELS_COLD = /\b(?:cold|freez\w+|frozen|chilly|icy|arctic|nippy|shiver\w*|dra(?:ugh|f)ty|too cool)\b/;
 const FEELS_HOT =
-  /\b(?:hot|boiling|baking|roasting|swe[al]t\w*|scorching|stuffy|stifling|muggy|sauna|oven|overheat\w*|too warm)\b/;
+  /\b(?:hot|melting|boiling|baking|roasting|swe[al]t\w*|scorching|stuffy|stifling|muggy|sauna|oven|overheat\w*|too warm)\b/;
 const TURNS_ROUND = /\b(?:not|no|never|\w+n'?t|enough|less|but)\b|\b(?:keep|make|likes?|wants?)\b.*\b(?:cold|hot)\b/;
 
 const DENIES = /\b(?:not|no|never|\w+n'?t|stop|too|less|enough)\b/;
 const WARDS_OFF =
   "(?:(?:make sure|ensure|keep|so)\\b[^,.;]*(?:\\bnot|n'?t)|(?:do|must|should)(?: not|n'?t)|avoid|prevent)";
+const BIDS = '(?:^|[,.;:] |\\b(?:please|pls|you|we|to) )';
+const OBJECT = '(?:the|it|things|zones?|rooms?|all|every\\w+|my|our)\\b';
 const DEGREE = '(?:(?:a bit|a little|getting|rather|quite|really|very|so|pretty|still) )';
 
 /** Each pair is the wording that asks for warmer, and the one that asks for cooler. The first pair that fits counts. */
@@ -26,6 +32,10 @@ const WORDINGS: [RegExp, RegExp][] = [
 
 /** The same, for a note that denies nothing. */
 const PLAIN_WORDINGS: [RegExp, RegExp][] = [
+  [
+    new RegExp(`${BIDS}(?:warm|heat) ${OBJECT}|\\b(?:some|extra) (?:heat|warmth)`),
+    new RegExp(`${BIDS}(?:cool|chill) ${OBJECT}|\\b(?:some|extra) (?:cool|a\\/?c\\b|air[ -]?con)`),
+  ],
   [
     /\b(?:keep|kept|have|likes?|wants?|needs?)\b(?! getting| feeling)[^,.;]*\bwarm\b/,
     /\b(?:keep|kept|have|likes?|wants?|needs?)\b(?! getting| feeling)[^,.;]*\bcool\b|\b(?:keep|kept)\b[^,.;]*\bcold\b(?! out)/,
@@ -47,15 +57,16 @@ const BY_AMOUNT: [RegExp, RegExp] = [
 const REPORTS = /\b(?:was|were|went|gone|has|been|left|stuck|is on|if|unless|when|until it|outside)\b/;
 
 /** The directions that the words of a `plain` text leave open. */
-export function directions(text: string, hasAmount: boolean): Direction[] {
+export function directions(text: string, amounts: readonly TemperatureMention[]): Direction[] {
   const isPlain = !DENIES.test(text) && !REPORTS.test(text);
-  const isBy = hasAmount && !/\b(?:a\/?c|air[ -]?con\w*|cooling|warm|cool|cold|hot)/.test(text);
+  const isBy = amounts.length > 0 && !/\b(?:a\/?c|air[ -]?con\w*|cooling|warm|cool|cold|hot)/.test(text);
   const pairs = [...WORDINGS, ...(isPlain ? PLAIN_WORDINGS : []), ...(isPlain && isBy ? [BY_AMOUNT] : [])];
   const worded = pairs.map((pair) => pair.map((pattern) => pattern.test(text))).find((fits) => fits.includes(true));
   const isWish = WISH.test(text);
+  const seen = /\bout(?:side|doors)/.test(text) ? undefined : amounts.find(({ kind }) => kind === 'reading')?.c;
   const [warmer, cooler] = worded ?? [
-    FEELS_COLD.test(text) || (isWish && /warm|\bpre-?heat/.test(text)),
-    FEELS_HOT.test(text) || (isWish && /cool|colder/.test(text)),
+    FEELS_COLD.test(text) || (seen ?? Infinity) <= COLD_C || (isWish && /warm|\bpre-?heat/.test(text)),
+    FEELS_HOT.test(text) || (seen ?? -Infinity) >= HOT_C || (isWish && /cool|colder/.test(text)),
   ];
   const isOpen = warmer === cooler || (!worded && TURNS_ROUND.test(text));
   return isOpen ? ['warmer', 'cooler'] : [warmer ? 'warmer' : 'cooler'];

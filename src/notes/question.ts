@@ -1,5 +1,6 @@
 import { MINUTE } from '../core/duration.ts';
 import type { Message, Model } from '../core/model.ts';
+import type { TemperatureMention } from '../language/temperatures.ts';
 import { ABSENCE, ASIDE, CLOSURE, COMFORT, ELSEWHERE, PRESENCE, plantOrder, WISH } from './cues.ts';
 import { directions } from './directions.ts';
 import { NotUnderstood } from './note.ts';
@@ -71,6 +72,9 @@ const KINDS = new Map<string, Kind>([
   ['empty', 'empty'],
 ]);
 
+/** How sure the model must be between two opposites. In doubt, the 1.7B model says "too cold" and "occupied". */
+const LEAST_IN_A_CHOICE: Record<Kind, number> = { warmer: 0.7, cooler: 0.6, in_use: 0.6, empty: 0.45 };
+
 /** `text` is the note made `plain`. `places` hold only letters, digits and spaces. */
 type Subject = {
   note: string;
@@ -78,6 +82,7 @@ type Subject = {
   hasTime: boolean;
   hasHours: boolean;
   hasAmount: boolean;
+  amounts: readonly TemperatureMention[];
   places: readonly string[];
 };
 
@@ -103,11 +108,14 @@ export async function classify(subject: Subject, model: Model): Promise<Reading>
   const answer = await model.answer(turn, { waitMs: WAIT_MS });
   if (!answer.answered) throw new NotUnderstood(`the model could not read it: ${answer.why}`);
   const [label = '', place] = answer.text.trim().split('; place: ');
-  const isSure = (answer.confidence ?? 1) >= leastConfidence;
-  return { kind: isSure ? KINDS.get(label) : undefined, place: place === NO_PLACE ? undefined : place };
+  const kind = KINDS.get(label);
+  // Where the note names the temperature that it wants, the direction is of no account.
+  const isChoice = kinds.length > 1 && !(subject.hasAmount && subject.amounts.some((each) => each.kind === 'target'));
+  const isSure = (answer.confidence ?? 1) >= Math.max(leastConfidence, kind && isChoice ? LEAST_IN_A_CHOICE[kind] : 0);
+  return { kind: isSure ? kind : undefined, place: place === NO_PLACE ? undefined : place };
 }
 
-function offerFor({ text: whole, hasTime, hasHours, hasAmount }: Subject): Offer {
+function offerFor({ text: whole, hasTime, hasHours, hasAmount, amounts }: Subject): Offer {
   const text = whole.replace(ELSEWHERE, '');
   const order = plantOrder(text);
   if (order) return { kinds: [order.kind] };
@@ -118,11 +126,15 @@ function offerFor({ text: whole, hasTime, hasHours, hasAmount }: Subject): Offer
   if (CLOSURE.test(text) && !outweighs)
     return { kinds: /\bopen/.test(text.replace('re-open', '')) ? ['empty', 'in_use'] : ['empty'] };
   if (isOnComfort)
-    return { kinds: directions(text, hasAmount), isWish: WISH.test(text), leastConfidence: ASIDE.test(text) ? 0.8 : 0 };
+    return {
+      kinds: directions(text, hasAmount ? amounts : []),
+      isWish: WISH.test(text),
+      leastConfidence: ASIDE.test(text) ? 0.8 : 0,
+    };
   if (text !== whole) return { kinds: [] };
   if (ABSENCE.test(text) && (hasTime || /\b(?:gone|left|not in use|is free|evacuated)\b/.test(text)))
     return { kinds: ['empty', 'in_use'] };
   if (hasTime) return { kinds: ['in_use'], leastConfidence: hasHours || PRESENCE.test(text) ? 0 : 0.8 };
   if (/\b(?:open|in use|occupied|still (?:here|in|working))\b/.test(text)) return { kinds: ['in_use'] };
-  return { kinds: ['warmer', 'cooler'], leastConfidence: 0.6 };
+  return { kinds: ['warmer', 'cooler'] };
 }

@@ -16,6 +16,9 @@ import { timingOf } from './windows.ts';
 /** The end of the band that is complained of moves by the first, and the other end by the second. */
 const USUAL_SHIFT_K = [2, 1] as const;
 
+/** A higher number cannot be a time of day. */
+const LAST_HOUR = 24;
+
 export type Building = { timezone: string; zones: ReadonlyMap<string, Zone>; schedules: ReadonlyMap<string, Schedule> };
 
 /** The model says what kind of note it is, and code reads its zones, times and amounts. Throws `NotUnderstood`. */
@@ -34,10 +37,15 @@ export async function understand(note: string, wall: number, building: Building,
   checkLeftovers(rest, named !== undefined, all);
 
   const isOrder = ORDER.test(text);
-  const hasAmount = found.some(({ hasUnit, bound }) => hasUnit || bound || isOrder);
+  const hasAmount = found.some(
+    ({ kind, c, hasUnit, bound }) => hasUnit || bound || (kind === 'reading' && c > LAST_HOUR) || isOrder,
+  );
   const places = named ? [] : placesIn(rest);
   const hasHours = (from ?? until ?? part ?? offset) !== undefined || (!hasAmount && found.length > 0);
-  const reading = await classify({ note, text, hasTime: hasTime || hasHours, hasHours, hasAmount, places }, model);
+  const reading = await classify(
+    { note, text, hasTime: hasTime || hasHours, hasHours, hasAmount, amounts: found, places },
+    model,
+  );
   if (reading.kind === undefined && !(hasAmount && isOrder)) throw unrelated();
   const zones = named ?? zonesAt(reading.place, all);
   const settings = zones.flatMap((zone) => building.zones.get(zone) ?? []);

@@ -100,6 +100,15 @@ test.each([
   expect(shown.slice(shown.indexOf('from ') + 5)).toBe(expected);
 });
 
+test('a model that is unsure between two opposites is not followed', async () => {
+  const readWith = (confidence) =>
+    understand('the lab is a fridge', Date.parse(TUESDAY), building, {
+      answer: async () => ({ answered: true, text: 'too cold', confidence }),
+    });
+  await expect(readWith(0.65)).rejects.toThrow('does not clearly ask');
+  expect((await readWith(0.9)).effect.kind).toBe('warmer');
+});
+
 test('hours for a whole week leave its weekend alone', async () => {
   expect((await read('open until 8pm all next week', 'occupied')).windows).toHaveLength(5);
 });
@@ -136,6 +145,8 @@ test.each([
   ['close the lab windows tonight', 'empty', /does not clearly ask/],
   ['lab is freezing', 'too hot', /does not clearly ask/],
   ["make sure the lab isn't too warm", 'too cold', /does not clearly ask/],
+  ["it's 28 in the lab", 'too cold', /does not clearly ask/],
+  ['cool zone 3 before the 2pm meeting', 'too cold', /does not clearly ask/],
   ['lab is not warm enough', 'too hot', /does not clearly ask/],
   ['lower the lab by 2 degrees', 'wants warmer', /does not clearly ask/],
   ['is the lab closed on Friday?', 'empty', /a question/],
