@@ -3,7 +3,7 @@ import { DateTime } from 'luxon';
 import Papa from 'papaparse';
 import { DAY, HOUR } from '../../src/core/duration.ts';
 import type { Window } from '../../src/notes/note.ts';
-import { NOW, type Setpoints, STEP_MS, TIMEZONE, ZONES } from './office.ts';
+import { NOW, roomAt, type Setpoints, STEP_MS, TIMEZONE, ZONES } from './office.ts';
 
 /** The planner may get a zone ready this long before it is needed. */
 const LEAD_MS = 3 * HOUR;
@@ -72,7 +72,15 @@ function shows(effect: string, now: Setpoints, inUse: Setpoints): boolean {
   if (effect === 'warmer') return heating > SAME_K && cooling > -SAME_K;
   if (effect === 'cooler') return cooling < -SAME_K && heating < SAME_K;
   if (effect === 'empty') return heating < -SAME_K && cooling > SAME_K;
-  return isWithin(NEAR_K, now, effect === 'in_use' ? inUse : { heating: Number(effect), cooling: Number(effect) });
+  if (effect === 'in_use') return isWithin(NEAR_K, now, inUse);
+  // The two setpoints keep a gap, so only the one that has work to do can be at the temperature.
+  const target = Number(effect);
+  return (
+    Math.abs(roomAt(now) - target) <= NEAR_K &&
+    now.heating <= target + NEAR_K &&
+    now.cooling >= target - NEAR_K &&
+    now.cooling - now.heating < inUse.cooling - inUse.heating
+  );
 }
 
 function isWithin(kelvins: number, a: Setpoints, b: Setpoints): boolean {

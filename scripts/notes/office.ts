@@ -20,11 +20,15 @@ export const STEP_MS = 30 * MINUTE;
 export type Setpoints = { heating: number; cooling: number };
 
 /** A simulated room that rests at 23 °C, and obeys its thermostat at once. */
+export function roomAt({ heating, cooling }: Setpoints): number {
+  return Math.min(cooling, Math.max(heating, 23));
+}
+
 function openRoom({ clock, listener }: DeviceContext): Device {
   const held: Setpoints = { heating: 20, cooling: 26 };
   async function report(): Promise<void> {
     listener.up();
-    listener.reading({ at: clock.now(), values: { ...held, air: Math.min(held.cooling, Math.max(held.heating, 23)) } });
+    listener.reading({ at: clock.now(), values: { ...held, air: roomAt(held) } });
   }
   return {
     polls: [{ everyMs: STEP_MS, run: report }],
