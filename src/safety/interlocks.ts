@@ -82,9 +82,22 @@ export function conflict(interlock: Interlock, valueFor: (point: PointId) => Val
 }
 
 /** Where somebody at the device has already crossed a bound, a move towards it is allowed, or there might be no way back. */
-function boundBreach(bound: Bound, point: PointId, from: Possible, to: Possible): Finding | undefined {
-  const before = slack(bound, from);
-  return Number.isFinite(before) && slack(bound, to) > before + EPSILON ? undefined : breach(bound, point, to);
+function boundBreach(bound: Bound, point: PointId, from: Possible, writes: readonly Write[]): Finding | undefined {
+  const to = after(from, writes);
+  const [before, then] = [slack(bound, from), slack(bound, to)];
+  const isTowards = Number.isFinite(before) && then > before + EPSILON;
+  return isTowards && then >= slack(bound, atBest(bound, from, writes)) - EPSILON
+    ? undefined
+    : breach(bound, point, to);
+}
+
+/** A write that beats a value in doubt may still be a move away from the true one. */
+function atBest(bound: Bound, possible: Possible, writes: readonly Write[]): Possible {
+  const best = writes.map(({ point }) => {
+    const pick = bound.type === 'gap' && point === bound.high ? Math.max : Math.min;
+    return { point, value: pick(...possible(point, bound).map(Number)) };
+  });
+  return after(possible, best);
 }
 
 function forbidden(interlock: Forbid, { point, value }: Write, possible: Possible): Finding | undefined {
@@ -113,7 +126,7 @@ export function stepBreach(interlocks: readonly Interlock[], write: Write, possi
     .map((interlock) =>
       interlock.type === 'forbid'
         ? forbidden(interlock, write, possible)
-        : boundBreach(interlock, write.point, possible, after(possible, [write])),
+        : boundBreach(interlock, write.point, possible, [write]),
     )
     .find((finding) => finding);
 }
@@ -129,7 +142,7 @@ export function orderWrites(interlocks: readonly Interlock[], writes: JudgedWrit
       const finding =
         interlock.type === 'gap'
           ? breach(interlock, point, end)
-          : interlock.type === 'sum' && boundBreach(interlock, point, possible, end);
+          : interlock.type === 'sum' && boundBreach(interlock, point, possible, writes);
       if (finding) return { finding };
     }
   }

@@ -84,9 +84,9 @@ export function modeOf({ mode, limits }: Policy, point: PointId): Mode {
   return limits.get(point)?.mode ?? mode;
 }
 
-/** An agent of the site file, or one that came through the API. */
+/** An agent of the site file, one that came through the API, or a client of `gridwarden mcp`. */
 export function isAgent(writer: string): boolean {
-  return writer.startsWith('agent:') || writer.startsWith('api:');
+  return writer.startsWith('agent:') || writer.startsWith('api:') || writer === 'mcp';
 }
 
 /** No entry point gives a writer such a name: only the site file's protections have one. */

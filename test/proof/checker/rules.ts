@@ -83,7 +83,6 @@ export const forEveryWrite = {
     const { id, value, point, now } = write;
     for (const { points, max } of partnersOf(write, 'sum')) {
       if ([point.truth, point.lastKnown, ...point.fresh(now, now)].some((before) => value <= before)) continue;
-      if (point.mayHold.some((before) => value < before)) continue;
       const others = points.filter((other) => other !== id).map((other) => Math.min(...partner(write, other, true)));
       const sum = others.reduce((total, other) => total + other, Number(value));
       if (sum > max + EPSILON) return `with [${others}] the sum is over ${max}`;

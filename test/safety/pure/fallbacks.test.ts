@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { lapses, owedValue, planOwed, recheckOwed } from '../../../src/safety/fallbacks.ts';
+import { possibleForFallback, stepBreach } from '../../../src/safety/interlocks.ts';
 import { step } from '../../../src/safety/leases.ts';
 import {
   AGENT,
@@ -130,6 +131,18 @@ test('for a gap, a partner’s last known value will do', () => {
   expect(plan(site({ stale: ['cool'] }))).toEqual(pays(21));
   expect(plan(site({ stale: ['cool'], values: { cool: 22 } }))).toEqual(narrow('the gap would be 1'));
   expect(plan(site({ bad: ['cool'] }))).toEqual(narrow('cool has no fresh reading'));
+});
+
+test('after a crash, a fallback that beats a write in doubt still waits for its partner to make room', () => {
+  const order = (values, states) => plan(zone({ values, states })).writes.map(({ point }) => point);
+  const doubting = (value) => ({ ...OWED, unconfirmed: [value] });
+  expect(order({ heat: 18, cool: 22 }, { heat: doubting(21.5), cool: doubting(29) })).toEqual(['cool', 'heat']);
+
+  const cooling = (cool, unconfirmed) => {
+    const site = zone({ values: { heat: 24, cool }, states: { cool: { ...OWED, unconfirmed } } });
+    return stepBreach(site.policy.interlocks, { point: 'cool', value: 25 }, possibleForFallback(site))?.rule;
+  };
+  expect([cooling(27, [24.5]), cooling(24.5, [25])]).toEqual(['gap', undefined]);
 });
 
 test('for a forbid, even a fallback needs a fresh state', () => {

@@ -67,6 +67,12 @@ test('shedding is allowed where the sum stays too high, but holding or shifting 
   expect(ask(site, { fan: true })).toEqual(accepted(sent('fan', true)));
 });
 
+test('a write sheds only where it is above none of the values that its point may hold', () => {
+  const site = chargers({ values: { house: 50 }, states: { car: { unconfirmed: [5, 15] } } });
+  for (const car of [12, 9]) expect(ask(site, { car }).kind).toBe('rejected');
+  expect(ask(site, { car: 5 })).toEqual(accepted(sent('car', 5)));
+});
+
 test('floating-point noise is not shedding', () => {
   const site = chargers({ interlocks: [{ ...SUPPLY, max: -1 }], values: { car: 0, van: 0, house: 0 } });
   expect(ask(site, { car: -1e-9 })).toEqual(

@@ -169,6 +169,7 @@ test('after a change at the device, agents keep off until the time is up, and pe
     refused('manual_change', 'it was changed at the device, so agents keep off for another 1s'),
   );
   expect(left(0, AGENT)).toEqual(OK);
+  expect(set({ writers: ['mcp'] }, { state: { manualUntil: NOW + 1 } }, { writer: 'mcp' }).kind).toBe('rejected');
   expect(left(HOUR, 'operator')).toEqual(OK);
 });
 
