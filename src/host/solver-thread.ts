@@ -1,28 +1,19 @@
-// The solver thread: HiGHS keeps its thread until it is done, so it must not have the control cycle's.
+// A solver thread: long numerics must not have the control cycle's.
 import { parentPort } from 'node:worker_threads';
-import highsModule from 'highs';
-import type { Solution } from '../core/linear-program.ts';
-import type { Packed } from './solver.ts';
+import { Failure, InvalidInput } from '../core/errors.ts';
 
-// The package's types describe its CommonJS build, which has the loader one level down.
-const highs = await (highsModule as unknown as typeof highsModule.default)();
+/** `module` is always one of the product's own. */
+export type Request = { module: string; name: string; args: unknown[] };
+export type Reply = { result: unknown } | { failure: string; isInvalid?: boolean };
 
-function solve({ starts, indices, values, ...bounds }: Packed): Solution {
-  const size = { numCols: bounds.colCost.length, numRows: bounds.rowLower.length };
-  const matrix = { format: 'csr' as const, ...size, starts, indices, values };
-  return highs.withModel({ ...size, ...bounds, matrix }, (model): Solution => {
-    // On programs of a planner's size, presolving takes longer than it saves.
-    model.options.set({ output_flag: false, presolve: 'off' });
-    model.run();
-    const status = model.getModelStatus();
-    if (status !== highs.constants.modelStatus.optimal) {
-      const [name = status] = Object.entries(highs.constants.modelStatus).find(([, code]) => code === status) ?? [];
-      return { solved: false, why: `HiGHS found no optimum (${name})` };
-    }
-    const { colValue, rowDual } = model.getSolution();
-    return { solved: true, objective: model.getObjectiveValue(), values: colValue, duals: rowDual };
-  });
+async function answer({ module, name, args }: Request): Promise<Reply> {
+  try {
+    return { result: await (await import(module))[name](...args) };
+  } catch (error) {
+    // Any other throw ends the thread, as it should: after one from WebAssembly, its memory cannot be trusted.
+    if (!(error instanceof Failure)) throw error;
+    return { failure: error.message, isInvalid: error instanceof InvalidInput };
+  }
 }
 
-// A throw ends the thread, as it should: after one from WebAssembly, its memory cannot be trusted.
-parentPort?.on('message', (program: Packed) => parentPort?.postMessage(solve(program)));
+parentPort?.on('message', async (request: Request) => parentPort?.postMessage(await answer(request)));

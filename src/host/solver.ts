@@ -1,54 +1,22 @@
 import { once } from 'node:events';
+import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
+import { untilAborted } from '../core/abort.ts';
 import { formatDuration, MINUTE, SECOND } from '../core/duration.ts';
-import { messageOf } from '../core/errors.ts';
+import { Failure, InvalidInput, messageOf } from '../core/errors.ts';
+import type { Compute } from '../core/job.ts';
 import type { LinearProgram, Solution } from '../core/linear-program.ts';
 import { siblingModule } from '../core/sibling.ts';
+import { fault, pack } from './packed-program.ts';
+import type { Reply, Request } from './solver-thread.ts';
 
-const DEADLINE_MS = 20 * SECOND;
+const PROGRAM_DEADLINE_MS = 20 * SECOND;
+/** Under the minute that the API gives a tool. */
+const JOB_DEADLINE_MS = 50 * SECOND;
 const IDLE_MS = MINUTE;
 const MAX_WAITING = 16;
-const MAX_FACTORS = 2_000_000;
 
-/** Typed arrays cross to a thread many times faster than objects. */
-function pack({ variables, rows }: LinearProgram) {
-  const starts = new Int32Array(rows.length + 1);
-  for (const [index, row] of rows.entries()) starts[index + 1] = (starts[index] ?? 0) + row.factors.length;
-  const [indices, values] = [new Int32Array(starts.at(-1) ?? 0), new Float64Array(starts.at(-1) ?? 0)];
-  for (const [index, row] of rows.entries()) {
-    indices.set(row.variables, starts[index]);
-    values.set(row.factors, starts[index]);
-  }
-  return {
-    colCost: new Float64Array(variables.map(({ cost }) => cost)),
-    colLower: new Float64Array(variables.map(({ min = -Infinity }) => min)),
-    colUpper: new Float64Array(variables.map(({ max = Infinity }) => max)),
-    rowLower: new Float64Array(rows.map(({ min = -Infinity }) => min)),
-    rowUpper: new Float64Array(rows.map(({ max = Infinity }) => max)),
-    starts,
-    indices,
-    values,
-  };
-}
-export type Packed = ReturnType<typeof pack>;
-
-/** HiGHS calls a program with a NaN in it solved. */
-function fault({ variables, rows }: LinearProgram): string | undefined {
-  if (rows.reduce((count, { factors }) => count + factors.length, variables.length) > MAX_FACTORS) {
-    return `the program has over ${MAX_FACTORS} factors, which is the limit`;
-  }
-  const isSound =
-    variables.every(({ cost }) => Number.isFinite(cost)) &&
-    rows.every(({ factors }) => factors.every(Number.isFinite)) &&
-    [...variables, ...rows].every(({ min, max }) => !Number.isNaN(min) && !Number.isNaN(max));
-  if (!isSound) return 'the program holds a number that is not finite';
-  const isWhole = rows.every(
-    (row) => row.variables.length === row.factors.length && row.variables.every((index) => index in variables),
-  );
-  return isWhole ? undefined : 'a row of the program does not match its variables';
-}
-
-/** Solves one linear program at a time, in a thread that is started on demand and given back when idle. */
+/** Does one piece of work at a time, in a thread that is started on demand and given back when idle. */
 export class Solver {
   readonly #idleMs: number;
   #worker: Worker | undefined;
@@ -65,15 +33,23 @@ export class Solver {
     return this.#worker !== undefined;
   }
 
-  async solve(program: LinearProgram, deadlineMs = DEADLINE_MS): Promise<Solution> {
-    const why = this.#waiting >= MAX_WAITING ? `${MAX_WAITING} programs already wait for the solver` : fault(program);
-    if (why !== undefined) return { solved: false, why };
-    this.#waiting++;
-    const packed = pack(program);
-    const solution = this.#turn.then(() => this.#run(packed, deadlineMs));
-    this.#turn = solution;
-    return solution;
+  /** How many pieces of work it has in hand. */
+  get load(): number {
+    return this.#waiting;
   }
+
+  async solve(program: LinearProgram, deadlineMs = PROGRAM_DEADLINE_MS): Promise<Solution> {
+    const why = fault(program);
+    if (why !== undefined) return { solved: false, why };
+    const module = pathToFileURL(siblingModule(import.meta.url, 'highs')).href;
+    const solution = this.#queue({ module, name: 'solve', args: [pack(program)] }, deadlineMs) as Promise<Solution>;
+    return solution.catch((error) => ({ solved: false, why: messageOf(error) }));
+  }
+
+  readonly compute: Compute = (job, args, { signal = new AbortController().signal, deadlineMs = JOB_DEADLINE_MS }) => {
+    const request = { module: job.module, name: job.run.name, args };
+    return untilAborted(signal, () => this.#queue(request, deadlineMs, signal)) as Promise<never>;
+  };
 
   async close(): Promise<void> {
     this.#closing.abort();
@@ -81,34 +57,46 @@ export class Solver {
     await this.#end();
   }
 
-  async #run(program: Packed, deadlineMs: number): Promise<Solution> {
+  /** The deadline runs from the start of the request's turn. */
+  async #queue(request: Request, deadlineMs: number, signal?: AbortSignal): Promise<unknown> {
+    if (this.#waiting >= MAX_WAITING) throw new Failure(`${MAX_WAITING} programs already wait for the solver`);
+    this.#waiting++;
+    const turn = this.#turn
+      .then(() => (signal?.aborted ? Promise.reject(signal.reason) : this.#run(request, deadlineMs, signal)))
+      .finally(() => this.#waiting--);
+    this.#turn = turn.catch(() => undefined);
+    const reply = await turn;
+    if ('result' in reply) return reply.result;
+    throw reply.isInvalid ? new InvalidInput(reply.failure) : new Failure(reply.failure);
+  }
+
+  async #run(request: Request, deadlineMs: number, signal: AbortSignal | undefined): Promise<Reply> {
     clearTimeout(this.#idle);
     const turn = new AbortController();
     const stop = (): void => turn.abort();
     const deadline = setTimeout(stop, deadlineMs);
-    this.#closing.signal.addEventListener('abort', stop);
+    for (const source of [this.#closing.signal, signal]) source?.addEventListener('abort', stop);
     try {
       this.#closing.signal.throwIfAborted();
       this.#worker ??= this.#start();
-      this.#worker.postMessage(program);
-      const [solution] = await once(this.#worker, 'message', { signal: turn.signal });
+      this.#worker.postMessage(request);
+      const [reply] = await once(this.#worker, 'message', { signal: turn.signal });
       this.#idle = setTimeout(() => void this.#end(), this.#idleMs).unref();
-      return solution;
+      return reply;
     } catch (error) {
       await this.#end();
-      if (this.#closing.signal.aborted) return { solved: false, why: 'the solver has been stopped' };
+      if (this.#closing.signal.aborted) return { failure: 'the solver has been stopped' };
       const late = `the solver took over ${formatDuration(deadlineMs)}`;
-      return { solved: false, why: turn.signal.aborted ? late : `the solver failed: ${messageOf(error)}` };
+      return { failure: turn.signal.aborted ? late : `the solver failed: ${messageOf(error)}` };
     } finally {
       clearTimeout(deadline);
-      this.#closing.signal.removeEventListener('abort', stop);
-      this.#waiting--;
+      for (const source of [this.#closing.signal, signal]) source?.removeEventListener('abort', stop);
     }
   }
 
   #start(): Worker {
     const worker = new Worker(siblingModule(import.meta.url, 'solver-thread'), {
-      resourceLimits: { maxYoungGenerationSizeMb: 4 },
+      resourceLimits: { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 1024 },
     });
     // A turn reports its own error, and one that comes after the turn's end is of a thread that is being ended.
     worker.on('error', () => {});
@@ -121,5 +109,22 @@ export class Solver {
     const worker = this.#worker;
     this.#worker = undefined;
     await worker?.terminate();
+  }
+}
+
+/** A daemon's threads: one for linear programs, and two for jobs, so that a long study holds up no controller. */
+export class Solvers {
+  readonly #programs = new Solver();
+  readonly #jobs = [new Solver(), new Solver()] as const;
+
+  readonly solve: Solver['solve'] = (program, deadlineMs) => this.#programs.solve(program, deadlineMs);
+
+  readonly compute: Compute = (job, args, limits) => {
+    const [first, second] = this.#jobs;
+    return (second.load < first.load ? second : first).compute(job, args, limits);
+  };
+
+  async close(): Promise<void> {
+    await Promise.all([this.#programs, ...this.#jobs].map((solver) => solver.close()));
   }
 }

@@ -11,6 +11,7 @@ import type { Snapshot } from '../../core/sample.ts';
 import type { Schedule } from '../../core/schedule.ts';
 import type { Problem } from '../../core/suggest.ts';
 import type { Tariff } from '../../core/tariff.ts';
+import type { SiteNetwork } from '../../grid/network/live.ts';
 import type { ToolDescription } from '../../tools/registry.ts';
 import type { Tool } from '../../tools/tool.ts';
 import type { Budget } from './budget.ts';
@@ -24,6 +25,7 @@ export type SiteFacts = {
   interlocks: readonly { low: PointId; high: PointId; min: number }[];
   tariff?: Tariff | undefined;
   models: ReadonlyMap<string, unknown>;
+  networks?: ReadonlyMap<string, SiteNetwork>;
 };
 
 /** What an agent says of itself, for people and for routers. */

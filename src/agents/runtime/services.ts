@@ -1,5 +1,6 @@
 import type { Demand } from '../../building/demand.ts';
 import type { Goal } from '../../building/goals.ts';
+import type { Compute } from '../../core/job.ts';
 import type { Solve } from '../../core/linear-program.ts';
 import type { Forecast, WeatherPoint } from '../../core/weather.ts';
 import type { AgentCard } from './agent.ts';
@@ -14,6 +15,7 @@ export type Services = {
   /** From the operators' notes that are in force or to come. */
   goals(): Goal[];
   solve: Solve;
+  compute: Compute;
   /** The runtime adds this. */
   agents?(): AgentCard[];
 };
