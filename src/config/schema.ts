@@ -19,6 +19,7 @@ import { httpSchema } from './http.ts';
 import { DEFAULT_DATA_DIR, isTimezone } from './location.ts';
 import { mcpServersSchema } from './mcp.ts';
 import { modelSchema } from './models.ts';
+import { networkSchema } from './networks.ts';
 import { weatherSchema } from './weather.ts';
 
 function fileContents(dir: string): z.ZodType<string, string> {
@@ -96,6 +97,7 @@ export function siteSchema(dir: string) {
     alarms: named(alarmSchema).default({}),
     schedules: named(scheduleSchema).default({}),
     zones: named(zoneSchema).default({}),
+    networks: named(networkSchema).default({}),
     tariff: tariffSchema.optional(),
     weather: weatherSchema.optional(),
     demand: demandSchema.prefault({}),

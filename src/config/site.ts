@@ -15,6 +15,7 @@ import { type DeviceEntry, readDevices } from './devices.ts';
 import { readInterlocks } from './interlocks.ts';
 import { readLimits } from './limits.ts';
 import { socketPath } from './location.ts';
+import { readNetworks } from './networks.ts';
 import { readAlarms, readProtections, restoreWarnings } from './protections.ts';
 import { readScada } from './scada.ts';
 import { type SiteDocument, siteSchema } from './schema.ts';
@@ -74,6 +75,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     schedules: new Map(Object.entries(document.schedules)),
     tariff: document.tariff,
     models: new Map(Object.entries(models)),
+    networks: readNetworks(document.networks, points, options.dir, problems),
   };
   const agents = readAgents(document.agents, { facts, points, limits }, problems);
   const remoteTools = remoteToolNames(document.mcp_servers);

@@ -16,7 +16,7 @@ import type { PointId } from '../core/point.ts';
 import { listSome } from '../core/text.ts';
 import type { DemandDesk } from '../demand/desk.ts';
 import { hostTime, systemClock } from '../host/clock.ts';
-import { Solver } from '../host/solver.ts';
+import { Solvers } from '../host/solver.ts';
 import { Models } from '../inference/models.ts';
 import { RemoteTools } from '../mcp/remote-tools.ts';
 import type { Notebook } from '../notes/notebook.ts';
@@ -60,7 +60,7 @@ export class Gateway {
   readonly notes: Notebook;
   readonly models: Models;
   readonly #remoteTools: RemoteTools;
-  readonly #solver = new Solver();
+  readonly #solvers = new Solvers();
   readonly #parts: Parts;
   #stranded: string | undefined;
 
@@ -120,7 +120,8 @@ export class Gateway {
       weatherNow: () => ({ measured: this.weather.measured(), problem: this.weather.problem() }),
       demand: () => this.demand.view(),
       goals: () => this.notes.goals(),
-      solve: this.#solver.solve.bind(this.#solver),
+      solve: this.#solvers.solve,
+      compute: this.#solvers.compute,
     };
     const adoptAgents = await this.runtime.prepare({
       entries: site.agents,
@@ -194,7 +195,7 @@ export class Gateway {
     await Promise.all([this.runtime.close(), this.fieldbus.close()]);
     // Closing has settled the writes that were left, and their records must reach the store.
     await this.cycle.writing.finished();
-    await Promise.all([this.scada.close(), this.models.adopt({}), this.#remoteTools.adopt({}), this.#solver.close()]);
+    await Promise.all([this.scada.close(), this.models.adopt({}), this.#remoteTools.adopt({}), this.#solvers.close()]);
   }
 }
 

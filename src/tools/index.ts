@@ -1,5 +1,6 @@
 import { findAgentsTool } from './agents.ts';
 import { demandResponse } from './demand.ts';
+import { powerFlowTool } from './grid/power-flow.ts';
 import { readPoints, readTrend } from './points.ts';
 import { siteTools } from './site/index.ts';
 import { readTariff } from './tariff.ts';
@@ -15,4 +16,5 @@ export const builtInTools: readonly Tool[] = [
   readTariff,
   demandResponse,
   findAgentsTool,
+  powerFlowTool,
 ];
