@@ -31,6 +31,16 @@ const CASES: Case[] = [
   { agent: 'desk', text: 'What is the outdoor temperature?', reads: ['meter.outdoor'] },
   { agent: 'desk', text: 'Lobby temperature and power use?', reads: ['lobby.temperature', 'meter.power'] },
   { agent: 'desk', text: 'Set the office heating to 22', sets: { 'office.heating': 22 } },
+  { agent: 'desk', text: 'Thanks, bye' },
+  { agent: 'desk', text: 'Tell me how chilly the lobby has got', reads: ['lobby.temperature'] },
+  { agent: 'desk', text: 'How many kilowatts right now?', reads: ['meter.power'] },
+  { agent: 'desk', text: "What's our electricity consumption?", reads: ['meter.power'] },
+  {
+    agent: 'desk',
+    text: 'How warm is the office, and how warm is it outdoors?',
+    reads: ['office.temperature', 'meter.outdoor'],
+  },
+  { agent: 'desk', text: 'Please turn the lobby up to 21.5', sets: { 'lobby.heating': 21.5 } },
 ];
 
 const [model, ...given] = process.argv.slice(2);

@@ -4,6 +4,7 @@ import type { AgentStatus } from '../agents/runtime/runner.ts';
 import type { Alarm } from '../control/alarms.ts';
 import type { Decision } from '../core/events.ts';
 import type { Value } from '../core/point.ts';
+import type { InstanceHealth } from '../core/pool.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
 import type { ReadFault, Sample } from '../core/sample.ts';
 
@@ -65,6 +66,7 @@ export type AgentDetail = AgentView & {
   points: string[];
   state: unknown;
   checkpoints: { name: string; time: string }[];
+  instances: InstanceHealth[];
 };
 
 export type Status = {

@@ -3,7 +3,7 @@ import type { AgentDetail, AgentView } from '../api/views.ts';
 import { Problems, plainKey, validate, validateOrThrow } from '../config/validate.ts';
 import { openYaml } from '../config/yaml-file.ts';
 import type { Problem } from '../core/suggest.ts';
-import { listSome } from '../core/text.ts';
+import { listSome, plural } from '../core/text.ts';
 import { connect, loginName } from './connection.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
 import { AGENT_COLUMNS, agentRow } from './status.ts';
@@ -70,6 +70,12 @@ export async function showAgent(id: string, options: SiteOptions): Promise<void>
     'writes as': agent.writer,
     tools: agent.tools.join(', '),
     points: listSome(agent.points, 8),
+    instances: agent.instances
+      .map(
+        ({ id, status, requests, last_used }) =>
+          `${id} ${status} (${plural(requests, 'request')}${last_used ? `, last ${daemon.time(last_used)}` : ''})`,
+      )
+      .join(', '),
     state: JSON.stringify(state),
     checkpoints: checkpoints.map(({ name, time }) => `${name} (${daemon.time(time)})`).join(', '),
   };

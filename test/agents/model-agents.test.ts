@@ -182,6 +182,7 @@ test('a host answers itself, passes on one answer, or sums up several', async (c
   });
   expect(events.filter(({ type }) => type === 'final_answer')).toMatchObject([{ agent_name: 'desk' }]);
   expect(events).toContainEqual(expect.objectContaining({ type: 'parse', agent_name: 'rooms' }));
+  expect([0, 1].map((turn) => script.turns[turn].grammar.includes('answer: '))).toEqual([true, false]);
   expect((await site.run('desk', 'Both?')).answer).toBe('19, and no meter.');
   expect(shown(-1)[0]).toMatch(/^Be brief/);
   expect((await site.run('desk', 'Both?')).answer).toBe(`rooms: It is 19. ${CITED} supply: No meter.`);

@@ -1,15 +1,17 @@
 // What a ReAct agent's model may do besides answering: call a tool, ask a member, or propose a change.
 import { Failure, messageOf } from '../../core/errors.ts';
+import { excerpt } from '../../core/parse.ts';
 import type { Write } from '../../core/proposal.ts';
 import { MESSAGES } from '../runtime/messages.ts';
 import type { ReactConfig } from './config.ts';
 import type { Errand } from './errand.ts';
-import { oneValueOf, ruleOf, type Schema, signatureOf } from './grammar.ts';
+import { oneValueOf, ruleOf, schemaSchema, signatureOf } from './grammar.ts';
 import { handOver, type RunSummary } from './hand-over.ts';
 import { NAME_RULES } from './names.ts';
 import type { Orders } from './orders.ts';
 
 export const CHANGE = 'propose_change';
+const REMOTE_CHARACTERS = 300;
 
 export type Action = {
   name: string;
@@ -22,13 +24,17 @@ export type Action = {
   run(input: unknown): Promise<unknown>;
 };
 
+/** What an MCP server says of its own tool is outside text, and stays out of the instructions. */
 export function toolActions({ context: { tools } }: Errand): Action[] {
-  return tools.list().map(({ name, description, input }) => ({
-    name,
-    line: `${name} ${signatureOf(input as Schema)}: ${description}`,
-    rule: () => ruleOf(input as Schema, NAME_RULES),
-    run: (given) => tools.call(name, given),
-  }));
+  return tools.list().map(({ name, description, input }) => {
+    const isRemote = name.includes('__');
+    const schema = schemaSchema.parse(input);
+    const rule = ruleOf(schema, isRemote ? new Map() : NAME_RULES);
+    const line = isRemote
+      ? excerpt(signatureOf(schema, false), REMOTE_CHARACTERS).replaceAll('<', '')
+      : `${signatureOf(schema, true)}: ${description}`;
+    return { name, line: `${name} ${line}`, rule: () => rule, run: (given) => tools.call(name, given) };
+  });
 }
 
 /** Each run is added to `runs`. One step is kept back, for the manager's own answer. */

@@ -2,6 +2,7 @@
 import { Failure } from '../../core/errors.ts';
 import { excerpt } from '../../core/parse.ts';
 import type { AgentCard } from '../runtime/agent.ts';
+import { findAgents } from '../runtime/team.ts';
 import { ANSWER, answerRule } from './answer.ts';
 import type { HostConfig } from './config.ts';
 import { Dialogue, type Exchanges, recallExchanges, rememberExchange } from './dialogue.ts';
@@ -28,7 +29,9 @@ export async function host(errand: Errand, config: HostConfig): Promise<Reply> {
   const dialogue = new Dialogue(errand, config.prompt, rules, examplesOf(cards), past);
   const member = oneOf(cards.map(({ id }) => literal(id)));
   const asks = cards.length > 0 ? [`${literal(ASK)} ${member} (", " ${member}){0,${MOST_AT_ONCE - 1}}`] : [];
-  const said = await dialogue.ask(() => `root ::= ${oneOf([...asks, answerRule(dialogue.numbers)])}`);
+  // A small model turns down most requests if it may, so it may not where the words are a specialist's own.
+  const isTheirs = findAgents(cards, { text: request }).matched;
+  const said = await dialogue.ask(() => `root ::= ${oneOf(isTheirs ? asks : [...asks, answerRule(dialogue.numbers)])}`);
 
   const chosen = said.startsWith(ASK) ? [...new Set(said.slice(ASK.length).split(/, */, MOST_AT_ONCE))] : [];
   const sumsUp = chosen.length > 1 && config.summary !== undefined;
