@@ -1,6 +1,5 @@
 import picomatch from 'picomatch';
 import { z } from 'zod';
-import type { AgentRunner } from '../agents/runtime/runner.ts';
 import type { Runtime } from '../agents/runtime/runtime.ts';
 import type { AskDesk } from '../ask/desk.ts';
 import { isoTime } from '../core/clock.ts';
@@ -186,7 +185,7 @@ export class Operations {
     return this.#daemon.agents().map(agentView);
   }
 
-  async agent(id: string): Promise<AgentDetail & Pick<AgentRunner, 'instances'>> {
+  async agent(id: string): Promise<AgentDetail> {
     const runner = this.runtime.get(id);
     const checkpoints = (await runner.memory.checkpoints()).map(({ name, saved_at }) => ({
       name,
