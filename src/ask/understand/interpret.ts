@@ -128,7 +128,7 @@ function plan(intent: Intent, question: Question & { doubt?: string }, setting: 
   if (question.doubt)
     return { step: unclear('Is the day or the month first? Name the month.', '日期不明确，请写明几月几日。') };
   if (
-    question.periods.some(({ from, to }) => from >= to) ||
+    question.periods.some(({ from, to }) => !(from < to)) ||
     /\b(?:tomorrow|tonight|forecast|going to|next (?:week|month|hour))\b/.test(question.text)
   ) {
     return { step: declined('I know only the present and the past.', '我只知道现在和过去的数据。') };

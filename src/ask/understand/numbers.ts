@@ -13,6 +13,7 @@ export type Present = (point: PointId) => Value | undefined;
 
 /** No room is kept this warm in °C, so a bare number above it is in °F. */
 const MOST_CELSIUS = 45;
+const MOST_FAHRENHEIT = 100;
 const LEAST_CELSIUS = 8;
 /** Whoever says "turn the lobby up 23" does not mean a step. */
 const MOST_STEP = 10;
@@ -44,7 +45,12 @@ function sideOf(sides: Entry[], amount: Amount, question: Question, present: Pre
 function writeOf({ id, unit, role, meanings }: Entry, amount: Amount, present: Present): Write | Doubt {
   const own = standardUnit(unit ?? (role ? 'degC' : ''));
   const isTemperature = own.startsWith('deg') || (own === '' && meanings.has('temperature'));
-  const isFahrenheit = role && !amount.by && amount.value > MOST_CELSIUS && (amount.unit ?? 'deg') === 'deg';
+  const isFahrenheit =
+    role &&
+    !amount.by &&
+    amount.value > MOST_CELSIUS &&
+    amount.value < MOST_FAHRENHEIT &&
+    (amount.unit ?? 'deg') === 'deg';
   const isOwn =
     amount.unit === undefined ||
     (isTemperature && (amount.unit === 'deg' || (amount.unit === 'K' && amount.by && own === 'degC')));

@@ -43,6 +43,7 @@ const IDIOMS = Object.entries({
   '(?:would|will|can|could) you(?=\\W*$)': 'please',
   '(?:hold|hang) on(?=,)': 'ok',
   'short of': 'below',
+  '(to|at) (?:minus|negative) (\\d+)': '$1 -$2',
   ytd: 'this year',
   mtd: 'this month',
 }).map(([idiom, plainer]) => [new RegExp(`\\b(?:${idiom})\\b`, 'g'), plainer] as const);
@@ -61,6 +62,7 @@ export function tidy(request: string, { spelt }: Catalogue): string {
   const spelling = plain(english.replace(/\b(which|what|each|other|\w+est) one\b/gi, '$1'))
     .replace(/[-=]+>|→/g, ' to ')
     .replace(/&/g, ' and ')
+    .replace(/(?<= )\.(?=\d)/g, '0.')
     .replace(/\b(vs|approx|no|temp|avg|max|min|rm)\.(?= )/g, '$1')
     .replace(/(?:\bno |\bnumber |#)(?=\d)/g, '')
     .replace(
