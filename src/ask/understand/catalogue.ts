@@ -1,7 +1,7 @@
 import { SIDES, type Side, type Zone } from '../../building/zone.ts';
 import type { Point, PointId } from '../../core/point.ts';
 import { standardUnit } from '../../core/units.ts';
-import { meaningOf, QUANTITIES, singular, TERMS, termsOf } from './vocabulary.ts';
+import { isKnownWord, meaningOf, QUANTITIES, singular, TERMS, termsOf } from './vocabulary.ts';
 
 export type Range = { min?: number; max?: number };
 
@@ -77,7 +77,7 @@ type Described = NonNullable<ReturnType<SiteOutline['points']['get']>>;
 function entryOf(point: Described, part: Pick<Entry, 'zone' | 'role' | 'limit'>): Entry {
   const { id, device, name, type, unit, writable, values } = point;
   const names = [name, device, ...(part.zone ? [part.zone] : [])].map((each) => termsOf(each).flatMap(unglued));
-  const meant = names.map((words) => words.flatMap(nameMeaning));
+  const meant = names.map((words, index) => (index === 0 ? words.map(speltOut) : words).flatMap(nameMeaning));
   const [own = [], ...owners] = meant;
   const spelt = new Set(names.flat().map(singular));
   const meanings = new Set([...meant.flat(), ...(QUANTITIES.get(standardUnit(unit ?? '')) ?? [])]);
@@ -107,6 +107,13 @@ function entryOf(point: Described, part: Pick<Entry, 'zone' | 'role' | 'limit'>)
 function nameMeaning(word: string): string[] {
   const meaning = meaningOf(word);
   return meaning[0] === 'temperature' && !TERMS.has(singular(word)) ? [word] : meaning;
+}
+
+/** `disch` is the start of "discharge", and of no term that means anything else. */
+function speltOut(word: string): string {
+  if (word.length < 4 || isKnownWord(word)) return word;
+  const terms = [...TERMS.keys()].filter((term) => term.startsWith(word));
+  return new Set(terms.map((term) => meaningOf(term).join())).size === 1 ? (terms[0] ?? word) : word;
 }
 
 /** `zonetemp` is two words. */

@@ -21,7 +21,7 @@ const GLOSSARY = `
   thermostat: 温控器; filter: 过滤器 滤网; sensor: 传感器; devices: 设备; points: 点位 测点; system: 系统 网关; tank: 水箱;
   temperature: 温度 室温 气温 水温; what temperature: 多少度 几度; humidity: 湿度; co2: 二氧化碳 空气质量; pressure: 压力 静压; dp: 压差;
   power: 功率; load: 负荷 负载 负载率; demand: 需量 用电需求 需求; energy: 用电量 耗电量 能耗 电能 电耗 发电量; usage: 用电 耗电 发电 电; how much energy: 多少电 多少度电 几度电;
-  charge: 电量 剩多少电 还剩多少电 还有多少电; soc: 荷电状态 剩余电量; voltage: 电压; amps: 电流; frequency: 频率; power factor: 功率因数; speed: 转速 速度; wind speed: 风速;
+  charge: 剩多少电量 还剩多少电量 还有多少电量 电量 剩多少电 还剩多少电 还有多少电; soc: 荷电状态 剩余电量; voltage: 电压; amps: 电流; frequency: 频率; power factor: 功率因数; speed: 转速 速度; wind speed: 风速;
   airflow: 风量; flow: 流量; position: 开度; outdoor: 室外 户外 外面; supply: 送风 供水 出水; return: 回风 回水; chilled water: 冷冻水;
   hot water: 热水; anyone: 有人 有没有人; people: 人 人数; setpoint: 设定值 设定点 设定温度 温度设定 设置温度 目标温度 设定; weather: 天气;
   heating: 供暖 制热 采暖 暖气 加热 供热; cooling: 制冷 冷气 供冷; mode: 模式; reactive: 无功; phase: 相;

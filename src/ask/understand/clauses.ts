@@ -21,7 +21,7 @@ export const SUPERLATIVE =
   '(?:(?!west|rest|test|guest|latest|request)[a-z]{2,}est|most|least|worst|best|max|maximum|min|minimum|top)';
 const GROUP =
   '(?:zone|room|space|area|floor|meter|chiller|ahu|vav|pump|boiler|feeder|device|office|unit|inverter|hall|ward|suite|classroom|transformer|compressor|rtu|fcu|charger)';
-const CHOSEN = new RegExp(
+export const CHOSEN = new RegExp(
   `(?:the |our |whichever )?(?:${SUPERLATIVE} (?:[a-z0-9]+ )?${GROUP}\\b(?! \\d| temp| [a-z]\\b)|${GROUP} (?:with|that has|having|(?:that is |that's )?(?:using|drawing)|that uses|that is|that's|is) (?:the )?${SUPERLATIVE}(?: (?!to\\b|and\\b)[a-z][a-z0-9]+)?)(?:'s)?`,
 );
 const AT_EXTREME =
@@ -29,7 +29,7 @@ const AT_EXTREME =
 
 /** A peak comes with its time, and a comparison with its difference. */
 const ANSWERED_ANYWAY =
-  /^(?:(?:when|(?:at )?what time)(?: (?:was|did) (?:that|it)(?: happen| occur)?)?|(?:by )?how (?:much|many degrees)|difference(?: what)?(?: temperature)?)\W*$/;
+  /^(?:any ideas?|(?:when|(?:at )?what time)(?: (?:was|did) (?:that|it)(?: happen| occur)?)?|(?:by )?how (?:much|many degrees)|difference(?: what)?(?: temperature)?)\W*$/;
 
 /** "On Tuesday, what was the peak" is one question. */
 const FRONTED = new RegExp(
@@ -44,7 +44,7 @@ export function clausesOf(text: string): Clause[] {
     .filter((part) => /[\p{L}\d]/u.test(part))
     .filter((part, index) => index === 0 || !ANSWERED_ANYWAY.test(part));
   const isRemark = (part: string): boolean =>
-    /^(?:hi|hello|hey|ok|okay|thanks|thank you|thx|cheers|please|pls|morning|good morning|sorry|quick \w+|any ideas?)\W*$/.test(
+    /^(?:hi|hello|hey|ok|okay|thanks|thank you|thx|cheers|please|pls|morning|good morning|sorry|quick \w+)\W*$/.test(
       part,
     ) ||
     /^(?:don'?t|do not|without) (?:chang|touch|sett?)\w* (?:anything|it)$/.test(part) ||
@@ -52,8 +52,15 @@ export function clausesOf(text: string): Clause[] {
       !part.endsWith('?') &&
       !/\b(?:what|which|why|who|how)\b|\bto \d/.test(part) &&
       STATES.test(part));
-  const hasPoint = parts.some((part) => !isRemark(part));
-  return parts.flatMap((part) => (hasPoint && isRemark(part) ? { text: part, isRemark: true } : inSteps(part)));
+  // The first part of "zone 3 stat, what's it set to" only names what the second is about.
+  const isHeading =
+    /^[\w -]+, (?:what|how|why|who|is)\S* (?:\w+ ){0,2}it\b/.test(text) && !/est\b|most|least/.test(parts[0] ?? '');
+  const isAside = (part: string, index: number): boolean =>
+    isRemark(part) || (index === 0 && isHeading && !LEADS.test(part));
+  const hasPoint = !parts.every(isAside);
+  return parts.flatMap((part, index) =>
+    hasPoint && isAside(part, index) ? { text: part, isRemark: true } : inSteps(part),
+  );
 }
 
 function inSteps(text: string): Clause[] {
@@ -79,6 +86,6 @@ function inSteps(text: string): Clause[] {
   return asksMore ? steps(`which is ${chosen[0]}`, rest) : steps(text);
 }
 
-function hasTerm(text: string): boolean {
+export function hasTerm(text: string): boolean {
   return termsOf(text).some((word) => lookUp(word, (form) => TERMS.has(form)));
 }

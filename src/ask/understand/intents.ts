@@ -55,6 +55,7 @@ const CUES: [Intent, number, string][] = [
     '(?:above|below|over|under|at|off|from|reach\\w*|meeting|hitting|holding|maintaining|making|tracking|match\\w*|(?<!happened )to) (?:its |the |their )?(?:\\w+ ){0,2}(?:set ?point|sp|target)(?: yet| now)?\\W*$',
   ],
   ['compare', STRONG * FAIR, 'now (?:above|below|over|under|exceed\\w*)'],
+  ['why', STRONG * FAIR, "(?<!^is .*)(?:not|won'?t|isn'?t|never) (?:get|reach|hit|com|warm|heat|cool|hold)\\w*"],
   ['compare', FAIR, '(?:warm|cold|hott|cool|high|low|bigg)er|more|less|against|cover(?:s|ing)'],
   [
     'rank',
@@ -90,7 +91,7 @@ const CUES: [Intent, number, string][] = [
   [
     'limits',
     STRONG * STRONG,
-    '(?:high|low|max|min|most|far)\\w* .*\\b(?:can|allowed|may)|allowed to|(?:max|min)(?:imum)? (?:\\w+ing )?setpoint(?!.*(?:today|yesterday|last))',
+    '(?:high|low|max|min|most|far)\\w* .*\\b(?:can|allowed|may|able)|allowed to|(?:max|min)(?:imum)? (?:\\w+ing )?setpoint(?!.*(?:today|yesterday|last))',
   ],
   ['limits', FAIR, 'limit|step'],
   ['alarms', STRONG, 'alarm\\w*|alerts?'],
@@ -133,7 +134,7 @@ const PATTERNS = CUES.map(([intent, weight, cue]) => ({
   pattern: new RegExp(`(?:^|\\b)(?:${cue})(?:\\b|$)`),
 }));
 const ASKS = new RegExp(
-  `^(?:\\w+ )?(?:${ASKING})\\b(?<!^\\w+ (?:is|are|was|has))|\\b(?:what|how|tell|show|check|know|set|setpoint)\\b|\\?`,
+  `^(?:\\w+ )?(?:${ASKING})\\b(?<!^\\w+ (?:is|are|was|has))|^its |\\b(?:what|how|tell|show|check|know|set|setpoint)\\b|\\?`,
 );
 const STATISTICS: Intent[] = ['peak', 'minimum', 'average', 'total', 'history'];
 
@@ -172,8 +173,9 @@ export function priorOf({ text, periods, subjects, isPlaced, strangeWords, isOrd
     scale(periods > 0 ? FAIR : WEAK * 2, 'read');
   }
   if (periods === 0) scale(0.3, 'total');
+  else scale(0.1, 'list');
   if (subjects > 1 || periods > 1) scale(isCued('compare') ? STRONG : 1, 'compare');
-  else if (periods > 0 && /\b(?:than|vs|versus|compare)/.test(text)) scale(FAIR, 'compare');
+  else if (periods > 0 && /\b(?:than|vs|versus|compare)/.test(text)) scale(STRONG, 'compare');
   if (isPlaced && subjects === 1) scale(0.02, 'rank');
   else if (/\b(?:which|where|zone|room|floor|area|space)s?\b/.test(text) && isCued('rank')) scale(FAIR, 'rank');
   if (isPlaced) scale(0.3, 'status', 'list');

@@ -4,7 +4,7 @@ import type { Model, TurnOptions } from '../../core/model.ts';
 import { declined, type Step, unclear } from '../plan.ts';
 import type { Catalogue } from './catalogue.ts';
 import { planRelease, planSet } from './changes.ts';
-import { CHANGE_VERBS } from './clauses.ts';
+import { CHANGE_VERBS, CHOSEN, hasTerm } from './clauses.ts';
 import { cued, opinionOf, priorOf, type Reading, type Signs, weigh } from './intents.ts';
 import { isFullyNamed, match, type Word, withNamesJoined, wordsIn } from './names.ts';
 import type { Present } from './numbers.ts';
@@ -38,7 +38,7 @@ const PLAIN = 0.75;
 const UNSURE = unclear('I am not sure what you want. Can you put it another way?', '我不确定您的意思，能换个说法吗？');
 const CONTINUES = /^(?:and|(?:and )?(?:what|how) about|(?:and )?(?:the )?same (?:for|in)|now for)\b/;
 const SET_TO =
-  /\bset (?:to|at|for)\b|(?<=\b(?:i|we|someone|somebody|who) )set\b|\baiming (?:for|at)\b|\bsupposed to be\b/g;
+  /\bset (?:to|at|for)\b|(?<=\b(?:i|we|someone|somebody|who) )set\b|\baiming (?:for|at)\b|\b(?:supposed|meant) to be\b/g;
 /** A reading with less of the belief than this is not worth planning. */
 const LEAST_SHARE = 0.05;
 
@@ -82,7 +82,9 @@ export function topicIn(text: string, thread: Thread, setting: Setting): Topic |
     {},
     setting,
   );
-  const subjects = find(question);
+  // The patient of "a patient in room 4" is no unknown place.
+  const words = question.words.filter(({ kind }, index, all) => kind !== 'strange' || all[index + 1]?.text !== 'in');
+  const subjects = find({ ...question, words });
   // An unknown name must not let "it" fall back on an older subject.
   if (!Array.isArray(subjects) || subjects.length > 1) return undefined;
   return subjects[0] ? topicOf(subjects[0]) : thread.topic;
@@ -98,6 +100,8 @@ function signsOf(question: Question): Signs {
   const amounts = amountsIn(rest);
   const isNumbered =
     own.entries.length > 0 && own.used.some(({ text: word }) => word === String(amounts.at(-1)?.value));
+  // "Mean chiller 2 kW today" sets nothing to 2 kW.
+  const isOfPast = periods.length > 0 && /^(?:mean|av|max|min|peak|highest|lowest|total)/.test(text);
   const hasValue =
     amounts.some(({ isMarked }) => isMarked) ||
     switchIn(rest) !== undefined ||
@@ -113,6 +117,7 @@ function signsOf(question: Question): Signs {
     ),
     strangeWords: words.filter(({ kind }) => kind === 'strange').length,
     isOrder:
+      !isOfPast &&
       order !== undefined &&
       (hasValue || /^(?:set|raise|lower|increase|decrease|turn|make|bump|double|halve|warmer|cooler)\b/.test(order)),
   };
@@ -137,6 +142,10 @@ function plan(intent: Intent, question: Question & { doubt?: string }, setting: 
   if (intent === 'overrides') return call({ tool: 'list_holds', input: {} });
   if (intent === 'status') return planState(question, 'site_status');
   if (intent === 'comfort') return planState(question, 'check_comfort');
+  // The highest of a kind of thing is a ranking, whether or not the model tells it from a peak.
+  const isOfMany = (intent === 'peak' || intent === 'minimum') && CHOSEN.test(question.text);
+  if (isOfMany && question.periods.length === 0 && !hasTerm(question.text.replace(CHOSEN, '')))
+    return planRank(question);
   const planners = {
     compare: planCompare,
     rank: planRank,

@@ -22,7 +22,7 @@ const PLAIN = new Set(
   'zone air import active main value sensor percent position actual present level water real'.split(' '),
 );
 const BEFORE_AMOUNT =
-  /^(?:to|at|only|is|still|reading|showing|above|below|over|under|than|past|exceed\w*|hit|reach\w*|setpoint|setting|would)$/;
+  /^(?:to|at|only|is|still|reading|showing|above|below|over|under|than|past|exceed\w*|hit|reach\w*|setpoint|setting|would|on)$/;
 const ID = /([\w-]+\.[a-z_][\w-]*)/;
 
 export function wordsIn(text: string, catalogue: Catalogue): Word[] {

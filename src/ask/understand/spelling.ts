@@ -44,6 +44,7 @@ const IDIOMS = Object.entries({
   '(?:hold|hang) on(?=,)': 'ok',
   'short of': 'below',
   '(to|at) (?:minus|negative) (\\d+)': '$1 -$2',
+  '(?<!\\w )(?:can|could) (the .+) (?:go|come|be turned) (up|down)(?= (?:by )?\\d)': 'turn $1 $2',
   ytd: 'this year',
   mtd: 'this month',
 }).map(([idiom, plainer]) => [new RegExp(`\\b(?:${idiom})\\b`, 'g'), plainer] as const);

@@ -56,7 +56,7 @@ const PHRASES: [RegExp, string][] = Object.entries({
 
 /** These must be found in a point for it to be meant, even at a site that has no such word. */
 export const TERMS = table(`
-  temperature: temperature temp tmp; setpoint: setpoint sp stpt spt setp target; heating: heating htg heater;
+  temperature: temperature temp tmp; setpoint: setpoint sp stpt spt setp setpt target; heating: heating htg heater;
   cooling: cooling clg; humidity: humidity rh humid hum; co2: co2 ppm; occupancy: occupancy occupied occ presence headcount;
   power: power kw mw watt wattage kilowatt pwr demand load; energy: energy kwh mwh wh; voltage: voltage volt;
   current: amp ampere amperage; frequency: frequency freq hz hertz; pf: pf; soc: soc; pressure: pressure press;
@@ -80,7 +80,7 @@ export const TERMS = table(`
 export const HINTS = table(`
   temperature: warm warmer warmest cold colder coldest hot hotter hottest cool cooler coolest chilly chillier chilliest
     freezing boiling baking sweltering degree celsius fahrenheit roasting toasty;
-  heating: heat; cooling: ac; illuminance: bright dark; dimmer: dim; humidity: damp muggy moisture dry driest; co2: stuffy stuffiest;
+  heating: heat; cooling: ac; illuminance: bright dark; dimmer: dim; humidity: damp dampest wettest muggy moisture dry driest; co2: stuffy stuffiest;
   occupancy: anyone anybody people empty busy busiest vacant unoccupied; wind: windy; speed: fast fastest vfd vsd;
   usage: usage use used using consumption consume consumed consuming electricity electric electrical elec carrying draw drawing drew pull pulling
     burn burned burnt generation generated generate generating produce produced producing production output yield making;
