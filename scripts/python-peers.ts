@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
-const PACKAGES = ['pymodbus==3.16.3', 'pysunspec2==1.3.7', 'pyserial==3.5'];
+const PACKAGES = ['pymodbus==3.16.3', 'pysunspec2==1.3.7', 'pyserial==3.5', 'pysparkplug==0.6.1'];
 const CACHE = join(import.meta.dirname, '../.cache');
 
 /** What to put on PYTHONPATH. It exists only once the installation is whole, and a change of packages renames it. */
@@ -15,7 +15,8 @@ export function installPythonPeers(): void {
   const scratch = mkdtempSync(join(CACHE, 'python-'));
   try {
     const obstacle = install(scratch);
-    if (obstacle !== undefined) console.error(`Tests that need pymodbus or pysunspec2 will skip: ${obstacle}.`);
+    if (obstacle !== undefined)
+      console.error(`Tests that need pymodbus, pysunspec2 or pysparkplug will skip: ${obstacle}.`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

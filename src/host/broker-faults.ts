@@ -82,3 +82,7 @@ function parsed<T>(parse: () => T): T | undefined {
     return undefined;
   }
 }
+
+export function portOf(broker: Broker): number {
+  return Number(new URL(broker.url).port || (isSecure(broker) ? 8883 : 1883));
+}

@@ -10,6 +10,7 @@ import {
   certificateFault,
   connectionFault,
   isSecure,
+  portOf,
 } from './broker-faults.ts';
 import { limitPackets } from './packet-limit.ts';
 
@@ -17,6 +18,7 @@ const RECONNECT_MS = 1000;
 const CONNECT_TIMEOUT_MS = 10_000;
 const KEEPALIVE_S = 15;
 const GOODBYE_MS = 1000;
+const DISCONNECT_WITH_WILL = 4;
 const MAX_PACKET_BYTES = 256 * 1024;
 
 export type BrokerOptions = {
@@ -92,15 +94,18 @@ export function brokerAddress(broker: Broker): string {
   return `${new URL(broker.url).hostname}:${portOf(broker)}`;
 }
 
-/** Gives what is in flight a second to be acknowledged, then cuts the connection, in which case the will is sent. */
-export function disconnectBroker(client: MqttClient): Promise<void> {
+/**
+ * Gives what is in flight a second to be acknowledged, then cuts the connection, in which case the will is sent.
+ * `keepsWill` asks for the will in any case, which only MQTT 5 can.
+ */
+export function disconnectBroker(client: MqttClient, keepsWill = false): Promise<void> {
   return new Promise((resolve) => {
     const deadline = setTimeout(() => {
       // A second `end`, even a forced one, does nothing while the first is waiting.
       client.stream.destroy();
       resolve();
     }, GOODBYE_MS);
-    client.end(!client.connected, () => {
+    client.end(!client.connected, keepsWill ? { reasonCode: DISCONNECT_WITH_WILL } : {}, () => {
       clearTimeout(deadline);
       resolve();
     });
@@ -109,10 +114,6 @@ export function disconnectBroker(client: MqttClient): Promise<void> {
 
 function dropUnacknowledged(client: MqttClient): void {
   for (const id of Object.keys(client.outgoing)) client.removeOutgoingMessage(Number(id));
-}
-
-function portOf(broker: Broker): number {
-  return Number(new URL(broker.url).port || (isSecure(broker) ? 8883 : 1883));
 }
 
 /** Never throws, since the library calls it from a timer. */

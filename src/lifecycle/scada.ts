@@ -1,12 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { commandSchema, type Operations } from '../api/operations.ts';
 import { agentView, leaseViews } from '../api/status.ts';
+import type { Cycle } from '../control/cycle.ts';
 import { logLine } from '../control/log-line.ts';
 import { type Clock, isoTime } from '../core/clock.ts';
 import type { Log } from '../core/log.ts';
+import type { PointId } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
 import { isAgent } from '../safety/limits.ts';
-import type { Inbox } from '../scada/inbox.ts';
+import type { Lease } from '../safety/point-state.ts';
+import { alreadyHolds, stateOf } from '../safety/situation.ts';
+import { type Inbox, SCADA } from '../scada/inbox.ts';
 import { Northbound } from '../scada/northbound.ts';
 import type { Overview } from '../scada/site.ts';
 import type { Store } from '../store/store.ts';
@@ -22,6 +27,8 @@ export function openNorthbound(gateway: Gateway, parts: Parts): Northbound {
     inbox,
     snapshot: () => cycle.ledger.situation().snapshot,
     overview: () => overviewOf(gateway),
+    isDown: (device) => cycle.devices.get(device)?.state === 'down',
+    renew: (point) => renew(cycle, point),
   });
   parts.store.outbox = () => scada.state;
   events.on('reading', (device, reading) => scada.add(device, reading));
@@ -30,6 +37,7 @@ export function openNorthbound(gateway: Gateway, parts: Parts): Northbound {
     scada.announce({ type: 'alarm', content: alarm.message, time: isoTime(parts.clock.now().wall), data: alarm });
   });
   events.on('record', (record) => {
+    scada.hear(record);
     // An agent's run has a verdict of its own.
     if (record.cause === 'request' && isAgent(record.writer)) return;
     scada.announce({ type: 'verdict', content: describe(record), time: record.time, data: record });
@@ -46,6 +54,28 @@ export function serveRequests(inbox: Inbox, operations: Operations): void {
   inbox.on('halt', z.strictObject({ reason: text.optional() }), ({ reason }, who) => supervision.halt(who, reason));
   inbox.on('resume', z.strictObject({}), (_, caller) => supervision.resume(caller));
   inbox.on('ack', z.strictObject({ alarm: text }), async ({ alarm }, caller) => supervision.acknowledge(alarm, caller));
+}
+
+/** A renewal never sends anything. Nothing here waits, so it cannot bring back a lease that something has ended. */
+function renew(cycle: Cycle, point: PointId): void {
+  const { arbiter, ledger } = cycle;
+  const due = (): Lease | undefined => {
+    const situation = ledger.situation();
+    const { leases, owed } = stateOf(situation, point);
+    const [lease] = leases;
+    if (lease?.writer !== SCADA.writer || owed || cycle.isBusy(point)) return undefined;
+    const holdMs = situation.policy.limits.get(point)?.default_hold ?? 0;
+    const isHalfSpent = lease.expires - situation.snapshot.now.mono <= holdMs / 2;
+    return isHalfSpent && alreadyHolds(situation, point, lease.value) ? lease : undefined;
+  };
+  if (!due()) return;
+  // It may have lapsed since the last step.
+  arbiter.step();
+  const lease = due();
+  if (!lease) return;
+  const submission = { ...SCADA, id: randomUUID(), writes: [{ point, value: lease.value }], reason: lease.reason };
+  // A refusal each second would flood the audit trail.
+  if (arbiter.dryRun(submission).verdict === 'accepted') void arbiter.submit(submission);
 }
 
 function overviewOf({ cycle, halt, runtime }: Gateway): Overview {

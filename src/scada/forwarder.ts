@@ -41,6 +41,11 @@ export class Forwarder {
   /** The part of that which this connection has not been given. */
   #unsent: Spans;
   #session: Session | undefined;
+  /**
+   * The last message of the backlog that was taken. A new connection goes on from there and sends the overlap last, or
+   * connections that end before anything settles would send the same oldest messages for ever.
+   */
+  #reached = 0;
   /** Drops since the backlog was last empty. */
   #newlyDropped = 0;
 
@@ -96,14 +101,16 @@ export class Forwarder {
     this.#trim();
   }
 
-  #send(session: Session, message: Telemetry, onTaken?: () => void): void {
+  #send(session: Session, message: Telemetry, onTaken?: (wasSent: boolean) => void): void {
     const { carrier, settling } = session;
+    let hasLeft = false;
     session.inFlight++;
     carrier.send(message, onTaken !== undefined, (error) => {
       session.inFlight--;
-      onTaken?.();
+      onTaken?.(hasLeft);
       if (session !== this.#session) return;
-      if (error) this.#count(1, `the broker refuses a message (${error.message})`);
+      if (onTaken) this.#reached = message.number;
+      if (error) this.#count(1, error.message);
       else this.published++;
       if (error || carrier.overlapMs === 0) {
         this.#owed.remove(message.number);
@@ -113,6 +120,7 @@ export class Forwarder {
       if ((settling.at(-1)?.at ?? 0) < at) settling.push({ at: at + SECOND, numbers: [] });
       settling.at(-1)?.numbers.push(message.number);
     });
+    hasLeft = true;
   }
 
   async #replay(session: Session): Promise<void> {
@@ -125,11 +133,12 @@ export class Forwarder {
         const onTaken = await session.pace.turn();
         if (session !== this.#session) return;
         // The cap may have taken it meanwhile.
-        if (this.#unsent.remove(message.number) === 0) onTaken();
+        if (this.#unsent.remove(message.number) === 0) onTaken(false);
         else this.#send(session, message, onTaken);
         sent++;
       }
       if (messages) continue;
+      if (this.backlog === 0) this.#reached = 0;
       if (this.backlog === 0 && sent > 0) {
         const dropped = this.#newlyDropped > 0 ? `; ${this.#newlyDropped} more were dropped` : '';
         log.info(`scada: the ${name} backlog of ${sent} messages is sent${dropped}`);
@@ -142,9 +151,11 @@ export class Forwarder {
   /** Undefined where there is nothing to send, or the disk cannot give it now, which the store reports. */
   async #nextPage(): Promise<Telemetry[] | undefined> {
     const { store } = this.#parts;
-    const [oldest] = this.#unsent.list;
-    if (!oldest) return undefined;
-    const span: Span = [oldest[0], Math.min(oldest[1], oldest[0] + PAGE - 1)];
+    const ahead = this.#unsent.list.find(([, to]) => to > this.#reached);
+    const [first, last] = ahead ?? this.#unsent.list[0] ?? [];
+    if (first === undefined || last === undefined) return undefined;
+    const from = ahead ? Math.max(first, this.#reached + 1) : first;
+    const span: Span = [from, Math.min(last, from + PAGE - 1)];
     let page = await store.readTelemetry(span).catch(() => undefined);
     if (page && page.through < span[0]) {
       await store.flush().catch(() => undefined);

@@ -12,7 +12,7 @@ export type RequestKind = (typeof REQUESTS | typeof OPTIONAL_REQUESTS)[number];
 export const REQUESTS = ['command', 'release'] as const;
 export const OPTIONAL_REQUESTS = ['halt', 'resume', 'ack', 'note', 'demand'] as const;
 
-const MAX_REQUEST_BYTES = 64 * 1024;
+export const MAX_REQUEST_BYTES = 64 * 1024;
 const MAX_UNDER_WAY = 100;
 export const SCADA: Caller = { writer: 'scada' };
 
@@ -77,10 +77,19 @@ export class Inbox {
   }
 
   /** The reply. It never rejects. */
-  async receive(kind: RequestKind, payload: Buffer, isRetained: boolean): Promise<object> {
+  receive(kind: RequestKind, payload: Buffer, isRetained: boolean): Promise<object> {
+    return this.#reply(kind, () => decoded(payload), isRetained);
+  }
+
+  /** Likewise, for a request that another protocol has put into the same shape. */
+  take(kind: RequestKind, message: object): Promise<object> {
+    return this.#reply(kind, () => message, false);
+  }
+
+  async #reply(kind: RequestKind, read: () => unknown, isRetained: boolean): Promise<object> {
     let id: string | null = null;
     try {
-      const message = decoded(payload);
+      const message = read();
       id = checked(withId, message).id;
       if (isRetained)
         throw new Refusal('retained', 'a retained request is never carried out; clear it, and publish without retain');

@@ -30,7 +30,7 @@ export class JsonChannel implements Channel {
       onUp: (address) => {
         log.info(`scada: publishing to ${this.#base}/ at ${address}`);
         // Before it says that it is online, so that a request made on that word is heard.
-        this.#link.subscribe([...this.#kinds.keys()], () => this.#refused());
+        this.#link.subscribe([...this.#kinds.keys()], (refusal) => refusal && this.#refused(refusal));
         this.#link.publish(this.#message('status', { state: 'online' }, true));
         if (this.problem) forwarder.up(carrier);
         [this.problem, this.#shown] = [undefined, undefined];
@@ -58,7 +58,7 @@ export class JsonChannel implements Channel {
   }
 
   async close(): Promise<void> {
-    await this.#link.close(this.#message('status', { state: 'offline' }, true));
+    await this.#link.close();
     this.#parts.forwarder.down();
   }
 
@@ -69,8 +69,8 @@ export class JsonChannel implements Channel {
     this.#link.publish(this.#message(`${kind}/result`, await this.#parts.inbox.receive(kind, payload, isRetained)));
   }
 
-  #refused(): void {
-    this.problem = `the broker refuses a subscription to ${[...this.#kinds.keys()].join(' or ')}; allow it in the broker's ACL`;
+  #refused(problem: string): void {
+    this.problem = problem;
     this.#parts.log.warn(`scada: ${this.problem}`);
   }
 

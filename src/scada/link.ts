@@ -1,19 +1,27 @@
-import type { IClientOptions, MqttClient } from 'mqtt';
+import { hash } from 'node:crypto';
+import type { MqttClient } from 'mqtt';
 import type { Broker } from '../core/driver.ts';
 import { brokerAddress, connectBroker, disconnectBroker } from '../host/broker.ts';
+import { isSecure } from '../host/broker-faults.ts';
+import { Receipts } from './receipts.ts';
 
 const RETRY_MS = 1000;
 /** Telemetry has a lower bound of its own, so this holds only events and replies. */
 const MAX_WAITING = 20_000;
+/** What a PUBLISH takes besides its topic and payload, at most. */
+const HEADER_BYTES = 8;
 
 export type Message = { topic: string; payload: string | Buffer; qos: 0 | 1; retain: boolean };
 type Waiting = { message: Message; done?: (error?: Error) => void };
+type Connection = { client: MqttClient; will: Message; receipts: Receipts };
 
 export type LinkOptions = {
   /** Tried in turn. It stays with one for as long as that works. */
   brokers: readonly Broker[];
-  /** Called anew for each attempt to connect. */
-  will(): IClientOptions['will'] | Promise<IClientOptions['will']>;
+  /** Called for the first attempt to connect, and anew after each that reached a broker. */
+  will(): Message;
+  /** Whether a goodbye under MQTT 5 asks the broker to send the will too. */
+  keepsWill?: boolean;
   /** Subscribe here: each session starts clean. */
   onUp(address: string): void;
   onDown(cause: string): void;
@@ -26,8 +34,10 @@ export type LinkOptions = {
  */
 export class Link {
   readonly #options: LinkOptions;
-  #client: MqttClient | undefined;
+  #connection: Connection | undefined;
+  #unusedWill: Message | undefined;
   #retry: NodeJS.Timeout | undefined;
+  #leaving: Promise<void> | undefined;
   #state: 'starting' | 'up' | 'down' | 'closed' = 'starting';
   #turn = 0;
   #waiting: Waiting[] = [];
@@ -35,43 +45,57 @@ export class Link {
 
   constructor(options: LinkOptions) {
     this.#options = options;
-    void this.#connect();
+    this.#connect();
   }
 
-  /** `done` gets an error where the broker refuses the message, and is not called where the connection ends first. */
+  /**
+   * `done` is called once the broker has the message, or with an error where it refuses it. It is not called where the
+   * connection ends first.
+   */
   publish(message: Message, done?: Waiting['done']): void {
     const isOpen = this.#state === 'starting' || this.#state === 'up';
     if (isOpen && this.#waiting.length < MAX_WAITING) this.#waiting.push({ message, done });
-    else if (isOpen) done?.(new Error('too many messages wait for it'));
+    else if (isOpen) done?.(new Error('too many messages wait for the broker'));
     this.#drain();
   }
 
-  /** `onRefused` is called where the broker's ACL does not allow it. */
-  subscribe(topics: string[], onRefused: () => void): void {
-    const client = this.#client;
+  /** Asks at once whether the broker has the messages of QoS 0, which is otherwise done within a second. */
+  hurry(): void {
+    this.#connection?.receipts.hurry();
+  }
+
+  /** `onAnswer` is told where the broker's ACL does not allow it. */
+  subscribe(topics: string[], onAnswer: (refusal?: string) => void): void {
+    const client = this.#connection?.client;
+    const refusal = `the broker refuses a subscription to ${topics.join(' or ')}; allow it in the broker's ACL`;
     // Under MQTT 5, a message that is published as retained can be known for one even when it comes live.
-    client?.subscribe(topics, { qos: 1, rap: true }, (error) => error && client.connected && onRefused());
+    client?.subscribe(topics, { qos: 1, rap: true }, (error) => {
+      if (client === this.#connection?.client && client.connected) onAnswer(error ? refusal : undefined);
+    });
   }
 
-  /** A broker drops the will of a client that says goodbye, so `farewell` is published in its place. */
-  async close(farewell: Message): Promise<void> {
+  /** Says goodbye to this broker, and tries the next. */
+  leave(cause: string): void {
+    if (this.#state !== 'up') return;
+    this.#leaving = this.#disconnect('down').then(() => this.#tryAgain());
+    this.#options.onDown(cause);
+  }
+
+  async close(): Promise<void> {
     clearTimeout(this.#retry);
-    const client = this.#client;
-    // The will must still go where the farewell would have to queue.
-    if (this.#waiting.length > 0 || this.#inFlight >= this.#window) client?.stream.destroy();
-    else if (this.#state === 'up') this.publish(farewell);
-    this.#state = 'closed';
-    if (client) await disconnectBroker(client);
+    await Promise.all([this.#leaving, this.#disconnect('closed')]);
   }
 
-  async #connect(): Promise<void> {
-    const { brokers, onUp, onMessage } = this.#options;
+  #connect(): void {
+    const { brokers, onUp, onDown, onMessage } = this.#options;
     const broker = brokers[this.#turn++ % brokers.length];
     if (!broker) return;
-    const will = await this.#options.will();
-    if (this.#state === 'closed') return;
+    const will = this.#unusedWill ?? this.#options.will();
+    this.#unusedWill = will;
     const client = connectBroker(broker, {
       will,
+      // Under one id the broker ends a half-open connection when the next comes, and cannot send its will after that.
+      clientId: `gridwarden${hash('sha256', will.topic).slice(0, 12)}`,
       onUp: () => {
         const early = this.#waiting.splice(0);
         this.#state = 'up';
@@ -81,40 +105,73 @@ export class Link {
       },
       onDown: (cause) => {
         client.end(true);
-        this.#lost(cause);
+        if (client !== this.#connection?.client) return;
+        this.#forget('down');
+        onDown(cause);
+        this.#tryAgain();
       },
     });
-    client.on('message', (topic, payload, { retain }) => onMessage(topic, payload, retain));
-    this.#client = client;
+    client.stream.once(isSecure(broker) ? 'secureConnect' : 'connect', () => {
+      this.#unusedWill = undefined;
+    });
+    client.on('message', (topic, payload, { retain }) => {
+      if (client === this.#connection?.client) onMessage(topic, payload, retain);
+    });
+    this.#connection = { client, will, receipts: new Receipts(client) };
   }
 
-  #lost(cause: string): void {
-    if (this.#state === 'closed') return;
-    this.#state = 'down';
-    this.#client = undefined;
+  #tryAgain(): void {
+    if (this.#state !== 'closed') this.#retry = setTimeout(() => this.#connect(), RETRY_MS);
+  }
+
+  /** A broker drops the will of a client that says goodbye, so it is published first. */
+  async #disconnect(state: 'down' | 'closed'): Promise<void> {
+    const connection = this.#connection;
+    // The broker must send it, where it would have to queue here.
+    if (this.#waiting.length > 0 || this.#inFlight >= this.#window) connection?.client.stream.destroy();
+    else if (connection && this.#state === 'up') this.publish(connection.will);
+    this.#forget(state);
+    if (connection) await disconnectBroker(connection.client, this.#options.keepsWill);
+  }
+
+  #forget(state: 'down' | 'closed'): void {
+    this.#state = state;
+    this.#connection = undefined;
     this.#waiting = [];
     this.#inFlight = 0;
-    this.#options.onDown(cause);
-    this.#retry = setTimeout(() => this.#connect(), RETRY_MS);
   }
 
   /** An MQTT 5 broker says how many messages may be unacknowledged, and the library does not keep to that. */
   get #window(): number {
-    return this.#client?.serverProperties?.receiveMaximum ?? MAX_WAITING;
+    return this.#connection?.client.serverProperties?.receiveMaximum ?? MAX_WAITING;
   }
 
   #drain(): void {
-    const client = this.#client;
-    while (client && this.#state === 'up' && this.#waiting.length > 0 && this.#inFlight < this.#window) {
-      const { message, done } = this.#waiting.shift() as Waiting;
-      const { topic, payload, qos, retain } = message;
-      this.#inFlight += qos;
-      client.publish(topic, payload, { qos, retain }, (error) => {
-        if (client !== this.#client || (error && !client.connected)) return;
-        this.#inFlight -= qos;
-        done?.(error ?? undefined);
-        this.#drain();
-      });
+    while (this.#connection && this.#state === 'up' && this.#waiting.length > 0 && this.#inFlight < this.#window) {
+      const next = this.#waiting.shift() as Waiting;
+      if (next.message.qos === 0) sendOnce(this.#connection, next);
+      else this.#send(this.#connection, next);
     }
   }
+
+  #send({ client }: Connection, { message: { topic, payload, qos, retain }, done }: Waiting): void {
+    this.#inFlight++;
+    client.publish(topic, payload, { qos, retain }, (error) => {
+      if (client !== this.#connection?.client || (error && !client.connected)) return;
+      this.#inFlight--;
+      done?.(error ? new Error(`the broker refuses a message (${error.message})`) : undefined);
+      this.#drain();
+    });
+  }
+}
+
+/** With a callback, the library would add a listener to a full socket for each message. */
+function sendOnce({ client, receipts }: Connection, { message: { topic, payload, retain }, done }: Waiting): void {
+  const most = client.serverProperties?.maximumPacketSize;
+  if (most && Buffer.byteLength(topic) + Buffer.byteLength(payload) + HEADER_BYTES > most) {
+    done?.(new Error(`a message on ${topic} is over the broker's limit of ${most} bytes`));
+    return;
+  }
+  client.publish(topic, payload, { qos: 0, retain });
+  if (done) receipts.expect(done);
 }

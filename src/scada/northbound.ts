@@ -1,24 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SECOND } from '../core/duration.ts';
-import type { Log } from '../core/log.ts';
 import type { Point } from '../core/point.ts';
-import type { Reading, Snapshot } from '../core/sample.ts';
+import type { AuditRecord } from '../core/proposal.ts';
+import type { Reading } from '../core/sample.ts';
 import { type OutboxState, type OutboxStore, type Report, telemetryOf } from '../core/telemetry.ts';
 import { Exceptions } from './exceptions.ts';
 import { Forwarder } from './forwarder.ts';
-import type { Inbox } from './inbox.ts';
 import { JsonChannel } from './json.ts';
 import { Sequences, type Settings } from './sequences.ts';
 import { Silence } from './silence.ts';
-import type { Channel, ChannelParts, Overview, Scada } from './site.ts';
+import type { Channel, ChannelParts, Scada, SiteParts, Sparkplug } from './site.ts';
+import { BdSeq } from './sparkplug/bd-seq.ts';
 
-export type NorthboundParts = {
+export type NorthboundParts = SiteParts & {
   store: OutboxStore & Settings & { addReading(device: string, reading: Reading, report?: Report): void };
-  inbox: Inbox;
-  log: Log;
-  simulated: boolean;
-  snapshot(): Snapshot;
-  overview(): Overview;
 };
 
 /** A protocol in use. Its channel is made anew when `settings` change, and its forwarder keeps the backlog meanwhile. */
@@ -32,6 +27,7 @@ export class Northbound {
   #saved: OutboxState | undefined;
   #last = 0;
   #sequences: Sequences | undefined;
+  #openNode: ((settings: Sparkplug, parts: ChannelParts) => Channel) | undefined;
   #exceptions: Exceptions | undefined;
   #silence = new Silence([]);
   #timer: NodeJS.Timeout | undefined;
@@ -50,11 +46,16 @@ export class Northbound {
   async prepare(scada: Scada | undefined): Promise<void> {
     if (!this.#timer) this.#saved = await this.#parts.store.readOutbox();
     if (scada?.json) this.#sequences ??= await Sequences.open(this.#parts.store);
+    if (!scada?.sparkplug || this.#openNode) return;
+    const [{ EdgeNode }, bdSeq] = await Promise.all([import('./sparkplug/node.ts'), BdSeq.open(this.#parts.store)]);
+    this.#openNode = (settings, parts) => new EdgeNode(settings, parts, bdSeq);
   }
 
   async adopt(scada: Scada | undefined, points: Iterable<Point>): Promise<void> {
-    const json = scada?.json;
+    const { json, sparkplug } = scada ?? {};
+    const openNode = sparkplug && this.#openNode?.bind(null, sparkplug);
     await this.#route('json', scada, json && { settings: json, open: (parts) => new JsonChannel(json, parts) });
+    await this.#route('sparkplug', scada, openNode && { settings: sparkplug, open: openNode });
     this.#exceptions = scada?.exceptions && new Exceptions(scada.exceptions);
     this.#silence = new Silence(scada ? points : []);
     this.#last = this.#saved?.last ?? this.#last;
@@ -74,6 +75,10 @@ export class Northbound {
 
   announce(event: object): void {
     for (const { channel } of this.#routes.values()) channel.announce?.(event);
+  }
+
+  hear(record: AuditRecord): void {
+    for (const { channel } of this.#routes.values()) channel.hear?.(record);
   }
 
   step(): void {
@@ -128,7 +133,8 @@ export class Northbound {
       return;
     }
     forwarder.maxBacklog = scada.maxBacklog;
-    if (!isSame)
+    if (isSame) before?.channel.adopt?.(scada.outline);
+    else
       this.#routes.set(name, { settings, forwarder, channel: protocol.open({ ...this.#parts, ...scada, forwarder }) });
   }
 }

@@ -18,8 +18,11 @@ export class Pace {
   #fastestMs = Number.POSITIVE_INFINITY;
   #wake: (() => void) | undefined;
 
-  /** It gives what to call once the message has been taken. After the connection is lost it may never settle. */
-  async turn(): Promise<() => void> {
+  /**
+   * It gives what to call once the message has been taken, or given up, which says nothing of the link. After the
+   * connection is lost it may never settle.
+   */
+  async turn(): Promise<(wasSent: boolean) => void> {
     while (this.#inFlight >= this.#window) await new Promise<void>((wake) => (this.#wake = wake));
     const now = performance.now();
     const perMs = Math.max(RATE.leastPerSecond / 1000, (RATE.timesLive * this.live) / (now - this.#since));
@@ -27,14 +30,16 @@ export class Pace {
     if (this.#nextAt > now + BURST_MS) await sleep(this.#nextAt - now, undefined, { ref: false });
     this.#inFlight++;
     const sentAt = performance.now();
-    return () => this.#taken(performance.now() - sentAt);
+    return (wasSent) => {
+      this.#inFlight--;
+      if (wasSent) this.#adjust(performance.now() - sentAt);
+      this.#wake?.();
+    };
   }
 
-  #taken(tookMs: number): void {
-    this.#inFlight--;
+  #adjust(tookMs: number): void {
     this.#fastestMs = Math.min(this.#fastestMs, tookMs);
     const isQueueing = tookMs > this.#fastestMs + MAX_DELAY_MS;
     this.#window = isQueueing ? Math.max(1, this.#window - 1) : Math.min(MAX_WINDOW, this.#window + 1);
-    this.#wake?.();
   }
 }

@@ -49,7 +49,9 @@ test('a command that expires while it waits for its bus or for approval is not s
   const approve = (id) => site.operations.supervision.answer(id, true, { writer: 'operator' });
   await host.request('command', command('queued', 23));
   site.plant.beforeSend = () => site.clock.advance(300_000);
-  expect((await approve('queued')).writes).toMatchObject([{ outcome: 'not_sent', detail: expect.stringContaining('it expired') }]);
+  expect((await approve('queued')).writes).toMatchObject([
+    { outcome: 'not_sent', detail: expect.stringContaining('it expired') },
+  ]);
 
   site.plant.beforeSend = undefined;
   await site.advance();
