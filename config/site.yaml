@@ -64,3 +64,4 @@ agents:
 # scada:
 #   broker: main
 #   json: { prefix: gridwarden }
+#   sparkplug: { group: plant } # Sparkplug B as well, or in its place

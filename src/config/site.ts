@@ -67,7 +67,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   checkZones(document, points, problems);
   const weather = readWeather(document, points, options.dir, problems);
   const demand = readDemand(document, points, problems);
-  const scada = readScada(document, points, problems);
+  const scada = readScada(document, { devices, points, limits }, problems);
   const facts = {
     timezone: site.timezone,
     interlocks: interlocks.filter((interlock) => interlock.type === 'gap'),
