@@ -22,7 +22,7 @@ const MAX_ROWS_ABOVE = 100;
 const SEPARATORS = ['\t', ';', '|', ','];
 const SUMMARY = /^(total|sum|average|mean|min|max|#|`)/i;
 
-type Row = { line: number; cells: string[] };
+type Row = { line: number; cells: string[]; stamp?: Stamp | undefined };
 type Entry = { line: number; stamp: Stamp; time: string; cell: string };
 
 const tidy = (cell: string): string =>
@@ -33,8 +33,16 @@ const tidy = (cell: string): string =>
     .trim()
     .replace(/^"(.*)"$/, '$1');
 
+/** `columns` names those that hold numbers. `read` needs a name where there are several, those in `besides` apart. */
+export type Table = { columns: string[]; read(column?: string, besides?: readonly string[]): Series };
+
 /** Times with no offset are in `timezone`. Throws `InvalidInput`, with file and line. */
 export function readSeries(file: { name: string; bytes: Uint8Array; column?: string }, timezone = 'UTC'): Series {
+  return readTable(file, timezone).read(file.column);
+}
+
+/** As `readSeries`, for several columns of one file. */
+export function readTable(file: { name: string; bytes: Uint8Array }, timezone = 'UTC'): Table {
   const fault = (message: string, line?: number): InvalidInput =>
     new InvalidInput(`${file.name}${line ? `:${line}` : ''}: ${message}`);
   if (file.bytes.includes(0)) throw fault('not UTF-8 text; save it as "CSV UTF-8"');
@@ -47,8 +55,9 @@ export function readSeries(file: { name: string; bytes: Uint8Array; column?: str
   const timeAt = first.cells.findIndex((cell) => readStamp(cell));
   const clockAt = first.cells[timeAt]?.includes(':') ? -1 : first.cells.findIndex(isClock);
   const timeOf = ({ cells }: Row): string => `${cells[timeAt] ?? ''} ${cells[clockAt] ?? ''}`.trim();
+  const stampOf = (row: Row): Stamp | undefined => (row.stamp ??= readStamp(timeOf(row)));
   // The first readings may be missing or damaged, and are then no title or header.
-  const isReading = (row: Row): boolean => row.cells.length === first.cells.length && Boolean(readStamp(timeOf(row)));
+  const isReading = (row: Row): boolean => row.cells.length === first.cells.length && Boolean(stampOf(row));
   const start = rows.slice(0, rows.indexOf(first)).findLastIndex((row) => !isReading(row)) + 1;
   const above = rows.slice(0, start).filter(({ cells }) => cells[timeAt] && cells.filter(Boolean).length > 1);
   const named = above.find(
@@ -56,10 +65,10 @@ export function readSeries(file: { name: string; bytes: Uint8Array; column?: str
   );
   const header = (named ?? above.at(-1))?.cells;
   const body = rows.slice(start).filter((row) => row.cells.join() !== header?.join());
-  const data = body.filter((row) => readStamp(timeOf(row)));
+  const data = body.filter(stampOf);
   const last = data.at(-1)?.line ?? 0;
   // Below the data there may be totals and remarks. Within it, a row with no time is a reading that would be lost.
-  const stray = body.find((row) => !readStamp(timeOf(row)) && !isRemark(row, last, timeOf(row)));
+  const stray = body.find((row) => !stampOf(row) && !isRemark(row, last, timeOf(row)));
   if (stray)
     throw fault(`${JSON.stringify(timeOf(stray).slice(0, 40))} is no time such as 2027-07-15 14:00`, stray.line);
   const widest = header?.length ?? first.cells.length;
@@ -67,15 +76,22 @@ export function readSeries(file: { name: string; bytes: Uint8Array; column?: str
   if (wide)
     throw fault(`this row has more than the ${widest} cells of the first; is a decimal comma unquoted?`, wide.line);
 
-  const { index, column } = chooseColumn(header, data, [timeAt, clockAt], file.column, fault);
-  const entries = data.map((row): Entry => {
-    const time = timeOf(row);
-    return { line: row.line, time, stamp: readStamp(time) as Stamp, cell: row.cells[index] ?? '' };
-  });
-  const values = valuesOf(entries, timezone, fault);
-  return { column, ...onGrid(values, fault), offsetMinutes: entries.at(-1)?.stamp.offsetMinutes };
+  const columns = columnsOf(header, data, [timeAt, clockAt]);
+  return {
+    columns: columns.map(({ column }) => column),
+    read(wanted, besides = []) {
+      const { index, column } = chooseColumn(columns, wanted, besides, fault);
+      const entries = data.map((row): Entry => {
+        const time = timeOf(row);
+        return { line: row.line, time, stamp: stampOf(row) as Stamp, cell: row.cells[index] ?? '' };
+      });
+      const values = valuesOf(entries, timezone, fault);
+      return { column, ...onGrid(values, fault), offsetMinutes: entries.at(-1)?.stamp.offsetMinutes };
+    },
+  };
 }
 
+type Column = { index: number; column: string; isHeaded: boolean };
 type Fault = (message: string, line?: number) => InvalidInput;
 
 function isData({ cells }: Row): boolean {
@@ -97,16 +113,13 @@ function rowsOf(text: string): Row[] {
   return split(SEPARATORS.find((separator) => split(separator, MAX_ROWS_ABOVE).some(isData)) ?? ',', 2 * MAX_ROWS);
 }
 
-function chooseColumn(
-  header: string[] | undefined,
-  data: Row[],
-  taken: number[],
-  wanted: string | undefined,
-  fault: Fault,
-): { index: number; column: string } {
-  const columns = (header ?? data[0]?.cells ?? [])
-    .map((heading, index) => ({ index, column: (header && heading) || String(index + 1) }))
+function columnsOf(header: string[] | undefined, data: Row[], taken: number[]): Column[] {
+  return (header ?? data[0]?.cells ?? [])
+    .map((_, index) => ({ index, column: header?.[index] || String(index + 1), isHeaded: Boolean(header?.[index]) }))
     .filter(({ index }) => !taken.includes(index) && data.some(({ cells }) => isNumber(cells[index] ?? '')));
+}
+
+function chooseColumn(columns: Column[], wanted: string | undefined, besides: readonly string[], fault: Fault): Column {
   const names = columns.map(({ column }) => column);
   if (wanted !== undefined) {
     const [found, twin] = columns.filter(({ column }) => column.toLowerCase() === tidy(wanted).toLowerCase());
@@ -115,8 +128,9 @@ function chooseColumn(
     throw fault(`no column of numbers is named "${wanted}"; ${suggestion(wanted, names)}`);
   }
   // A column with no heading beside one that has is a row number.
-  const headed = columns.filter(({ index }) => header?.[index]);
-  const [only, other] = headed.length > 0 ? headed : columns;
+  const headed = columns.filter(({ isHeaded }) => isHeaded);
+  const likely = headed.filter(({ column }) => !besides.includes(column));
+  const [only, other] = [likely, headed].find(({ length }) => length > 0) ?? columns;
   if (only && !other) return only;
   throw fault(only ? `choose a column with --column: ${listSome(names, 8)}` : 'it has no column of numbers');
 }
