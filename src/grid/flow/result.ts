@@ -20,21 +20,26 @@ export type SolvedFlow = {
 
 export type Flow = SolvedFlow | { converged: false; why: string };
 
+export function branchFlow(pFromMw = 0, qFromMvar = 0, pToMw = 0, qToMvar = 0): BranchFlow {
+  const mva = Math.sqrt(Math.max(pFromMw ** 2 + qFromMvar ** 2, pToMw ** 2 + qToMvar ** 2));
+  return { pFromMw, qFromMvar, pToMw, qToMvar, mva };
+}
+
 export function flowResult(equations: Equations, { vm, va }: Voltages, newton: Newton, iterations: number): SolvedFlow {
   const { network, ends } = equations;
   const { baseMva } = network;
   const { flows } = newton;
   let [lossesMw, unservedMw] = [0, 0];
-  const idle: BranchFlow = { pFromMw: 0, qFromMvar: 0, pToMw: 0, qToMvar: 0, mva: 0 };
-  const branches = network.branches.map(() => idle);
-  for (let end = 0; end < ends.length; end += 2) {
-    const pFromMw = flows[2 * end]! * baseMva;
-    const qFromMvar = flows[2 * end + 1]! * baseMva;
-    const pToMw = flows[2 * end + 2]! * baseMva;
-    const qToMvar = flows[2 * end + 3]! * baseMva;
-    const mva = Math.sqrt(Math.max(pFromMw ** 2 + qFromMvar ** 2, pToMw ** 2 + qToMvar ** 2));
-    branches[ends[end]!.branch] = { pFromMw, qFromMvar, pToMw, qToMvar, mva };
-    lossesMw += pFromMw + pToMw;
+  const branches = new Array<BranchFlow>(network.branches.length).fill(branchFlow());
+  for (let at = 0; at < 2 * ends.length; at += 4) {
+    const flow = branchFlow(
+      flows[at]! * baseMva,
+      flows[at + 1]! * baseMva,
+      flows[at + 2]! * baseMva,
+      flows[at + 3]! * baseMva,
+    );
+    branches[ends[at / 2]!.branch] = flow;
+    lossesMw += flow.pFromMw + flow.pToMw;
   }
   const buses = network.buses.map(({ type, loadMw }, bus) => {
     if (vm[bus] === 0 && type !== 'isolated') unservedMw += Math.max(loadMw, 0);
@@ -51,11 +56,8 @@ function outputs(
   injections: Float64Array,
 ): SolvedFlow['generators'] {
   const { buses, generators, baseMva } = network;
-  const [least, ranges, counts] = [0, 0, 0].map(() => new Float64Array(buses.length)) as [
-    Float64Array,
-    Float64Array,
-    Float64Array,
-  ];
+  const column = (): Float64Array => new Float64Array(buses.length);
+  const [least, ranges, counts] = [column(), column(), column()];
   for (const { bus, inService, qMinMvar, qMaxMvar } of generators) {
     if (!inService) continue;
     least[bus]! += qMinMvar;

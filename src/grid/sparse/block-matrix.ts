@@ -49,16 +49,7 @@ export class BlockMatrix {
 
   /** Where in `values` the block of two linked nodes starts. */
   block(rowNode: number, columnNode: number): number {
-    const row = this.#rank[rowNode]!;
-    const column = this.#rank[columnNode]!;
-    if (row === column) return 4 * this.#diagonals[row]!;
-    for (let low = this.#starts[row]!, high = this.#starts[row + 1]!; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (this.#columns[middle] === column) return 4 * middle;
-      if (this.#columns[middle]! < column) low = middle + 1;
-      else high = middle;
-    }
-    throw new Error(`the nodes ${rowNode} and ${columnNode} are not linked`);
+    return this.#find(this.#rank[rowNode]!, this.#rank[columnNode]!);
   }
 
   /** Where in `values` one entry is. */
@@ -112,6 +103,31 @@ export class BlockMatrix {
     return true;
   }
 
+  /** After `factor`, the number of negative eigenvalues of a symmetric matrix. */
+  negatives(): number {
+    const { values } = this;
+    let count = 0;
+    for (const diagonal of this.#diagonals) {
+      const p = 4 * diagonal;
+      if (values[p]! * values[p + 3]! < values[p + 1]! * values[p + 2]!) count += 1;
+      else if (values[p]! < 0) count += 2;
+    }
+    return count;
+  }
+
+  /** Takes from `target` the product with `vector` of the matrix that has this pattern and these values. */
+  subtractProduct(values: Float64Array, vector: Float64Array, target: Float64Array): void {
+    const order = this.#order;
+    for (let row = 0; row < order.length; row++) {
+      const own = 2 * order[row]!;
+      for (let at = this.#starts[row]!, end = this.#starts[row + 1]!; at < end; at++) {
+        const other = 2 * order[this.#columns[at]!]!;
+        target[own]! -= values[4 * at]! * vector[other]! + values[4 * at + 1]! * vector[other + 1]!;
+        target[own + 1]! -= values[4 * at + 2]! * vector[other]! + values[4 * at + 3]! * vector[other + 1]!;
+      }
+    }
+  }
+
   /** After `factor`, turns a right-hand side into the solution. */
   solve(vector: Float64Array): void {
     const order = this.#order;
@@ -140,5 +156,43 @@ export class BlockMatrix {
       vector[own] = values[p]! * x + values[p + 1]! * y;
       vector[own + 1] = values[p + 2]! * x + values[p + 3]! * y;
     }
+  }
+
+  /** After `factor`, the inverse of a symmetric matrix wherever it has a block, by Takahashi's recurrence. */
+  inverse(): Float64Array {
+    const { values } = this;
+    const inverse = new Float64Array(values.length);
+    for (let row = this.#order.length - 1; row >= 0; row--) {
+      const [diagonal, end] = [this.#diagonals[row]!, this.#starts[row + 1]!];
+      const p = 4 * diagonal;
+      for (let at = end - 1; at >= diagonal; at--) {
+        const column = this.#columns[at]!;
+        let [a, b, c, d] = at === diagonal ? [1, 0, 0, 1] : [0, 0, 0, 0];
+        for (let from = diagonal + 1; from < end; from++) {
+          const [u, z] = [4 * from, this.#find(this.#columns[from]!, column)];
+          a -= values[u]! * inverse[z]! + values[u + 1]! * inverse[z + 2]!;
+          b -= values[u]! * inverse[z + 1]! + values[u + 1]! * inverse[z + 3]!;
+          c -= values[u + 2]! * inverse[z]! + values[u + 3]! * inverse[z + 2]!;
+          d -= values[u + 2]! * inverse[z + 1]! + values[u + 3]! * inverse[z + 3]!;
+        }
+        const [own, mirror] = [4 * at, this.#find(column, row)];
+        inverse[own] = inverse[mirror] = values[p]! * a + values[p + 1]! * c;
+        inverse[own + 1] = inverse[mirror + 2] = values[p]! * b + values[p + 1]! * d;
+        inverse[own + 2] = inverse[mirror + 1] = values[p + 2]! * a + values[p + 3]! * c;
+        inverse[own + 3] = inverse[mirror + 3] = values[p + 2]! * b + values[p + 3]! * d;
+      }
+    }
+    return inverse;
+  }
+
+  #find(row: number, column: number): number {
+    if (row === column) return 4 * this.#diagonals[row]!;
+    for (let low = this.#starts[row]!, high = this.#starts[row + 1]!; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (this.#columns[middle] === column) return 4 * middle;
+      if (this.#columns[middle]! < column) low = middle + 1;
+      else high = middle;
+    }
+    throw new Error(`the nodes ${this.#order[row]} and ${this.#order[column]} are not linked`);
   }
 }

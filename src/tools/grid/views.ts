@@ -30,9 +30,9 @@ export const violationView = z.union([
   z.object({ kind: z.enum(['undervoltage', 'overvoltage']), bus: z.int(), vm_pu: z.number(), limit_pu: z.number() }),
 ]);
 
-/** To nine decimals, which drops only the solver's noise. */
-export function figure(value: number): number {
-  return Math.round(value * 1e9) / 1e9 + 0;
+/** Without the solver's noise. */
+export function figure(value: number, decimals = 9): number {
+  return Math.round(value * 10 ** decimals) / 10 ** decimals + 0;
 }
 
 /** The number that the case file gives a bus. */
