@@ -1,6 +1,9 @@
 import { findAgentsTool } from './agents.ts';
 import { demandResponse } from './demand.ts';
+import { contingencyAnalysisTool } from './grid/contingency-analysis.ts';
+import { optimalPowerFlowTool } from './grid/optimal-power-flow.ts';
 import { powerFlowTool } from './grid/power-flow.ts';
+import { stateEstimationTool } from './grid/state-estimation.ts';
 import { readPoints, readTrend } from './points.ts';
 import { siteTools } from './site/index.ts';
 import { readTariff } from './tariff.ts';
@@ -17,4 +20,7 @@ export const builtInTools: readonly Tool[] = [
   demandResponse,
   findAgentsTool,
   powerFlowTool,
+  contingencyAnalysisTool,
+  optimalPowerFlowTool,
+  stateEstimationTool,
 ];
