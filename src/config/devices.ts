@@ -83,7 +83,9 @@ function readDevice(
   let profile: ProfileFile | undefined;
   try {
     profile =
-      typed.profile === undefined ? undefined : (profiles.get(typed.profile) ?? loadProfile(typed.profile, dir));
+      typed.profile === undefined
+        ? undefined
+        : (profiles.get(typed.profile) ?? loadProfile(typed.profile, dir, driverName));
     if (profile && profile.driver !== driverName)
       throw new InvalidInput(`${profile.name} is for the driver ${profile.driver}`);
     if (profile) profiles.set(profile.name, profile);

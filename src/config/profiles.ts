@@ -39,15 +39,18 @@ export function shippedProfiles(): ProfileFile[] {
   return shippedNames().map((name) => loadProfile(name, shippedFolder()));
 }
 
-/** A shipped name, or a file whose path starts at `dir`. Only its driver can check its `settings`. */
-export function loadProfile(name: string, dir: string): ProfileFile {
+/**
+ * A shipped name, or a file whose path starts at `dir`. Only its driver can check its `settings`. It need not name a
+ * driver where a device has.
+ */
+export function loadProfile(name: string, dir: string, devicesDriver?: string): ProfileFile {
   const isFile = /\/|\.ya?ml$/i.test(name);
   const file = isFile ? resolve(dir, name) : join(shippedFolder(), `${name.toLowerCase()}.yaml`);
   if (!isFile && !existsSync(file))
     throw new InvalidInput(`unknown profile "${name}"; ${suggestion(name, shippedNames())}`);
   const yaml = openYaml(file);
   const { driver, description, source, notes, ...settings } = yaml.interpret((content) =>
-    validateOrThrow(headingSchema, isTable(content) ? withPlainKeys(content) : content),
+    validateOrThrow(headingSchema, isTable(content) ? { driver: devicesDriver, ...withPlainKeys(content) } : content),
   );
   return { name, file, yaml, driver, description, source, notes, settings };
 }
