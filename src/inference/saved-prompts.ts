@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, statfs, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LlamaContextSequence, Token } from 'node-llama-cpp';
+import { DAY } from '../core/duration.ts';
 import { messageOf } from '../core/errors.ts';
 
 const MAX_FILES = 4;
@@ -37,6 +38,7 @@ export function savedPrompts(sequence: LlamaContextSequence, folder: string, mak
 
   async function save(): Promise<void> {
     await mkdir(folder, { recursive: true });
+    if (!(await makeRoom(folder))) return;
     const { bavail, bsize } = await statfs(folder);
     if (bavail * bsize < MIN_FREE_BYTES) throw new Error('the disk has too little room');
     const file = fileOf(sequence.contextTokens);
@@ -49,16 +51,19 @@ export function savedPrompts(sequence: LlamaContextSequence, folder: string, mak
     } finally {
       await rm(partial, { force: true });
     }
-    await removeLeastUsed(folder);
   }
 
   return { restore, save: () => save().catch(complain) };
 }
 
-async function removeLeastUsed(folder: string): Promise<void> {
+/** Prompts that are all in daily use do not take turns: writing them again and again would wear out a card. */
+async function makeRoom(folder: string): Promise<boolean> {
   const files = (await readdir(folder)).filter((name) => OWN_FILE.test(name)).map((name) => join(folder, name));
   const dated = await Promise.all(files.map(async (file) => ({ file, usedAt: (await stat(file)).mtimeMs })));
-  for (const { file } of dated.sort((a, b) => b.usedAt - a.usedAt).slice(MAX_FILES)) await rm(file, { force: true });
+  const leastUsed = dated.sort((a, b) => b.usedAt - a.usedAt).slice(MAX_FILES - 1);
+  if (leastUsed.some(({ usedAt }) => Math.abs(Date.now() - usedAt) < DAY)) return false;
+  for (const { file } of leastUsed) await rm(file, { force: true });
+  return true;
 }
 
 function complain(error: unknown): void {
