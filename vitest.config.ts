@@ -1,5 +1,24 @@
+import { globSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
+const files = globSync('test/**/*.test.ts', { cwd: import.meta.dirname });
+const runsModel = (file) => /needModel|modelServer/.test(readFileSync(new URL(file, import.meta.url), 'utf8'));
+const project = (name, include, maxWorkers, groupOrder) => ({
+  test: { name, include, maxWorkers, sequence: { groupOrder }, testTimeout: 90_000, hookTimeout: 60_000 },
+});
+
+// Most tests wait for timers and peers, so several run at once. A model gives way to every other process, so its tests
+// run last, and alone.
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 90_000, hookTimeout: 60_000 },
+  test: {
+    projects: [
+      project(
+        'plain',
+        files.filter((file) => !runsModel(file)),
+        4,
+        0,
+      ),
+      project('model', files.filter(runsModel), 1, 1),
+    ],
+  },
 });
