@@ -2,10 +2,10 @@ import { HOUR } from '../core/duration.ts';
 import { EPSILON } from '../core/point.ts';
 import type { Bounds, Latitude } from '../core/proposal.ts';
 import { doubt, type ZoneModel } from './learn.ts';
-import { aim, margin, type Outlook, within } from './outlook.ts';
+import { aim, margin, type Outlook } from './outlook.ts';
 import type { Plan } from './planner.ts';
 import { feltPerAir, STEP_MS } from './thermal.ts';
-import { type Setpoints, SIDES, SIGN, type Side } from './zone.ts';
+import { type Setpoints, SIDES, SIGN, type Side, within } from './zone.ts';
 
 /** How much of the zone's learned margin each strategy keeps. */
 export const MARGINS = { balanced: 1, eco: 0.6, comfort: 1.6 } as const;
@@ -13,6 +13,9 @@ export type Strategy = keyof typeof MARGINS;
 
 /** With a write budget, a setpoint goes at once to where the next hour needs it. */
 const PACED_STEPS = 4;
+
+/** Near the site's peak, a zone that lacks little is brought in by small steps, as a jump would set a new one. */
+const GENTLE = { lackK: 0.75, riseK: 0.25 };
 
 /** Temperatures are in °C. */
 export type ZoneCondition = {
@@ -29,6 +32,7 @@ export type ZoneCondition = {
   sides: Partial<Record<Side, Pick<Latitude, 'budget'> & { current: number }>>;
   /** What has it work ahead of need: a plan that starts now, or the rule's rates of recovery in kelvin an hour. */
   ahead: { plan: Plan } | { rates: Record<Side, number> };
+  isNearPeak?: boolean;
 };
 
 /**
@@ -46,7 +50,9 @@ function wishes(zone: ZoneCondition, side: Side, inside: number): number[] {
     const { inUse, bounds } = need;
     const needed = inUse ? sign * (air + (aim(need, side, inside) - feltNext) / slope) : -Infinity;
     const planned = 'plan' in ahead ? ahead.plan[step]?.[side] : undefined;
-    recovering = Math.max(needed, recovering - rise);
+    // The air is to be ready when people come, and not a step later.
+    const isEve = !inUse && outlook[step + 1]?.inUse;
+    recovering = Math.max(needed, recovering - (isEve ? 0 : rise));
     // A setpoint that the air is already past would cost a write, and do nothing.
     const working = inUse || recovering > sign * air ? recovering : -Infinity;
     const wish = Math.max(working + droop, planned === undefined ? -Infinity : sign * planned + droop, moving);
@@ -55,6 +61,13 @@ function wishes(zone: ZoneCondition, side: Side, inside: number): number[] {
     found[step] = value;
     moving = value - (allowed.maxStep ?? Infinity);
   }
+  // A warm-up that has begun is not broken off, only to begin again within the hour.
+  const [now = 0, ...soon] = found.slice(0, 1 + PACED_STEPS);
+  const current = sign * (zone.sides[side]?.current ?? 0);
+  if (!outlook[0].inUse) found[0] = Math.max(now, Math.min(current, Math.max(...soon)));
+  const isGentle = zone.isNearPeak && outlook[0].inUse;
+  const lack = sign * (aim(outlook[0], side, 0) - zone.felt);
+  if (isGentle && lack < GENTLE.lackK) found[0] = Math.min(now, Math.max(current, sign * air + droop + GENTLE.riseK));
   return found;
 }
 

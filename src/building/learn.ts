@@ -15,7 +15,7 @@ import {
   STEPS_A_DAY,
   steadyPast,
 } from './thermal.ts';
-import { type Setpoints, SIDES, SIGN } from './zone.ts';
+import { type Setpoints, SIDES, SIGN, within } from './zone.ts';
 
 /** A reading that comes this much of a step early counts as on time. */
 const JITTER = 0.1;
@@ -25,7 +25,8 @@ export const MAX_STEPS_APART = 4;
 const HELD_K = 0.1;
 /** With fewer operative readings than this, their model is dropped with the sensor. */
 const ESTIMATE_STEPS = 3 * STEPS_A_DAY;
-const MAX_DROOP_K = 1.5;
+/** Noise, or air that drifts past its setpoint, would otherwise teach an ever greater overshoot. */
+const DROOP_K = { min: -0.1, max: 1.5 };
 
 const plantSchema = z.object({
   /** The most that it can do, as the kelvins by which it can hold the air apart from its surroundings. */
@@ -155,7 +156,7 @@ function learnAir(model: ZoneModel, { air, setpoints, drive }: Reading): number 
   const lack = lackOf(side);
   const isSteady = Math.abs(smoothed - past.air) < tolerance;
   if (isSteady)
-    plant.droop = Math.min(MAX_DROOP_K, plant.droop + Math.max(-0.02, Math.min(0.005, 0.1 * (lack - plant.droop))));
+    plant.droop = within(DROOP_K, plant.droop + within({ min: -0.02, max: 0.005 }, 0.1 * (lack - plant.droop)));
   if (lack > plant.droop + 2 * tolerance) {
     plant.reach = Math.max(0.5, plant.reach + 0.15 * (effort - plant.reach));
   } else {
@@ -179,7 +180,7 @@ function learnFeel(model: ZoneModel, { operative, drive }: Reading, isGap: boole
   if (!model.feel) model.feel = newRegression(FEEL);
   else if (drive.people > 0 && !isGap) {
     const error = operative - felt(model, past, drive, 0);
-    errors.feel = mean(errors.feel, Math.min(1, error ** 2) - noise, steps.operative / 2, STEPS_A_DAY);
+    errors.feel = mean(errors.feel, Math.min(1, error ** 2) - noise, steps.operative / 2, STEPS_A_DAY / 4);
     errors.estimate = mean(
       errors.estimate,
       (error + unexplained(FEEL, model.feel, 0)) ** 2 - noise,
@@ -199,6 +200,11 @@ export function doubt({ feel, errors, sensors }: ZoneModel): number {
   const isSensed = sensors.operative.last.length > 0;
   const ofFeel = feel ? (isSensed ? errors.feel : errors.estimate) : AIR_ONLY_K ** 2;
   return Math.sqrt(Math.max(0, errors.held) / 2 + Math.max(0.02 ** 2, noiseOf(sensors.operative) / 8, ofFeel));
+}
+
+/** The same for hours ahead, when no reading of today's helps any more. */
+export function farDoubt({ feel, errors }: ZoneModel): number {
+  return feel ? Math.sqrt(Math.max(0, errors.estimate)) : AIR_ONLY_K;
 }
 
 /** The root mean square error of the air's temperature one step ahead. */

@@ -10,18 +10,14 @@ export type Step = Need & { drive: Drive; lapse: Record<Side, number>; bounds: P
 /** The first is the step that starts now. */
 export type Outlook = readonly [Step, ...Step[]];
 
-/** How far inside the band to aim: about twice the doubt, and less of it where more margin would cost much. */
+/** How far inside the band to aim: several times a small doubt, and less of a large one, whose margin would cost much. */
 export function margin(model: ZoneModel): number {
   const deviation = doubt(model);
-  return (2.2 * deviation) / (1 + deviation / 0.5);
+  return (4.5 * deviation) / (1 + deviation / 0.1);
 }
 
 /** What people should feel at the least, for heating, or at the most. */
 export function aim({ band: [low, high], lapse }: Step, side: Side, inside: number): number {
   const kept = Math.min(inside + lapse[side], (high - low) / 2);
   return side === 'heating' ? low + kept : high - kept;
-}
-
-export function within({ min, max }: Bounds, value: number): number {
-  return Math.min(max, Math.max(min, value));
 }

@@ -1,16 +1,20 @@
 // The day-ahead plan. Each zone is first run just in time, and the program then moves its work to where it costs least.
 import type { LinearProgram } from '../core/linear-program.ts';
-import { conditioned, type ZoneModel } from './learn.ts';
-import { aim, margin, type Outlook, within } from './outlook.ts';
-import { after, felt, feltPerAir, freeAir, leakage, type Past, STEPS_A_DAY } from './thermal.ts';
-import { type Setpoints, SIDES, SIGN, type Side } from './zone.ts';
+import { type Course, hedged, justInTime, type PlannedZone, response } from './course.ts';
+import { aim, margin } from './outlook.ts';
+import { STEPS_A_DAY } from './thermal.ts';
+import { type Setpoints, SIGN, type Side, within } from './zone.ts';
 
 /** A plan is made anew after this many steps. */
 export const REPLAN_STEPS = 4;
 /** The steps of a plan that are kept: until the next, and for a setpoint to get there in legal moves. */
 export const KEPT_STEPS = 8;
 /** A kelvin outside the band costs as much as holding the air this many kelvins from its surroundings. */
-const DISCOMFORT = 12;
+const DISCOMFORT = 70;
+/** A plant that runs longer loses more, through its fans and its outdoor air, than a model of the idle zone can know. */
+const RUNNING_LOSS = 0.5;
+/** Efforts are estimates, whose noise shrinks the kW that are learned for them. A peak is too dear to err on that side. */
+const PEAK_CAUTION = 2;
 /** Less than this is no reason to leave the feedback's setpoint. */
 const AHEAD_K = 0.05;
 
@@ -20,50 +24,10 @@ export type StepCosts = { price: Record<Side, number>; kw: Record<Side, number>;
 /** Each kW of the day's peak above `overKw` costs `price`. */
 export type Costs = { steps: readonly StepCosts[]; peaks: readonly { overKw: number; price: number }[] };
 
-export type PlannedZone = { model: ZoneModel; outlook: Outlook; barred(step: number, side: Side): boolean };
-
 /** The air's temperatures in the first steps, where the plant must work ahead of need. */
 export type Plan = Setpoints[];
 
-type Course = { air: number; felt: number; effort: number }[];
 type Block = { first: number; last: number };
-
-function simulate(
-  { model, outlook }: PlannedZone,
-  airAfter: (step: number, past: Past, free: number) => number,
-): Course {
-  let { past } = model;
-  const leak = leakage(model);
-  return outlook.map(({ drive }, step) => {
-    const free = freeAir(model, past, drive, step + 1);
-    past = after(past, airAfter(step, past, free), drive);
-    return { air: past.air, felt: felt(model, past, drive, step + 1), effort: (past.air - free) / leak };
-  });
-}
-
-function justInTime(zone: PlannedZone): Course {
-  const { model, outlook } = zone;
-  const [inside, slope] = [margin(model), feltPerAir(model)];
-  return simulate(zone, (step, past, free) => {
-    const need = outlook[step] ?? outlook[0];
-    const { inUse, drive, bounds } = need;
-    const feltFree = inUse ? felt(model, after(past, free, drive), drive, step + 1) : 0;
-    const setpoints: Setpoints = {};
-    for (const side of SIDES) {
-      const wish = free + (aim(need, side, inside) - feltFree) / slope + SIGN[side] * model.plant[side].droop;
-      if (bounds[side]) setpoints[side] = within(bounds[side], inUse ? wish : -SIGN[side] * Infinity);
-    }
-    return conditioned(model, free, setpoints);
-  });
-}
-
-/** What an effort of 1 in the first step adds, summed over the steps up to each. The model is linear, so any day will do. */
-function response(zone: PlannedZone): Record<'air' | 'felt', number[]> {
-  const idle = simulate(zone, (_step, _past, free) => free);
-  const pushed = simulate(zone, (_step, _past, free) => free + leakage(zone.model));
-  const added = (key: 'air' | 'felt'): number[] => pushed.map((at, step) => at[key] - (idle[step]?.[key] ?? 0));
-  return { air: added('air'), felt: added('felt') };
-}
 
 /** Far steps are taken together. A block ends where a need or a price changes, and the step after it stands alone. */
 function blocksOf({ outlook }: PlannedZone, costs: Costs): Block[] {
@@ -138,8 +102,14 @@ function addZone(zone: PlannedZone, costs: Costs, program: LinearProgram) {
     // No row shuts out the course that was run just in time, so the program always has a solution.
     const shift = SIGN[side] * model.plant[side].droop + air;
     const { min = 0, max = 0 } = bounds[side] ?? {};
+    const moved = influence(levers, sums.air, last);
+    const loss = RUNNING_LOSS * SIGN[side] * (costs.steps[last]?.price[side] ?? 0) * (last - first + 1);
+    for (const [index, variable] of moved.variables.entries()) {
+      const lever = program.variables[variable];
+      if (lever) lever.cost += loss * (moved.factors[index] ?? 0);
+    }
     program.rows.push({
-      ...influence(levers, sums.air, last),
+      ...moved,
       min: Math.min(0, min - shift),
       max: Math.max(0, max - shift),
     });
@@ -179,7 +149,7 @@ function addPeak(parts: readonly Part[], costs: Costs, program: LinearProgram): 
       const lever = levers.find(({ first, last }) => first <= step && step <= last);
       if (!lever) continue;
       row.variables.push(lever.variable);
-      row.factors.push(kw[lever.side]);
+      row.factors.push(PEAK_CAUTION * kw[lever.side]);
     }
     const key = row.variables.join();
     if (row.max < (highest.get(key)?.max ?? Infinity)) highest.set(key, row);
@@ -199,7 +169,9 @@ function planOf({ zone, course, levers, sums, inside }: Part, values: ArrayLike<
       );
     };
     const { side } = lever;
-    const isAhead = !need.inUse || SIGN[side] * (planned('felt') - aim(need, side, inside)) > AHEAD_K;
+    const setback = within(need.bounds[side] ?? { min: 0, max: 0 }, -SIGN[side] * Infinity);
+    const lead = need.inUse ? planned('felt') - aim(need, side, inside) : planned('air') - setback;
+    const isAhead = SIGN[side] * lead > AHEAD_K;
     return isAhead ? { [side]: planned('air') } : {};
   });
 }
@@ -210,7 +182,7 @@ export function planning(
   costs: Costs,
 ): { program?: LinearProgram; plans(values: ArrayLike<number>): Plan[] } {
   const program: LinearProgram = { variables: [], rows: [] };
-  const parts = zones.map((zone) => addZone(zone, costs, program));
+  const parts = zones.map((zone) => addZone(hedged(zone), costs, program));
   const plans = (values: ArrayLike<number>): Plan[] => parts.map((part) => planOf(part, values));
   if (program.variables.length === 0) return { plans };
   addPeak(parts, costs, program);

@@ -13,6 +13,7 @@ const DRAW: Design = {
   priors: [
     { mean: 0.02, spread: 0.05, min: 0 },
     { mean: 0.05, spread: 0.05, min: 0.005 },
+    { mean: 0, spread: 0.1, min: 0 },
   ],
   keeps: [0.9, 0],
   wanders: [0.02, 0],
@@ -20,7 +21,15 @@ const DRAW: Design = {
 };
 const PEAK_DAYS = 30;
 
-const hourSchema = z.object({ count: z.int(), kw: z.number(), heating: z.number(), cooling: z.number() });
+const LOADS = ['heating', 'cooling', 'airing'] as const;
+const hourSchema = z.object({
+  count: z.int(),
+  kw: z.number(),
+  heating: z.number(),
+  cooling: z.number(),
+  airing: z.number(),
+});
+const noHour = (): z.output<typeof hourSchema> => ({ count: 0, kw: 0, heating: 0, cooling: 0, airing: 0 });
 
 /** This is a stored format. */
 export const powerModelSchema = z.object({
@@ -39,14 +48,16 @@ export type SiteStep = { wall: number; isInUse: boolean; outdoor: number };
 /** A compressor works harder for the same heat the hotter it is outside. */
 const lift = (outdoor: number): number => Math.exp(0.025 * (Math.min(45, Math.max(10, outdoor)) - 25));
 
+/** While people are in, a plant that runs may also have outdoor air to heat, which no zone's model sees. */
+const airingOf = ({ isInUse, outdoor }: SiteStep): number => (isInUse ? Math.max(0, 20 - outdoor) / 20 : 0);
+
 function hourOf({ hours }: PowerModel, timezone: string, { wall, isInUse }: SiteStep): z.output<typeof hourSchema> {
   const hour = Math.floor((localTime(timezone, wall) % DAY) / HOUR);
-  return hours[hour + (isInUse ? 24 : 0)] ?? { count: 0, kw: 0, heating: 0, cooling: 0 };
+  return hours[hour + (isInUse ? 24 : 0)] ?? noHour();
 }
 
 export function newPowerModel(): PowerModel {
-  const hours = Array.from({ length: 48 }, () => ({ count: 0, kw: 0, heating: 0, cooling: 0 }));
-  return { draw: newRegression(DRAW), scale_kw: 0, hours, peaks: [] };
+  return { draw: newRegression(DRAW), scale_kw: 0, hours: Array.from({ length: 48 }, noHour), peaks: [] };
 }
 
 /** `efforts` are means over the zones. Each is set against the usual one for the hour, which takes out lights and plugs. */
@@ -65,35 +76,44 @@ export function learnPower(
   ];
   model.scale_kw = Math.max(model.scale_kw, Math.abs(kw));
 
-  const now = { kw, heating: efforts.heating, cooling: efforts.cooling * lift(step.outdoor) };
+  const now = {
+    kw,
+    heating: efforts.heating,
+    cooling: efforts.cooling * lift(step.outdoor),
+    airing: efforts.heating * airingOf(step),
+  };
   const usual = hourOf(model, timezone, step);
   age(DRAW, model.draw);
   if (usual.count >= 4 && model.scale_kw > 0) {
     absorb(
       DRAW,
       model.draw,
-      [now.heating - usual.heating, now.cooling - usual.cooling],
+      LOADS.map((load) => now[load] - usual[load]),
       (kw - usual.kw) / model.scale_kw,
       0.02 ** 2,
     );
   }
   usual.count = Math.min(16, usual.count + 1);
-  for (const key of ['kw', 'heating', 'cooling'] as const) usual[key] += (now[key] - usual[key]) / usual.count;
+  for (const key of ['kw', ...LOADS] as const) usual[key] += (now[key] - usual[key]) / usual.count;
 }
 
-/** With no demand charge, a kW of a new peak still counts as this many kWh: it wears the plant and loads the supply. */
-const PEAK_HOURS = 4;
 /** The first days of a month would otherwise each seem to set its peak. */
 const LIKELY_PEAK = 0.9;
 /** Heat and cold are never quite free, whatever the price. */
 const LEAST_PRICE = 0.001;
+
+const highest = (peaks: PowerModel['peaks']): number => Math.max(0, ...peaks.map(({ kw }) => kw));
+
+export function isNearPeak(model: PowerModel, kw: number): boolean {
+  return kw > LIKELY_PEAK * highest(model.peaks);
+}
 
 export type Billing = { tariff: Tariff | undefined; timezone: string; zones: number; isHeatElectric: boolean };
 
 /** With no `model` there is no meter, and a kW is whatever one zone draws for an effort of 1. */
 export function costsOf(model: PowerModel | undefined, billing: Billing, steps: readonly SiteStep[]): Costs {
   const { tariff, timezone, zones } = billing;
-  const [heating = 0, cooling = 0] = model
+  const [heating = 0, cooling = 0, airing = 0] = model
     ? weightsOf(model.draw).map((weight) => weight * model.scale_kw)
     : [billing.isHeatElectric ? zones : 0, zones];
   const carbon = (kg = 0): number => kg * (tariff?.carbon_price_per_kg ?? 0);
@@ -109,12 +129,16 @@ export function costsOf(model: PowerModel | undefined, billing: Billing, steps: 
   return {
     steps: steps.map((step, index) => {
       const price = Math.max(LEAST_PRICE, prices[index] ?? 0);
-      const kw = { heating: heating / zones, cooling: (cooling * lift(step.outdoor)) / zones };
+      const kw = {
+        heating: (heating + airing * airingOf(step)) / zones,
+        cooling: (cooling * lift(step.outdoor)) / zones,
+      };
       const usual = model && hourOf(model, timezone, step);
       const baseKw = usual
         ? usual.kw -
           heating * usual.heating -
-          cooling * usual.cooling +
+          cooling * usual.cooling -
+          airing * usual.airing +
           unexplained(DRAW, model.draw, index + 1) * model.scale_kw
         : 0;
       return {
@@ -123,20 +147,21 @@ export function costsOf(model: PowerModel | undefined, billing: Billing, steps: 
         price: { heating: (kw.heating * price + fuel / zones) * hours, cooling: kw.cooling * price * hours },
       };
     }),
-    peaks: peakPrices(model, tariff?.demand_per_kw ?? 0, usualPrice),
+    peaks: peakPrices(model, tariff?.demand_per_kw ?? 0),
   };
 }
 
-function peakPrices(model: PowerModel | undefined, charge: number, usualPrice: number): Costs['peaks'] {
+function peakPrices(model: PowerModel | undefined, charge: number): Costs['peaks'] {
+  if (charge === 0) return [];
   // With no meter, any day may be the one that sets the month's peak.
-  if (!model) return charge > 0 ? [{ overKw: 0, price: charge / PEAK_DAYS }] : [];
-  const highest = (peaks: PowerModel['peaks']): number => Math.max(0, ...peaks.map(({ kw }) => kw));
+  if (!model) return [{ overKw: 0, price: charge / PEAK_DAYS }];
   const month = (day: number): number => new Date(day * DAY).getUTCMonth();
   const today = model.peaks.at(-1)?.day ?? 0;
   const likely = LIKELY_PEAK * highest(model.peaks);
   const billed = highest(model.peaks.filter(({ day }) => month(day) === month(today)));
+  // A peak that is shaved today saves its charge only if no other day of the month goes higher.
   return [
-    { overKw: likely, price: PEAK_HOURS * usualPrice + charge / 4 },
-    { overKw: Math.max(likely, billed), price: (3 * charge) / 4 },
+    { overKw: likely, price: charge / 16 },
+    { overKw: Math.max(likely, billed), price: charge / 4 },
   ];
 }

@@ -27,3 +27,7 @@ export type Side = (typeof SIDES)[number];
 export const SIGN = { heating: 1, cooling: -1 } as const;
 
 export type Setpoints = Partial<Record<Side, number>>;
+
+export function within({ min, max }: { min: number; max: number }, value: number): number {
+  return Math.min(max, Math.max(min, value));
+}

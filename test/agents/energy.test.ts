@@ -35,10 +35,10 @@ test('it holds the comfort band while a zone is in use, sets back at night, and 
   expect(setpoints(site)).toEqual([21.5, 24.5]);
   await site.advance('8h');
   expect(setpoints(site)).toEqual([16, 29]);
-  await site.advance('12h');
+  await site.advance('10h');
   expect(setpoints(site)).toEqual([16, 29]);
-  await site.advance('1h30m');
-  expect(setpoints(site)).toEqual([20.5, 29]);
+  await site.advance('3h30m');
+  expect(site.plant.values[HEAT]).toBe(21);
   await site.advance('30m');
   expect(setpoints(site)).toEqual([21.5, 24.5]);
 });

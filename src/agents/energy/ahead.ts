@@ -1,7 +1,8 @@
 // The `mpc` controller's part of a run: it keeps the day-ahead plan fresh, and says which zones are left to the rule.
 import { z } from 'zod';
+import type { PlannedZone } from '../../building/course.ts';
 import { flaw, stepsSince } from '../../building/learn.ts';
-import { KEPT_STEPS, type PlannedZone, planning, REPLAN_STEPS } from '../../building/planner.ts';
+import { KEPT_STEPS, planning, REPLAN_STEPS } from '../../building/planner.ts';
 import { costsOf, type PowerModel } from '../../building/power.ts';
 import { STEPS_A_DAY } from '../../building/thermal.ts';
 import type { Solve } from '../../core/linear-program.ts';
@@ -58,7 +59,13 @@ export async function dayPlan(planner: Planner, seen: readonly SeenZone[], befor
 }
 
 /** Puts a zone under the plan, or says why the rule keeps it. */
-export function follow(plan: DayPlan, { id, condition }: SeenZone, wall: number): string | undefined {
+export function follow(
+  plan: DayPlan,
+  { id, condition }: SeenZone,
+  wall: number,
+  isNearPeak: boolean,
+): string | undefined {
+  condition.isNearPeak = isNearPeak;
   const own = plan.zones.find(({ zone }) => zone === id);
   if (!own) return flaw(condition.model) ?? plan.failure;
   condition.ahead = { plan: own.steps.slice(stepsSince(plan.at, wall)) };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { startingSide } from '../../building/candidates.ts';
 import { modelError } from '../../building/learn.ts';
-import { learnPower, newPowerModel, type PowerModel, powerModelSchema } from '../../building/power.ts';
+import { isNearPeak, learnPower, newPowerModel, type PowerModel, powerModelSchema } from '../../building/power.ts';
 import { STEP_MS } from '../../building/thermal.ts';
 import { SIDES, SIGN, type Side, type Zone } from '../../building/zone.ts';
 import type { ZoneDecision } from '../../core/decision.ts';
@@ -57,7 +57,8 @@ export async function run(
   const planner = { future, power: state.power, isHeatElectric: config.electric_heating, solve: services.solve };
   const plan = config.controller === 'rule' ? undefined : await dayPlan(planner, seen, state.plan);
   state.plan = plan;
-  const handovers = plan ? seen.flatMap((zone) => follow(plan, zone, wall) ?? []) : [];
+  const isHigh = kw !== undefined && state.power !== undefined && isNearPeak(state.power, kw);
+  const handovers = plan ? seen.flatMap((zone) => follow(plan, zone, wall, isHigh) ?? []) : [];
   const problems = [
     blind.length > 0 && `no fresh reading, so it leaves alone ${listSome(blind)}`,
     plan?.failure && `it has no plan, so the rule is in charge: ${plan.failure}`,
