@@ -3,12 +3,14 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { HOUR } from '../../src/core/duration.ts';
+import { cacheFolder } from '../../src/host/folders.ts';
 import { createLog } from '../../src/host/log.ts';
 import { type Meaning, NotUnderstood } from '../../src/notes/note.ts';
 import { understand } from '../../src/notes/understand.ts';
+import { cached, sourceHash } from '../savings/cache.ts';
 import { type Case, firstMiss, readCases } from './cases.ts';
 import { scoredModel } from './model.ts';
-import { NOW, office, setpointsUntil } from './office.ts';
+import { NOW, office, type Setpoints, setpointsUntil } from './office.ts';
 
 const [file, set = join(import.meta.dirname, 'held-out.csv')] = process.argv.slice(2);
 if (file === undefined) throw new Error('name a GGUF model or "none", and optionally a CSV file of labelled notes');
@@ -27,10 +29,13 @@ for (const labelled of readCases(set)) {
 }
 await model.close();
 
-const usual = await setpointsUntil(Math.max(...readings.map(({ end }) => end)), undefined, log);
+const source = sourceHash('src/**/*.ts', 'scripts/notes/office.ts');
+const setpoints = (end: number, meaning?: Meaning): Promise<Setpoints[][]> =>
+  cached(join(cacheFolder(), 'notes'), [source, end, meaning], () => setpointsUntil(end, meaning, log));
+const usual = await setpoints(Math.max(...readings.map(({ end }) => end)));
 const tally = { followed: 0, 'rightly left alone': 0, refused: 0, wrong: 0 };
 for (const { labelled, meaning, refusal, end } of readings) {
-  const miss = firstMiss(labelled, meaning ? await setpointsUntil(end, meaning, log) : usual, usual);
+  const miss = firstMiss(labelled, meaning ? await setpoints(end, meaning) : usual, usual);
   const verdict = miss
     ? meaning
       ? 'wrong'

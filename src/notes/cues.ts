@@ -17,6 +17,8 @@ export const ELSEWHERE = new RegExp(
 export const CLOSURE =
   /\b(?:clos(?:ed?|es|ing|ure)(?! to\b)|shut\w*|re-?open\w*|empty|vacan\w+|vacat\w+|unoccupied|unused|nobody|no[ -]one)\b/;
 
+export const NOT_OPEN = /(?:\bnot|n'?t) (?:be )?open(?:ing)?\b/;
+
 export const ABSENCE =
   /\b(?:no|not|never|none|\w+n'?t|off\w*(?<!offices?|officers?)|out|away|home|wfh|remote\w*|holidays?|leav\w+|left|gone|lock\w*|finish\w*|half[ -]day|break|recess|strike|back|unstaffed|unmanned|idle|free|set ?back|mothball\w*|renovat\w+|refurb\w*|evacuat\w+|(?:is|are|be) (?:all )?at (?:the|an?)|(?:snow|inset) day|late (?:start|open\w*)|(?:open|start)\w* (?:\S+ (?:hours?|min\w*) )?later?)\b/;
 

@@ -37,8 +37,8 @@ const PLAIN_WORDINGS: [RegExp, RegExp][] = [
     new RegExp(`${BIDS}(?:cool|chill) ${OBJECT}|\\b(?:some|extra) (?:cool|a\\/?c\\b|air[ -]?con)`),
   ],
   [
-    /\b(?:keep|kept|have|likes?|wants?|needs?)\b(?! getting| feeling)[^,.;]*\bwarm\b/,
-    /\b(?:keep|kept|have|likes?|wants?|needs?)\b(?! getting| feeling)[^,.;]*\bcool\b|\b(?:keep|kept)\b[^,.;]*\bcold\b(?! out)/,
+    /\b(?:keep|kept|have|likes?|wants?|needs?|make sure|ensure|should be|must be|nice and)\b(?! getting| feeling)[^,.;]*\bwarm\b/,
+    /\b(?:keep|kept|have|likes?|wants?|needs?|make sure|ensure|should be|must be|nice and)\b(?! getting| feeling)[^,.;]*\bcool\b|\b(?:keep|kept)\b[^,.;]*\bcold\b(?! out)/,
   ],
   [
     new RegExp(`(?:\\b(?:is|are|feels?)|'s) ${DEGREE}*cool\\b(?= in| today| now|[,.!]|$)`),

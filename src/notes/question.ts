@@ -1,7 +1,7 @@
 import { MINUTE } from '../core/duration.ts';
 import type { Message, Model } from '../core/model.ts';
 import type { TemperatureMention } from '../language/temperatures.ts';
-import { ABSENCE, ASIDE, CLOSURE, COMFORT, ELSEWHERE, PRESENCE, plantOrder, WISH } from './cues.ts';
+import { ABSENCE, ASIDE, CLOSURE, COMFORT, ELSEWHERE, NOT_OPEN, PRESENCE, plantOrder, WISH } from './cues.ts';
 import { directions } from './directions.ts';
 import { NotUnderstood } from './note.ts';
 
@@ -123,6 +123,7 @@ function offerFor({ text: whole, hasTime, hasHours, hasAmount, amounts }: Subjec
   // "Shut tomorrow because of the cold" is a closure, and "shut tomorrow, but keep it warm" is not.
   const outweighs =
     isOnComfort && (hasAmount || !hasTime || /\b(?:keep|too|so|but)\b.*\b(?:warm|cool|cold|hot)/.test(text));
+  if (NOT_OPEN.test(text) && !outweighs) return { kinds: ['empty'] };
   if (CLOSURE.test(text) && !outweighs)
     return { kinds: /\bopen/.test(text.replace('re-open', '')) ? ['empty', 'in_use'] : ['empty'] };
   if (isOnComfort)

@@ -147,6 +147,8 @@ test.each([
   ["make sure the lab isn't too warm", 'too cold', /does not clearly ask/],
   ["it's 28 in the lab", 'too cold', /does not clearly ask/],
   ['cool zone 3 before the 2pm meeting', 'too cold', /does not clearly ask/],
+  ['make sure the lab is cool', 'too cold', /does not clearly ask/],
+  ["we won't open until 11 tomorrow", 'occupied', /does not clearly ask/],
   ['lab is not warm enough', 'too hot', /does not clearly ask/],
   ['lower the lab by 2 degrees', 'wants warmer', /does not clearly ask/],
   ['is the lab closed on Friday?', 'empty', /a question/],
