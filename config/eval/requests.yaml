@@ -1,5 +1,5 @@
 # The requests of `gridwarden model eval`. They are model-labelled, and the sites are simulated. docs/ask.md explains
-# the format. Nothing is tuned on them: test/ask/tuning.yaml is for that.
+# the format, and gives their score from before any of them was looked at. test/ask has the sets to tune on.
 now: 2027-01-20T14:30 # a Wednesday
 
 periods:

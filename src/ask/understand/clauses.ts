@@ -8,7 +8,7 @@ export const CHANGE_VERBS =
   'set|change|adjust|raise|lower|increase|decrease|reduce|drop|bump|boost|nudge|knock|turn|switch|dial|crank|push|put|make|bring|take|cut|trim|keep|hold|limit|cap|start|stop|kill|shut|open|close|enable|disable|run|write|force|override|give|add|move|ramp|slow|dim|maintain|pop|stick|try|update|curtail|reset|speed|warm|heat|cool';
 export const ASKING =
   "what|what'?s|whats|why|who|who'?s|whos|how|how'?s|hows|which|when|where|whether|is|are|was|were|did|does|do|has|have|any";
-const OPENER = `(?:${ASKING}|its|their|by how|tell|show|list|check|explain|give|can|could|please|release|set|raise|lower|turn|put|bump|make|drop|increase|decrease|reduce|knock|nudge|bring|crank|just|(?:warm|cool|heat|take|switch|add) (?:it|\\d+)|(?:up|down) (?:by )?[\\d.]+)\\b`;
+const OPENER = `(?:${ASKING}|its|their|by how|tell|show|list|check|explain|give|can|could|please|release|set|raise|lower|turn|put|bump|make|drop|increase|decrease|reduce|knock|nudge|bring|crank|just|(?:warm|cool|heat|take|switch|add|stick|pop) (?:it|\\d+)|(?:up|down) (?:by )?[\\d.]+)\\b`;
 const BREAK = new RegExp(
   `,? ?(?:and )?\\bif so,?|(?<=[?!])\\s*|;|\\.(?: |$)|,? (?:and |but )?(?:then(?!\\W*$)|also)\\b,?|(?:,? (?:and|but|so|plus)|,| -) (?=${OPENER})`,
 );
@@ -80,7 +80,7 @@ function inSteps(text: string): Clause[] {
   const asksMore =
     (hasTerm(chosen[0].replace(new RegExp(`\\b${GROUP}`), '')) && /\btemp|\bhow (?:warm|hot|cold)/.test(rest)) ||
     hasTerm(rest.replace(/\btemp\w*|\b(?:on|in|of) (?:the )?(?!it\b)\w+(?: \w+)?/g, '')) ||
-    /\b(?:why|how come|wrong|who|limits?|range|explain|release|peak|average|set|raise|lower|bump|turn|make|put)\b/.test(
+    /\b(?:why|how come|wrong|who|limits?|range|explain|release|peak|average|set|raise|lower|bump|turn|make|put|up|down|increase|decrease|reduce|drop)\b/.test(
       rest,
     );
   return asksMore ? steps(`which is ${chosen[0]}`, rest) : steps(text);

@@ -52,7 +52,7 @@ const CUES: [Intent, number, string][] = [
   [
     'compare',
     STRONG,
-    '(?:above|below|over|under|at|off|from|reach\\w*|meeting|hitting|holding|maintaining|making|tracking|match\\w*|(?<!happened )to) (?:its |the |their )?(?:\\w+ ){0,2}(?:set ?point|sp|target)(?: yet| now)?\\W*$',
+    '(?:above|below|over|under|at|on(?= set| target)|off|from|reach\\w*|meeting|hitting|holding|maintaining|making|tracking|match\\w*|(?<!happened )to) (?:its |the |their )?(?:\\w+ ){0,2}(?:set ?point|sp|target)(?: yet| now)?\\W*$',
   ],
   ['compare', STRONG * FAIR, 'now (?:above|below|over|under|exceed\\w*)'],
   ['why', STRONG * FAIR, "(?<!^is .*)(?:not|won'?t|isn'?t|never) (?:get|reach|hit|com|warm|heat|cool|hold)\\w*"],
@@ -91,7 +91,7 @@ const CUES: [Intent, number, string][] = [
   [
     'limits',
     STRONG * STRONG,
-    '(?:high|low|max|min|most|far)\\w* .*\\b(?:can|allowed|may|able)|allowed to|(?:max|min)(?:imum)? (?:\\w+ing )?setpoint(?!.*(?:today|yesterday|last))',
+    '(?:high|low|max|min|most|far)\\w* .*\\b(?:can|allowed|may (?:i|we|be)|able|let me)|allowed to|(?:max|min)(?:imum)? (?:\\w+ing )?setpoint(?!.*(?:today|yesterday|last))',
   ],
   ['limits', FAIR, 'limit|step'],
   ['alarms', STRONG, 'alarm\\w*|alerts?'],

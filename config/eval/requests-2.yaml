@@ -1,5 +1,5 @@
-# A second set for `gridwarden model eval --requests`, model-labelled and put to simulated sites. It was written after
-# the tuning, with names that no other set has. docs/ask.md explains the format.
+# A second set for `gridwarden model eval --requests`, model-labelled and put to simulated sites. Its names
+# are in no tuning set. docs/ask.md explains the format.
 now: 2027-06-15T16:00 # a Tuesday
 
 periods:
