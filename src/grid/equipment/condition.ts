@@ -1,0 +1,39 @@
+// What the figures of a piece of equipment call for.
+import { type Diagnosis, FAULTS } from './gases.ts';
+
+export const STATUSES = ['normal', 'watch', 'alarm'] as const;
+export type Finding = { status: Exclude<(typeof STATUSES)[number], 'normal'>; evidence: string };
+
+const HOT_SPOT_C = { watch: 110, alarm: 140 };
+const TOP_OIL_ALARM_C = 110;
+const WEAR = { watch: 0.8, alarm: 1 };
+
+export function statusOf(findings: readonly Finding[]): (typeof STATUSES)[number] {
+  return STATUSES.findLast((status) => findings.some((finding) => finding.status === status)) ?? 'normal';
+}
+
+export function heatFindings({ hotSpotC, topOilC }: { hotSpotC: number; topOilC: number }): Finding[] {
+  const over = (status: Finding['status'], part: string, celsius: number, limit: number): Finding[] =>
+    celsius > limit + 1e-9
+      ? [{ status, evidence: `the ${part} reaches ${celsius.toFixed(1)} °C, over ${limit} °C` }]
+      : [];
+  const status = hotSpotC > HOT_SPOT_C.alarm ? 'alarm' : 'watch';
+  return [
+    ...over(status, 'hot spot', hotSpotC, HOT_SPOT_C[status]),
+    ...over('alarm', 'top oil', topOilC, TOP_OIL_ALARM_C),
+  ];
+}
+
+export function gasFindings({ condition, elevated, zone }: Diagnosis): Finding[] {
+  if (elevated.length === 0) return [];
+  const levels = elevated.map(({ gas, ppm, limitPpm }) => `${gas.toUpperCase()} is ${ppm} ppm, over ${limitPpm}`);
+  const cause = zone ? [`Duval's triangle shows ${FAULTS[zone]} (${zone})`] : [];
+  return [{ status: condition > 2 ? 'alarm' : 'watch', evidence: [...levels, ...cause].join('; ') }];
+}
+
+/** `used` is a share of the rated life. */
+export function wearFindings(part: 'contacts' | 'mechanism', used: number): Finding[] {
+  if (used < WEAR.watch) return [];
+  const evidence = `${Math.round(100 * used)} % of the life of the ${part} is used`;
+  return [{ status: used < WEAR.alarm ? 'watch' : 'alarm', evidence }];
+}
