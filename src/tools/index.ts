@@ -1,6 +1,9 @@
 import { findAgentsTool } from './agents.ts';
 import { demandResponse } from './demand.ts';
 import { contingencyAnalysisTool } from './grid/contingency-analysis.ts';
+import { economicDispatchTool } from './grid/economic-dispatch.ts';
+import { equipmentHealthTool } from './grid/equipment-health.ts';
+import { marketClearingTool } from './grid/market-clearing.ts';
 import { optimalPowerFlowTool } from './grid/optimal-power-flow.ts';
 import { powerFlowTool } from './grid/power-flow.ts';
 import { stateEstimationTool } from './grid/state-estimation.ts';
@@ -23,4 +26,7 @@ export const builtInTools: readonly Tool[] = [
   contingencyAnalysisTool,
   optimalPowerFlowTool,
   stateEstimationTool,
+  economicDispatchTool,
+  equipmentHealthTool,
+  marketClearingTool,
 ];
