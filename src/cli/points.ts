@@ -1,11 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PointView, Status } from '../api/views.ts';
 import { formatDuration, SECOND } from '../core/duration.ts';
+import { InvalidInput } from '../core/errors.ts';
 import { formatValue } from '../core/point.ts';
 import { connect } from './connection.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
 
-export async function points(glob: string | undefined, options: SiteOptions & { watch?: boolean }): Promise<void> {
+type Options = SiteOptions & { watch?: boolean; csv?: boolean };
+
+export async function points(glob: string | undefined, options: Options): Promise<void> {
+  if (options.csv && (options.json || options.watch))
+    throw new InvalidInput('--csv goes with neither --json nor --watch');
+  if (options.csv) return (await import('./point-list.ts')).pointList(glob, options.config);
   const daemon = connect(options);
   do {
     const views = await daemon.get<PointView[]>('/points', { match: glob });

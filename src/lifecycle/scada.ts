@@ -38,8 +38,8 @@ export function openNorthbound(gateway: Gateway, parts: Parts): Northbound {
   });
   events.on('record', (record) => {
     scada.hear(record);
-    // An agent's run has a verdict of its own.
-    if (record.cause === 'request' && isAgent(record.writer)) return;
+    // An agent's run has a verdict of its own. An MCP client counts as an agent, and has no runs.
+    if (record.cause === 'request' && isAgent(record.writer) && record.writer !== 'mcp') return;
     scada.announce({ type: 'verdict', content: describe(record), time: record.time, data: record });
   });
   return scada;

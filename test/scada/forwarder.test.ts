@@ -111,3 +111,14 @@ test('a seq that the disk has not set aside is not given out', async () => {
   expect(last).toBe(250_000);
   expect((await Sequences.open(settings)).next('meter')).toBeGreaterThan(last);
 });
+
+test('connections that end before the overlap settles still get through the backlog', async () => {
+  const { forwarder, historical, offer, connect } = forwarding();
+  offer(6);
+  const takeThree = (done) => (historical.length % 3 === 0 ? [done(), forwarder.down()] : done());
+  for (const count of [3, 6, 9]) {
+    connect({ overlapMs: 60_000, answer: takeThree });
+    await eventually(() => expect(historical).toHaveLength(count));
+  }
+  expect(historical).toEqual([1, 2, 3, 4, 5, 6, 1, 2, 3]);
+});

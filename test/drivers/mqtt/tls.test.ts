@@ -1,33 +1,18 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { tempFolder } from '../../support/folder.ts';
+import { makeCertificates } from '../../support/certificates.ts';
 import { startMosquitto } from '../../support/mosquitto.ts';
-import { needProgram } from '../../support/needs.ts';
 import { eventually } from '../bench.ts';
 import { examine, isUp, openSite, siteWith } from './rig.ts';
 
 /** A private CA with a broker's and a client's certificate, a stranger's CA and client, and some damaged files. */
 function makeFiles(context) {
-  const folder = tempFolder(context);
-  const file = (name) => join(folder, name);
-  const run = (program, args) =>
-    execFileSync(needProgram(context, program), args.split(' '), { cwd: folder, stdio: 'pipe' });
-  const request = (name) =>
-    `req -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout ${name}.key -subj /CN=${name}`;
-  for (const ca of ['ca', 'other-ca']) run('openssl', `${request(ca)} -x509 -days 2 -out ${ca}.crt`);
-  for (const [name, ca, host] of [
+  const { file, run } = makeCertificates(context, [
     ['broker', 'ca', 'IP:127.0.0.1'],
     ['misnamed', 'ca', 'DNS:broker.example'],
     ['client', 'ca', 'DNS:gateway.example'],
     ['stranger', 'other-ca', 'DNS:gateway.example'],
-  ]) {
-    writeFileSync(file('extensions'), `subjectAltName=${host}\n`);
-    run('openssl', `${request(name)} -out request`);
-    const signer = `-CA ${ca}.crt -CAkey ${ca}.key -CAcreateserial`;
-    run('openssl', `x509 -req -in request ${signer} -days 2 -extfile extensions -out ${name}.crt`);
-  }
+  ]);
   run('openssl', 'pkey -in client.key -aes128 -passout pass:secret -out locked.key');
   run('mosquitto_passwd', '-c -b passwords gateway hunter2');
   const pem = readFileSync(file('ca.crt'), 'utf8');
