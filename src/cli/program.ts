@@ -46,6 +46,7 @@ function addLook(program: Command): void {
   );
   siteCommand(program, 'points [glob]', 'show present values, with quality and time', "points 'lobby.*'")
     .option('--watch', 'keep showing them')
+    .option('--csv', "print the site file's point list, for a SCADA integrator")
     .action(async (glob, options) => (await import('./points.ts')).points(glob, options));
   siteCommand(
     program,
