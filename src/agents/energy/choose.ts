@@ -8,9 +8,14 @@ export type Choice<Candidate> = { chosen: Candidate } & Pick<Decision, 'by' | 'm
 /** People this far outside their band are worth more than the score gives them. */
 const FAR_K = 1;
 
-/** It holds no figure, so that a week has only a few different ones. */
+/**
+ * It holds no figure, so that a week has only a few different ones. Nor does it say "comfortable", to which the 1.7B
+ * model always answers "comfort".
+ */
 function question(situation: string, names: readonly string[]): Message {
-  const rough = situation.replace(/([\d.]+) K/, (_, kelvins) => (Number(kelvins) < FAR_K ? 'slightly' : 'far'));
+  const rough = situation
+    .replace('comfortable', 'fine')
+    .replace(/([\d.]+) K/, (_, kelvins) => (Number(kelvins) < FAR_K ? 'slightly' : 'far'));
   return { role: 'user', content: `${rough}. Best score first: ${names.join(', ')}` };
 }
 
@@ -29,6 +34,8 @@ const PREAMBLE: Message[] = [
   ...example('People are slightly too cold', ['eco', 'comfort'], 'eco'),
   ...example('The building is empty', ['eco', 'balanced', 'comfort'], 'eco'),
   ...example('People are slightly too warm', ['balanced', 'comfort', 'eco'], 'balanced'),
+  ...example('People are comfortable', ['eco', 'balanced', 'comfort'], 'eco'),
+  ...example('The building is empty', ['balanced', 'comfort'], 'balanced'),
 ];
 
 /** Decoding is greedy, so a model answers the same question in the same way. There are under a hundred questions. */
