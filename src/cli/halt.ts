@@ -1,19 +1,36 @@
 import type { Halted } from '../api/views.ts';
 import { existingSiteFile } from '../config/location.ts';
 import { Failure, messageOf } from '../core/errors.ts';
-import { keepHalted } from '../host/halt-flag.ts';
+import { isHalted, keepHalted } from '../host/halt-flag.ts';
 import { connect, loginName, NotRunning } from './connection.ts';
 import { print, printJson, type SiteOptions } from './output.ts';
+
+const PATIENCE_MS = 5000;
 
 export async function halt(options: SiteOptions & { reason?: string }): Promise<void> {
   const daemon = connect(options);
   const { reason = '' } = options;
   // So that the next start is halted, even where the daemon hangs or the site file is broken. The daemon tries too.
   const flagged = keepHalted(daemon.dataDir, true).catch(() => undefined);
-  const result = await daemon.post<Halted>('/halt', { user: loginName(), reason }).catch((error: unknown) => {
-    if (error instanceof NotRunning) return flagged.then(() => haltWithoutDaemon(options, reason));
-    throw error;
-  });
+  const slow = setTimeout(() => {
+    console.error(
+      'Still waiting for the daemon, so the fallbacks may NOT be applied yet. If "gridwarden status" gets no answer ' +
+        'either, kill the daemon and run "gridwarden halt" again.',
+    );
+  }, PATIENCE_MS);
+  const result = await daemon
+    .post<Halted>('/halt', { user: loginName(), reason })
+    .finally(() => clearTimeout(slow))
+    .catch((error: unknown) => {
+      if (error instanceof NotRunning) return flagged.then(() => haltWithoutDaemon(options, reason));
+      throw error;
+    })
+    .catch(async (error: unknown) => {
+      await flagged;
+      const next = isHalted(daemon.dataDir) ? 'will be halted' : 'will NOT be halted';
+      console.error(`The fallbacks may NOT be applied, and the next start ${next}. Mend this, and halt again:`);
+      throw error;
+    });
   const { owed, unsaved } = result;
   process.exitCode = owed.length > 0 || unsaved ? 1 : 0;
   if (options.json) return printJson(result);

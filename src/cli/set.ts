@@ -17,6 +17,15 @@ export async function set(point: string, value: string, options: SetOptions): Pr
   const { record, isDone } = ramp && !dryRun ? await climb(ask) : { record: await ask(dryRun), isDone: true };
   if (options.json) printJson(record);
   else print(...describe(record, daemon, dryRun));
+  if (
+    options.for !== undefined &&
+    record.verdict !== 'rejected' &&
+    record.expires === null &&
+    (dryRun || record.outcome === 'confirmed')
+  )
+    console.error(
+      printable(`warning: --for does not apply to ${point}. It has no lease, so NOTHING will switch it back.`),
+    );
   process.exitCode = isDone && (dryRun ? record.verdict !== 'rejected' : record.outcome === 'confirmed') ? 0 : 1;
 }
 
@@ -37,13 +46,16 @@ async function climb(ask: Ask): Promise<{ record: AuditRecord; isDone: boolean }
     const record = await ask(false);
     const [{ point, applied } = { point: '', applied: null }] = record.writes;
     const hasMoved = record.verdict === 'clamped' && (record.outcome === 'confirmed' || record.mode === 'shadow');
+    if (record.verdict === 'rejected' && reached.size > 0)
+      console.error(printable(`The ramp stops short, and leaves ${point} at ${[...reached].at(-1)}.`));
     if (!hasMoved || !breaks(record, 'max_step')) return { record, isDone: true };
     if (reached.has(applied)) {
       console.error('The ramp gets no further. Where its lease ends between two steps, give a longer --for.');
       return { record, isDone: false };
     }
     reached.add(applied);
-    console.error(printable(`${point} = ${applied}, and the next step comes as soon as it may ...`));
+    const shadow = record.mode === 'shadow' ? ' (NOT WRITTEN: shadow mode)' : '';
+    console.error(printable(`${point} = ${applied}${shadow}, and the next step comes as soon as it may ...`));
   }
 }
 
@@ -80,7 +92,7 @@ function describe(record: AuditRecord, { time }: Connection, isDryRun = false): 
   const results = writes.map(({ point, applied, outcome, detail }) => {
     const what = `${point} = ${applied === null ? '?' : formatValue(applied)}${cause === 'request' ? '' : ` (${cause.replace('_', '-')})`}`;
     if (isDryRun) return `${what} would be ${verdict}${until}. NOT WRITTEN: this was a dry run.`;
-    if (verdict === 'pending') return `${what} NOT WRITTEN yet: it waits${until} for "gridwarden approve ${record.id}"`;
+    if (verdict === 'pending') return `${what} NOT WRITTEN yet: it waits for "gridwarden approve ${record.id}"${until}`;
     if (mode === 'shadow') return `${what} ${verdict}${until}. NOT WRITTEN: it is in shadow mode.`;
     if (outcome === 'confirmed') return `${what} confirmed${until}${detail ? `; ${detail}` : ''}`;
     return `${what} NOT CONFIRMED (${outcome}): ${detail}`;

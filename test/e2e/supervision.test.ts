@@ -1,4 +1,6 @@
+import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { eventually, launch } from '../support/cli.ts';
 import { running, SETPOINT } from './thermostat.ts';
 
 test('with the daemon dead, halt applies the fallback itself, and the next start is halted', async (context) => {
@@ -22,6 +24,42 @@ test('with the daemon dead, halt applies the fallback itself, and the next start
     stdout: expect.stringContaining('STILL OWED'),
   });
   expect((await site.cli('audit')).stdout).toMatch(/halt by operator.*leak/);
+});
+
+test('halt says so where a frozen daemon or a broken site file keeps it from the fallbacks', async (context) => {
+  const { thermostat, site, daemon } = await running(context);
+  await site.cli('set', SETPOINT, '24');
+  process.kill(daemon.pid, 'SIGSTOP');
+  const halting = launch(context, ['halt', '--config', site.file]);
+  await eventually(() => expect(halting.stderr).toContain('Still waiting for the daemon'));
+  await daemon.stop('SIGKILL');
+  expect(await halting.exited).toBe(1);
+
+  appendFileSync(site.file, 'limts: 3\n');
+  expect(await site.cli('halt')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/may NOT be applied, and the next start will be halted.*\n.*limts/),
+  });
+  expect(await thermostat.written()).toEqual([240]);
+});
+
+test('set warns that --for brings no switch back, and says where a refused ramp has left it', async (context) => {
+  const { thermostat, site } = await running(context, {
+    kind: 'switch',
+    fallback: undefined,
+    max_hold: undefined,
+    max_step: 2,
+    max_writes_per_day: 2,
+  });
+  expect(await site.cli('set', SETPOINT, '20', '--for', '5m')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('NOTHING will switch it back'),
+  });
+  expect(await site.cli('set', SETPOINT, '24', '--ramp')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`leaves ${SETPOINT} at 22`),
+  });
+  expect(await thermostat.written()).toEqual([200, 220]);
 });
 
 test('set --ramp takes the legal steps, and explain says how the point got there', async (context) => {
