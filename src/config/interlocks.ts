@@ -42,12 +42,19 @@ function readInterlock(interlock: Interlock, document: SiteDocument, points: Poi
       while: readCondition(interlock.while, document, points, (at, message) => fault(['while', ...at], message)),
     };
   }
+  const measured = ids.map((id) => points.get(id)).find((point) => point?.unit);
   for (const [index, id] of ids.entries()) {
     const at = interlock.type === 'gap' ? [index === 0 ? 'low' : 'high'] : ['points', index];
     const type = points.get(id)?.type;
     if (!type) fault(at, unknownPoint(id, points));
     else if (type === 'string' || (type === 'boolean' && interlock.type === 'gap')) fault(at, `${id} is not a number`);
     if (ids.indexOf(id) < index) fault(at, `${id} is named twice`);
+    const unit = points.get(id)?.unit;
+    if (unit && measured && unit !== measured.unit)
+      fault(
+        at,
+        `${id} is in ${unit} and ${measured.id} in ${measured.unit}; give them one "unit", with "device_unit" to convert`,
+      );
   }
   return interlock;
 }

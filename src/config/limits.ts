@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { type Point, type PointId, sameValue, type Value } from '../core/point.ts';
+import { EPSILON, type Point, type PointId, sameValue, type Value } from '../core/point.ts';
 import { name } from '../core/schema.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
 import { describeCondition } from '../safety/conditions.ts';
@@ -35,8 +35,7 @@ export function readLimits(document: SiteDocument, points: Points, problems: Pro
       if (keyOf.has(point.id))
         fault([], `"${keyOf.get(point.id)}" matches ${point.id} too; give the point an entry of its own`);
       const values = entry.values?.map((value, index) => readValue(point, value, ['values', index], fault));
-      const fallback = isFixed(entry.fallback) ? readValue(point, entry.fallback, ['fallback'], fault) : entry.fallback;
-      const limit = { ...entry, when, values, fallback };
+      const limit = { ...entry, when, values, fallback: readFallback(point, entry.fallback, fault) };
       checkBounds(point, limit, fault);
       checkFallback(point, limit, fault);
       keyOf.set(point.id, key);
@@ -49,6 +48,14 @@ export function readLimits(document: SiteDocument, points: Points, problems: Pro
 
 export function isFixed(fallback: Limit['fallback']): fallback is Value {
   return fallback !== undefined && fallback !== 'restore' && fallback !== 'hold';
+}
+
+function readFallback(point: Point, typed: Limit['fallback'], fault: Fault): Limit['fallback'] {
+  if (!isFixed(typed)) return typed;
+  const isWord = point.type === 'number' && typeof typed === 'string' && /^[a-z]+$/i.test(typed);
+  if (!isWord) return readValue(point, typed, ['fallback'], fault);
+  fault(['fallback'], `"${typed}" is not a finite number, nor "restore" or "hold"`);
+  return 'hold';
 }
 
 /** Why a value that the daemon must be able to write at any time could not be written. */
@@ -114,10 +121,20 @@ function checkBounds(point: Point, limit: Limit, fault: Fault): void {
       fault(['when', index], 'a case may only narrow its limit, and this one is wider');
     if (low > high) fault(['when', index], `it leaves no value, from ${low} to ${high}`);
   }
-  const start = asHeld(point, Number.isFinite(min) ? min : 0);
-  if (step !== undefined && typeof start === 'number' && sameValue(asHeld(point, start + step), start)) {
+  if (step !== undefined && point.type === 'number') checkStep(point, limit, step, fault);
+}
+
+function checkStep(point: Point, { min = 0, values = [] }: Limit, step: number, fault: Fault): void {
+  const start = asHeld(point, min);
+  if (typeof start !== 'number') return;
+  // A register may round a step up past the limit, and then a shorter one has to move it.
+  const moves = [step, step / 2].map((tried) => Number(asHeld(point, start + tried) ?? start + tried) - start);
+  if (!moves.some((move) => move > EPSILON && move <= step + EPSILON))
     fault(['max_step'], `it is smaller than the least change that ${point.id} can hold`);
-  }
+  const sorted = [...new Set(values.map(Number))].sort((a, b) => a - b);
+  const gaps = sorted.slice(1).map((value, index) => value - (sorted[index] as number));
+  if (gaps.length > 0 && gaps.every((gap) => gap > step + EPSILON))
+    fault(['max_step'], 'it is smaller than every step from one of the "values" to the next');
 }
 
 function checkFallback(point: Point, limit: Limit, fault: Fault): void {
@@ -128,6 +145,8 @@ function checkFallback(point: Point, limit: Limit, fault: Fault): void {
   }
   if (kind !== 'setpoint') {
     if (fallback !== undefined) fault(['fallback'], `a point of kind ${kind} has no lease, and so no fallback`);
+    if (limit.max_hold !== undefined)
+      fault(['max_hold'], `a point of kind ${kind} has no lease, so nothing would switch it back`);
   } else if (fallback === undefined) {
     fault([], 'a setpoint needs a "fallback" for when its lease ends: a value, "restore" or "hold"');
   } else if (isFixed(fallback)) {

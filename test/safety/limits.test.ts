@@ -166,6 +166,10 @@ test.for([
   [{ values: [20, 22] }, {}, 'fallback: 21 is not among the allowed values'],
   [{ values: [21, 30] }, {}, 'values[1]: 30 is over the maximum'],
   [{ max_step: 0.04 }, {}, 'smaller than the least change'],
+  [{ max_step: 0.06 }, {}, 'smaller than the least change'],
+  [{ values: [17, 21, 25], max_step: 2 }, {}, 'smaller than every step'],
+  [{ fallback: 'restor' }, {}, '"restor" is not a finite number, nor "restore" or "hold"'],
+  [{ kind: 'switch', fallback: undefined, max_hold: '5m' }, {}, 'nothing would switch it back'],
   [{ fallback_ramp: '1m' }, {}, 'needs a "max_step"'],
   [{ exempt: ['agent:x'] }, {}, 'not among its "writers"'],
   [{}, { interlocks: { a: { type: 'sum', points: [POINT, POINT], max: 99 } } }, 'named twice'],
@@ -203,3 +207,15 @@ test.for(['2026-03-29T00:30Z', '2026-10-25T00:30Z'])(
     expect(site.plant.writesTo(POINT)).toEqual([24, 21]);
   },
 );
+
+test('an interlock does not add up points in different units', async (context) => {
+  const values = { 'charger.power': 0, 'house.power': 0 };
+  const devices = {
+    charger: { driver: 'fake', id: 'charger', unit: 'W' },
+    house: { driver: 'fake', id: 'house', unit: 'kW' },
+  };
+  const interlocks = { supply: { type: 'sum', points: Object.keys(values), max: 11_000 } };
+  await expect(startSite(context, {}, { values, devices, interlocks })).rejects.toThrow(
+    'house.power is in kW and charger.power in W',
+  );
+});
