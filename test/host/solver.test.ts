@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { InvalidInput } from '../../src/core/errors.ts';
 import type { LinearProgram } from '../../src/core/linear-program.ts';
-import { Solver } from '../../src/host/solver.ts';
+import { Solver, Solvers } from '../../src/host/solver.ts';
+import { refuseJob, spinJob, twiceJob } from './jobs.ts';
 
 /** 120 MW from a cheap unit of 100 MW and a dear one. */
 const dispatch = (load = 120, cost = 30): LinearProgram => ({
@@ -51,4 +53,23 @@ test('its queue is bounded, and closing answers all who wait', async (context) =
   expect(await Promise.all(waiting)).toEqual(
     waiting.map(() => ({ solved: false, why: 'the solver has been stopped' })),
   );
+});
+
+test('a job that never ends holds up neither a program nor another job, and is ended by its signal', async (context) => {
+  const solvers = new Solvers();
+  context.onTestFinished(() => solvers.close());
+  const caller = new AbortController();
+  const endless = solvers.compute(spinJob, [], { signal: caller.signal, deadlineMs: 1e6 });
+  expect(await solvers.solve(dispatch())).toMatchObject({ objective: 2600 });
+  expect(await solvers.compute(twiceJob, [21], {})).toBe(42);
+  caller.abort(new Error('the caller left'));
+  await expect(endless).rejects.toThrow('the caller left');
+  expect(await Promise.all([1, 2].map((value) => solvers.compute(twiceJob, [value], {})))).toEqual([2, 4]);
+});
+
+test("a job's refusal keeps its kind, and its deadline ends it", async (context) => {
+  const solver = start(context);
+  await expect(solver.compute(refuseJob, [], {})).rejects.toThrow(InvalidInput);
+  await expect(solver.compute(spinJob, [], { deadlineMs: 20 })).rejects.toThrow('the solver took over 20ms');
+  expect(solver.isRunning).toBe(false);
 });
