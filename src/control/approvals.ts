@@ -1,4 +1,5 @@
 import { isoTime, wallTime } from '../core/clock.ts';
+import { messageOf } from '../core/errors.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Submission } from '../core/proposal.ts';
 import { isAgent } from '../safety/limits.ts';
@@ -7,14 +8,15 @@ import { rejected } from './records.ts';
 
 const MAX_PENDING = 1000;
 
+type Close = (record: AuditRecord, onUnsaved?: (error: unknown) => void) => Promise<AuditRecord>;
 type Pending = { submission: Submission; record: AuditRecord; points: PointId[]; expires: number };
 
 /** Requests that have passed the envelope and wait for a person. They live in memory, so a restart ends them. */
 export class Approvals {
   readonly #pending = new Map<string, Pending>();
-  readonly #close: (record: AuditRecord) => Promise<AuditRecord>;
+  readonly #close: Close;
 
-  constructor(close: (record: AuditRecord) => Promise<AuditRecord>) {
+  constructor(close: Close) {
     this.#close = close;
   }
 
@@ -42,7 +44,12 @@ export class Approvals {
       void this.refuse(oldest, 'superseded', `over ${MAX_PENDING} requests were waiting`);
     const pending = { submission, points, ...asPending(situation, passed, points, askedAt) };
     this.#pending.set(submission.id, pending);
-    return this.#close(pending.record);
+    // Off the disk its id would be unknown, and another request could take it.
+    let refusal: Promise<AuditRecord> | undefined;
+    const held = await this.#close(pending.record, (error) => {
+      refusal = this.refuse(submission.id, 'store', `the audit trail cannot be written: ${messageOf(error)}`);
+    });
+    return refusal ?? held;
   }
 
   /** The waiting request whose id starts so, where there is exactly one. */

@@ -29,7 +29,7 @@ export type Closure = Omit<Finding, 'point'> & { covers(point: PointId, writer: 
 /** Decides whose turn it is: ends leases, has debts paid, and puts requests to the envelope by priority. */
 export class Arbiter {
   readonly closures = new Set<Closure>();
-  readonly approvals = new Approvals((record) => this.#close(record));
+  readonly approvals = new Approvals((record, onUnsaved) => this.#close(record, onUnsaved));
   readonly #parts: Parts;
   readonly #debts: Debts;
   #waiting: Waiting[] = [];
@@ -157,8 +157,8 @@ export class Arbiter {
       : this.#perform(job);
   }
 
-  #close(record: AuditRecord): Promise<AuditRecord> {
-    const closed = this.#parts.trail.close(record);
+  #close(record: AuditRecord, onUnsaved?: (error: unknown) => void): Promise<AuditRecord> {
+    const closed = this.#parts.trail.close(record, undefined, onUnsaved);
     this.#parts.work.track(closed);
     return closed;
   }

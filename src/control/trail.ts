@@ -23,12 +23,16 @@ export class Trail {
   }
 
   /** `before` holds the points' values from before the writes. It never rejects: the store reports its own trouble. */
-  async close(record: AuditRecord, before: ReadonlyMap<PointId, Value | undefined> = new Map()): Promise<AuditRecord> {
+  async close(
+    record: AuditRecord,
+    before: ReadonlyMap<PointId, Value | undefined> = new Map(),
+    onUnsaved: (error: unknown) => void = () => undefined,
+  ): Promise<AuditRecord> {
     for (const write of record.writes) {
       if (write.outcome === 'unknown' || write.outcome === 'mismatch') this.#unknown.set(write.point, record);
       this.#logWrite(record, write, before.get(write.point));
     }
-    await this.#ledger.commit(record).catch(() => undefined);
+    await this.#ledger.commit(record).catch(onUnsaved);
     this.#events.emit('record', record);
     return record;
   }

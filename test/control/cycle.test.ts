@@ -13,13 +13,13 @@ const POINT = 'lobby.setpoint';
 const LIMITS = { [POINT]: { min: 16, max: 26, fallback: 21 } };
 
 /** A cycle with no store, on a clock whose wall time a test can step. */
-async function bareCycle() {
+async function bareCycle(limits = LIMITS) {
   const plant = fakePlant(VALUES);
   const now = { wall: 1e12, mono: 0 };
   const clock = { now: () => ({ ...now }) };
   const disk = { isFull: false };
   const { log } = keptLog();
-  const document = { site: { id: 'test' }, mode: 'live', devices: plant.devices, limits: LIMITS };
+  const document = { site: { id: 'test' }, mode: 'live', devices: plant.devices, limits };
   const cycle = new Cycle({
     clock,
     hostClock: clock,
@@ -54,7 +54,7 @@ async function bareCycle() {
       ...more,
     });
   await step();
-  return { plant, disk, step, submit };
+  return { plant, disk, step, submit, approvals: cycle.arbiter.approvals };
 }
 
 test('a disk that cannot be written stops requests, and not fallbacks', async () => {
@@ -64,6 +64,13 @@ test('a disk that cannot be written stops requests, and not fallbacks', async ()
   expect(rules(await submit(25))).toEqual(['store']);
   await step({ mono: 600_000 });
   expect(plant.writesTo(POINT)).toEqual([24, 21]);
+});
+
+test('a request that cannot be recorded does not wait for approval either', async () => {
+  const { disk, submit, approvals } = await bareCycle({ [POINT]: { ...LIMITS[POINT], needs_approval: ['operator'] } });
+  disk.isFull = true;
+  expect(rules(await submit(25))).toEqual(['store']);
+  expect(approvals.waiting).toEqual([]);
 });
 
 test.for([3, -3])('a step of %i hours in the wall clock changes no lease', async (hours) => {

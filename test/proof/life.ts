@@ -59,6 +59,8 @@ export class Life {
   end(how) {
     if (!this.isAlive) return;
     this.isAlive = this.isUp = false;
+    // Its timer would keep the whole gateway in memory.
+    void this.gateway.scada.close();
     this.#world.note(how);
     this.#world.checker.ended(this.#world.disk.isBehind);
   }

@@ -61,7 +61,10 @@ export class Checker {
   ended(isDiskBehind) {
     for (const point of Object.values(this.#points)) {
       point.forget(this.#time.now());
-      const { manual } = point;
+      const { manual, lastWrite } = point;
+      // A protection acts with no disk, and then nothing can tell the next start that it did.
+      const isUnsaved = lastWrite?.kind === 'protection' && !lastWrite.recorded;
+      if (isUnsaved && (isDiskBehind || this.#diskFailedAt >= lastWrite.at)) lastWrite.isForgotten = true;
       if (manual && !manual.isSaved && (isDiskBehind || this.#diskFailedAt >= manual.at)) point.manual = undefined;
       else if (manual) manual.isSaved = true;
     }
@@ -186,7 +189,7 @@ export class Checker {
     point.oldFallbacks = [];
     point.mayHold.push(value);
     const hadReading = point.fresh(request?.at ?? now - QUEUE_MS, now).length > 0;
-    point.lastWrite = { ...this.#stamp(), recorded: claim.recorded, hadReading };
+    point.lastWrite = { ...this.#stamp(), kind, recorded: claim.recorded, hadReading };
     // A case may end a lease at any time, so a limit with cases has no lease that must be in force.
     const leases = request && isSetpoint(limit) && !limit.when;
     // A renewal that waits behind this write may shorten the lease.
@@ -210,9 +213,10 @@ export class Checker {
   /** Faults are over and every lease has had time to end. `owed` lists the points whose fallback is alarmed. */
   settled(owed) {
     for (const [id, limit] of Object.entries(this.#site.limits)) {
-      const { truth, movedBy, ownValues, oldFallbacks } = this.#points[id];
+      const { truth, movedBy, ownValues, oldFallbacks, lastWrite } = this.#points[id];
       if (!isSetpoint(limit) || !isLive(this.#site, limit) || limit.fallback === 'hold') continue;
       if (movedBy === 'hand' || owed.includes(id) || [limit.fallback, ...oldFallbacks].includes(truth)) continue;
+      if (lastWrite?.isForgotten) continue;
       if (limit.fallback === 'restore' && ownValues.has(truth)) continue;
       this.#complain('lost_fallback', `${id} is left at ${truth}, with no alarm`);
     }
