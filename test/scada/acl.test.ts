@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectAsync } from 'mqtt';
 import { expect, test } from 'vitest';
-import { OPTIONAL_REQUESTS, REQUESTS } from '../../src/scada/inbox.ts';
+import { REQUESTS } from '../../src/scada/inbox.ts';
 import { makeCertificates } from '../support/certificates.ts';
 import { eventually } from '../support/cli.ts';
 import { bytesOf, startMosquitto } from '../support/mosquitto.ts';
@@ -36,7 +36,8 @@ test("both protocols work over TLS with client certificates, under the manual's 
 
   const main = { url, ca_file: file('ca.crt'), cert_file: file('test.crt'), key_file: file('test.key') };
   const sparkplug = { group: 'plant', primary_host: 'main' };
-  const scada = { broker: 'main', json: { accept: OPTIONAL_REQUESTS }, sparkplug };
+  const accept = ['halt', 'resume', 'ack', 'note', 'demand'];
+  const scada = { broker: 'main', json: { accept }, sparkplug };
   const site = await startSite(context, { 'lobby.setpoint': SETPOINT }, { brokers: { main }, scada });
   await host.nth('DDATA');
   await eventually(() => expect(heard).toContain('gridwarden/test/status'));
@@ -44,7 +45,7 @@ test("both protocols work over TLS with client certificates, under the manual's 
   expect(await host.result('lobby', command)).toBe('confirmed, 23');
   await host.rebirth();
   await host.nth('NBIRTH', 2);
-  const kinds = [...REQUESTS, ...OPTIONAL_REQUESTS].filter((kind) => kind !== 'fleet');
+  const kinds = [...REQUESTS, ...accept];
   for (const kind of kinds) await host.publish(`gridwarden/test/${kind}`, {});
   site.plant.silent.add('lobby');
   await site.advance();

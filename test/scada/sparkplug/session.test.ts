@@ -1,31 +1,21 @@
 // Tests are named by the specification's assertion ids, less their `tck-id-`.
-import { createServer, connect as dial } from 'node:net';
-import { parser } from 'mqtt-packet';
 import { expect, test } from 'vitest';
 import { BdSeq } from '../../../src/scada/sparkplug/bd-seq.ts';
 import { eventually } from '../../support/cli.ts';
 import { startMosquitto } from '../../support/mosquitto.ts';
 import { startSite } from '../../support/site.ts';
+import { tap } from '../tap.ts';
 import { hostOn, sparkplugSite } from './host.ts';
 
 /** A site whose packets to the broker are kept, and whose connection can be cut with no goodbye. */
 async function tapped(context, mqtt_version) {
   const broker = await startMosquitto(context);
   const host = await hostOn(context, broker);
-  const [packets, sockets] = [[], []];
-  const server = createServer((near) => {
-    const far = dial(broker.port, '127.0.0.1');
-    const reader = parser({ protocolVersion: mqtt_version === 5 ? 5 : 4 }).on('packet', (each) => packets.push(each));
-    near.on('data', (bytes) => reader.parse(bytes));
-    near.pipe(far).pipe(near);
-    sockets.push(...[near, far].map((socket) => socket.on('error', () => undefined)));
-  });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  context.onTestFinished(() => void server.close());
-  const brokers = { main: { url: `mqtt://127.0.0.1:${server.address().port}`, mqtt_version } };
+  const { url, packets, cut } = await tap(context, broker, mqtt_version);
+  const brokers = { main: { url, mqtt_version } };
   const site = await startSite(context, {}, { brokers, scada: { broker: 'main', sparkplug: { group: 'plant' } } });
   await host.nth('DBIRTH');
-  return { host, site, packets, cut: () => sockets.splice(0).map((socket) => socket.destroy()) };
+  return { host, site, packets, cut };
 }
 
 const bdSeqs = (messages) => messages.map(({ values }) => values.bdSeq);
