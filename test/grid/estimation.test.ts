@@ -90,3 +90,10 @@ test.for([
     message,
   );
 });
+
+test('a branch with no impedance does not upset the estimate', async () => {
+  const { flow, meters, estimate } = await metered(AWKWARD.replace('7 20 0.02 0.1 0.02', '7 20 0 0 0'), 0.5, noise(4));
+  const result = await estimate(meters);
+  expect(result.bad_data).toEqual([]);
+  expect(furthest(result, flow, 'vm_pu')).toBeLessThan(0.005);
+});

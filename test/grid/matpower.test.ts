@@ -53,6 +53,7 @@ test.for([
   ["'2'", "'1'", 'case.m:2: only format version 2'],
   ['40 800 60', '40 800 30', 'case.m:29: a piecewise cost needs'],
   [/ {2}7 35[^$]*/, '', 'case.m:18: mpc.branch has no closing bracket'],
+  [/$/, 'define_constants;'.repeat(1000), 'case.m:41: it has over 1000 statements'],
   [/[^$]*/, 'time,load\n1,2\n', 'not a MATPOWER case'],
 ])('%s as %s is refused', ([from, to, message]) => {
   expect(() => read(AWKWARD.replace(from, to))).toThrow(message);

@@ -60,7 +60,7 @@ test.for([
   ['dc', '7 1 90', '7 1 900', /is 966 MW, and the generators can give 300 MW/],
   ['dc', '0 60 0 0 0.98', '0 40 0 0 0.98', /^infeasible: .* 6 MW short at bus 3\d.* the rating of branch 4 \(20-35\)/],
   ['ac', '0 60 0 0 0.98', '0 40 0 0 0.98', /^infeasible, as far as .* short .* the rating of branch 4/],
-  ['ac', '35 36 0.1 0.1', '35 36 4 4', /^infeasible, as far as .* the least voltage of bus 36/],
+  ['ac', '35 36 0.1 0.1', '35 36 4 4', /^infeasible, as far as .* the voltage limits of bus .*36/],
   ['ac', '0.98 3 1', '0.98 3 0', /the load at bus 35, 36 has no path to a source/],
   ['ac', '1 60 0;', '1 60 70;', /generator 2 has a minimum above its maximum/],
 ])('by %s, %s as %s is infeasible', async ([method, from, to, reason]) => {
@@ -71,4 +71,14 @@ test.for([
 test('a cost that is missing or not convex is refused', () => {
   expect(() => optimalFlow(read(AWKWARD.replace('mpc.gencost', 'mpc.old')), 'dc')).toThrow('generator 1 has no cost');
   expect(() => optimalFlow(read(AWKWARD.replace('60 1600', '60 900')), 'dc')).toThrow('generator 2 must grow steeper');
+});
+
+test.for(['dc', 'ac'])('by %s, the rating of a branch with no impedance binds', (method) => {
+  const { branches } = optimalFlow(read(AWKWARD.replace('7 20 0.02 0.1 0.02 100', '7 20 0 0 0 20')), method);
+  expect(branches[1].mva).toBeCloseTo(20, 4);
+});
+
+test('two sources in one island keep their angles, as they do in a power flow', () => {
+  const { buses } = optimalFlow(read(AWKWARD.replace('20 2 20 5 0 0 1 1 0', '20 3 20 5 0 0 1 1 -2')), 'ac');
+  expect([buses[0].vaDeg, buses[2].vaDeg]).toEqual([0, expect.closeTo(-2, 9)]);
 });

@@ -5,7 +5,7 @@ import { branchFlow, type SolvedFlow } from '../flow/result.ts';
 import { type End, liveEnds, RADIANS } from '../network/ends.ts';
 import { idleState } from '../network/idle-state.ts';
 import { findIslands } from '../network/islands.ts';
-import type { Network } from '../network/network.ts';
+import { type Network, withLeastImpedance } from '../network/network.ts';
 import { endPowers } from '../network/power-terms.ts';
 import { fitWithoutBadData } from './fit.ts';
 import { type Measurement, modelOf } from './measurement.ts';
@@ -26,7 +26,8 @@ export type Estimate =
   | { converged: false; why: string; unobservable: number[] };
 
 /** The voltages that fit the measurements best, by weighted least squares, once those that fit no state are left out. */
-export function estimateState(network: Network, given: Measurement[]): Estimate {
+export function estimateState(exact: Network, given: Measurement[]): Estimate {
+  const network = withLeastImpedance(exact);
   const { start, held, endsAt } = liveState(network);
   const named = (measurements: Measurement[]): string => listSome(measurements.map(({ name }) => name));
   const isLive = ({ bus, branch }: Measurement): boolean =>

@@ -6,8 +6,8 @@ const MAX_ITERATIONS = 40;
 const TOLERANCE = 1e-8;
 const MAX_STEP = 0.3;
 const MAX_REJECTED = 20;
-/** With less of its variance left in its residual, nothing else checks a measurement. */
-const LEAST_REDUNDANCY = 1e-5;
+/** Shares of a row's variance left in its residual: below the first it is rounding, below the second 30 sigma hide. */
+const [LEAST_REDUNDANCY, USEFUL_REDUNDANCY] = [1e-5, 0.01];
 /** How often a set of sound measurements has one of them called bad. */
 const FALSE_ALARMS = 0.01;
 
@@ -78,7 +78,7 @@ export function fitWithoutBadData(rows: Row[], start: Float64Array, held: Set<nu
     if (residual <= threshold) {
       if (!x) return { outcome: 'diverged', rejected };
       const objective = residuals.reduce((total, own, row) => total + weights[row]! * own * own, 0);
-      const unchecked = [...rows.keys()].filter((row) => redundancies[row]! < LEAST_REDUNDANCY);
+      const unchecked = [...rows.keys()].filter((row) => redundancies[row]! < USEFUL_REDUNDANCY);
       return { outcome: 'fitted', x, objective, unchecked, rejected };
     }
     if (rejected.length >= Math.min(MAX_REJECTED, 2 + rows.length / 10)) return { outcome: 'inconsistent', rejected };

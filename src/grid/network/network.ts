@@ -80,6 +80,13 @@ export function withOpen(network: Network, open: Iterable<number>): Network {
   return { ...network, branches };
 }
 
+/** For methods that square admittances, and would lose all their digits at a branch of next to no impedance. */
+export function withLeastImpedance(network: Network): Network {
+  const x = 1e-5;
+  const branches = network.branches.map((own) => (Math.hypot(own.r, own.x) < x ? { ...own, x } : own));
+  return { ...network, branches };
+}
+
 export function describeBranch({ buses, branches }: Network, index: number): string {
   const { from, to } = branches[index]!;
   return `branch ${index + 1} (${buses[from]!.id}-${buses[to]!.id})`;

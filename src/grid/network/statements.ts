@@ -14,6 +14,7 @@ export type Piece = { line: number; text: string };
 /** `text` has an empty pair of brackets where the statement assigns a table, and `rows` then has what was in them. */
 export type Statement = Piece & { rows?: Piece[] };
 
+const MAX_STATEMENTS = 1000;
 const TOKEN = /'[^']*'|"[^"]*"|\.\.\.|[%#;[\]{}]/g;
 
 /** Splits MATLAB source into statements, and each table into rows. */
@@ -29,6 +30,7 @@ export function splitStatements(source: string): Statement[] {
   }
   function end(): void {
     if (piece.text !== '') (table?.rows ?? statements).push({ line: piece.line, text: piece.text.trimEnd() });
+    if (statements.length > MAX_STATEMENTS) throw new CaseFault(piece.line, `it has over ${MAX_STATEMENTS} statements`);
     piece = { line: 0, text: '' };
   }
 
@@ -49,7 +51,7 @@ export function splitStatements(source: string): Statement[] {
         break;
       }
       if (token === ';') end();
-      else if (!table && (token === '[' || token === '{') && /^[\w.]+\s*=\s*$/.test(piece.text.slice(0, 200))) {
+      else if (!table && (token === '[' || token === '{') && isAssignment(piece.text)) {
         table = { line: piece.line, text: `${piece.text}[]`, rows: [] };
         piece = { line, text: '' };
       } else if (table && (token === ']' || token === '}')) {
@@ -65,6 +67,10 @@ export function splitStatements(source: string): Statement[] {
   end();
   if (table) throw unclosed(table);
   return statements;
+}
+
+function isAssignment(text: string): boolean {
+  return text.length < 200 && /^[\w.]+\s*=\s*$/.test(text);
 }
 
 function unclosed({ line, text }: Statement): CaseFault {

@@ -88,9 +88,14 @@ export function nearestFeasible(
     return `${shown(total)} ${what} at bus ${listSome(group.map(({ bus }) => `${buses[bus]!.id}`))}`;
   });
   const binding = new Set(limitNames.filter((_, k) => pressures[k]! > 1e-3));
-  for (const bus of method === 'ac' ? balances.keys() : [])
-    if (x[2 * bus + 1]! - buses[bus]!.vmMinPu < NOTICEABLE && buses[bus]!.vmMinPu < buses[bus]!.vmMaxPu)
-      binding.add(`the least voltage of bus ${buses[bus]!.id}`);
-  const limits = binding.size > 0 ? listSome([...binding]) : "the generators' limits";
+  const sources = new Set(islands.flatMap(({ references }) => references));
+  const pinned = [...balances.keys()].filter((bus) => {
+    const [v, { vmMinPu, vmMaxPu }] = [x[2 * bus + 1]!, buses[bus]!];
+    return method === 'ac' && !sources.has(bus) && Math.min(v - vmMinPu, vmMaxPu - v) < NOTICEABLE;
+  });
+  const voltages =
+    pinned.length > 0 ? [`the voltage limits of bus ${listSome(pinned.map((bus) => `${buses[bus]!.id}`))}`] : [];
+  const limits =
+    [listSome([...binding]), ...voltages].filter((text) => text !== '').join(', and ') || "the generators' limits";
   return { x, why: `the nearest dispatch is ${totals.join(', and ')}, held back by ${limits}` };
 }

@@ -3,7 +3,7 @@ import { job } from '../../core/job.ts';
 import { branchFlow, type SolvedFlow } from '../flow/result.ts';
 import { RADIANS } from '../network/ends.ts';
 import { findIslands } from '../network/islands.ts';
-import type { Network } from '../network/network.ts';
+import { type Network, withLeastImpedance } from '../network/network.ts';
 import { addCost, costAt, isConvex } from './costs.ts';
 import { nearestFeasible, plainObstacle } from './infeasibility.ts';
 import { minimise, type Optimum } from './interior-point.ts';
@@ -19,7 +19,8 @@ export type Dispatched = Pick<SolvedFlow, 'converged' | 'iterations' | 'lossesMw
 export type OptimalFlow = Dispatched | { converged: false; why: string };
 
 /** The cheapest dispatch of the generators in service that meets the load within every limit. */
-export function optimalFlow(network: Network, method: Method): OptimalFlow {
+export function optimalFlow(exact: Network, method: Method): OptimalFlow {
+  const network = withLeastImpedance(exact);
   checkCosts(network);
   const { islands } = findIslands(network);
   const obstacle = plainObstacle(network, islands, method);
