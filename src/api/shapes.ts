@@ -1,5 +1,6 @@
 // What the routes answer, for the OpenAPI file. The compiler holds each route's result to its shape.
 import { z } from 'zod';
+import { viewSchema as demandRequest } from '../demand/request.ts';
 
 const text = z.string().nullable();
 const number = z.number().nullable();
@@ -85,6 +86,7 @@ export const status = z.object({
   uptime_s: z.number(),
   health: z.object({ status: z.enum(['ok', 'degraded', 'failing']), problems: z.array(z.string()).optional() }),
   devices: z.array(z.object({ id: z.string(), state: z.enum(['waiting', 'up', 'down']), problem: text })),
+  demand: z.array(demandRequest),
   leases: z.array(lease),
   owed: z.array(owed),
   pending: z.array(record),

@@ -6,6 +6,7 @@ import type { Connectivity } from '../control/connectivity.ts';
 import { isoTime, wallTime } from '../core/clock.ts';
 import type { Point } from '../core/point.ts';
 import type { Snapshot } from '../core/sample.ts';
+import type { DemandDesk } from '../demand/desk.ts';
 import type { Fieldbus, Probes } from '../lifecycle/fieldbus.ts';
 import type { HaltSwitch } from '../lifecycle/halt.ts';
 import { target } from '../safety/point-state.ts';
@@ -29,6 +30,7 @@ export type Observables = {
   /** Trouble with a model or a broker. */
   troubles(): string[];
   backlog(): number;
+  demand: Pick<DemandDesk, 'active'>;
 };
 
 export function pointView({ id, unit }: Point, snapshot: Snapshot): PointView {
@@ -85,6 +87,7 @@ export function status(daemon: Observables): Status {
     devices: daemon.devices().map((device) => deviceView(daemon, device, snapshot)),
     buses: daemon.fieldbus.buses().map(({ name, load }) => ({ name, load_percent: Math.round(load * 1000) / 10 })),
     backlog: daemon.backlog(),
+    demand: daemon.demand.active(),
     leases: leaseViews(situation),
     owed: owedViews(situation),
     pending: daemon.approvals.waiting,

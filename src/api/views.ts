@@ -7,6 +7,7 @@ import type { Value } from '../core/point.ts';
 import type { InstanceHealth } from '../core/pool.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
 import type { ReadFault, Sample } from '../core/sample.ts';
+import type { RequestView } from '../demand/request.ts';
 
 export type PointView = {
   id: string;
@@ -82,6 +83,8 @@ export type Status = {
   buses: { name: string; load_percent: number }[];
   /** Messages that wait to be sent to SCADA. */
   backlog: number;
+  /** The caps and events in force. */
+  demand: RequestView[];
   leases: LeaseView[];
   owed: OwedView[];
   pending: AuditRecord[];

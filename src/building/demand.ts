@@ -5,7 +5,7 @@ import type { Goal } from './goals.ts';
 import type { Side } from './zone.ts';
 
 /** From one wall time up to another. With no `capKw` it is an event, which sheds all that may be shed. */
-export type DemandWindow = { from: number; to: number; capKw?: number };
+export type DemandWindow = { from: number; to: number; capKw?: number; isLeased?: boolean };
 
 export type DemandRules = {
   /** The zones that may be shed, first to go first. */
@@ -24,17 +24,21 @@ export const sheddingSchema = z.object({
   kw: z.number().optional(),
   cap_kw: z.number().optional(),
   ceiling_kw: z.number().optional(),
+  gain: z.number().optional(),
+  excess: z.number().optional(),
 });
 export type Shedding = z.output<typeof sheddingSchema>;
 
 /** The power is held this far under a cap, since the next reading comes too late to prevent an excess. */
-const HEADROOM = 0.04;
+export const HEADROOM = 0.04;
 /** The depth that is added for an excess as large as the cap. */
 const GAIN = 4;
 /** The time that plant takes to show a change on the meter. Runs that come sooner share one correction. */
 const RESPONSE_MS = 10 * MINUTE;
 /** The share of its pace that the return keeps above its ceiling, and under a cap, which catching up would break. */
 const SLOW_RETURN = 1 / 3;
+/** For an orchestrator's cap. The first correction has no time behind it, and counts for `firstMs`. */
+const TRACKING = { leastGain: 1, mostGain: 8, firstMs: 2 * MINUTE };
 const PRECONDITION_STEPS = 4;
 /** A planner aims at the band of the end of its step, so a goal must reach that far to count now. */
 const LOOK_AHEAD_MS = 30 * MINUTE;
@@ -45,6 +49,14 @@ const LEAD_MS = 15 * MINUTE;
 /** The requests to shed for now. */
 export function inForce(windows: readonly DemandWindow[], wall: number): DemandWindow[] {
   return windows.filter(({ from, to }) => from - LEAD_MS <= wall && wall < to);
+}
+
+/**
+ * An orchestrator's cap is a share of a sum. An excess at one site harms nothing while it is made up for, and shedding
+ * too much wastes comfort, so such a cap is followed from both sides and not only stayed under.
+ */
+export function isTracking(active: readonly DemandWindow[]): boolean {
+  return active.length > 0 && active.every(({ isLeased }) => isLeased);
 }
 
 function lowestCap(windows: readonly DemandWindow[]): number | undefined {
@@ -64,7 +76,7 @@ export function nextShedding(
   const returnable = elapsed / rules.recoveryMs;
   const depth = before?.depth ?? 0;
   const cap = lowestCap(active);
-  const ceiling = cap ?? before?.ceiling_kw ?? kw;
+  const ceiling = (isTracking(active) ? undefined : cap) ?? before?.ceiling_kw ?? kw;
   const withDepth = (next: number): Shedding => ({
     ...now,
     depth: Math.min(1, Math.max(0, next)),
@@ -79,9 +91,22 @@ export function nextShedding(
     return left > 1e-6 ? withDepth(left) : undefined;
   }
   if (kw === undefined) return withDepth(depth);
+  if (isTracking(active)) {
+    const excess = kw / cap - (1 - HEADROOM);
+    const gain = nextGain(excess, before);
+    const share = Math.min(1, (before ? elapsed : TRACKING.firstMs) / RESPONSE_MS);
+    return { ...withDepth(depth + gain * share * excess), gain, excess };
+  }
   const expected = kw + Math.max(0, kw - (before?.kw ?? kw));
   const share = before?.cap_kw === cap ? Math.min(1, elapsed / RESPONSE_MS) : 1;
   return withDepth(depth + Math.max(-returnable * SLOW_RETURN, GAIN * share * (expected / cap - (1 - HEADROOM))));
+}
+
+/** Halved when a correction overshoots, and raised while corrections fall short. */
+function nextGain(excess: number, before: Shedding | undefined): number {
+  const { gain = GAIN, excess: last = 0, depth = 0 } = before ?? {};
+  if (excess * last < 0) return Math.max(TRACKING.leastGain, gain / 2);
+  return last !== 0 && depth > 0 && depth < 1 ? Math.min(TRACKING.mostGain, 1.5 * gain) : gain;
 }
 
 /** Kelvins by which each zone's band is widened. A zone gives all that it may before the next gives any. */
@@ -134,6 +159,10 @@ export type Demand = {
   hvacMeter?: Meter;
   /** Those of the last weeks too, oldest first. */
   windows: readonly (DemandWindow & { id: string })[];
+  /** Those that are on a whole fleet's demand, and not on this site's. */
+  fleetWindows: readonly DemandWindow[];
+  /** What shedding costs this site, as an orchestrator compares it with others. */
+  costPerKwh: number;
   /** The meter's mean over the last minutes, up to 15. Undefined unless it is good now. */
   meanKw(overMs: number): number | undefined;
   /** The setpoints of zones that may be shed, which an energy agent controls. */

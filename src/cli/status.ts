@@ -5,6 +5,7 @@ import type { AuditRecord } from '../core/proposal.ts';
 import type { AliasView } from '../inference/models.ts';
 import { ALARM_COLUMNS, alarmRow } from './alarms.ts';
 import { connect } from './connection.ts';
+import { nameOf } from './demand/demand.ts';
 import { POOL_COLUMNS, poolRows } from './model/pool-rows.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
 
@@ -25,6 +26,10 @@ export async function status(options: SiteOptions): Promise<void> {
   );
   print(...cut('problems' in health ? health.problems.map((problem) => `  ! ${problem}`) : []));
   if (now.backlog > 0) print(`  ${now.backlog} messages wait to be sent to SCADA`);
+  const asks = now.demand.map(
+    (ask) => `  demand: ${nameOf(ask)} by ${ask.writer}, ends in ${since(ask.to)} (${ask.id})`,
+  );
+  print(...cut(asks));
 
   const troubleFirst = devices.toSorted((a, b) => Number(isWell(a)) - Number(isWell(b)));
   section(

@@ -16,9 +16,10 @@ export const demandSchema = z.strictObject({
   precondition_k: z.number().min(0).max(3).default(0.5),
   precondition: durationWithin('0s', '12h').default(3 * HOUR),
   recovery: durationWithin('15m', '12h').default(2 * HOUR),
+  cost_per_kwh: z.number().min(0).default(1),
 });
 
-export type DemandSettings = Pick<Demand, 'rules' | 'meter' | 'hvacMeter'>;
+export type DemandSettings = Pick<Demand, 'rules' | 'meter' | 'hvacMeter' | 'costPerKwh'>;
 
 type Document = { demand: z.output<typeof demandSchema>; zones: Record<string, unknown> };
 
@@ -48,6 +49,7 @@ export function readDemand({ demand, zones }: Document, points: Points, problems
   return {
     meter: meterAt('meter'),
     hvacMeter: meterAt('hvac_meter'),
+    costPerKwh: demand.cost_per_kwh,
     rules: {
       ranked: [...demand.shed_first, ...names.filter((zone) => !listed.has(zone))],
       maxShiftK: demand.max_shift_k,

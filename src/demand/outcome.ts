@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import type { DemandWindow } from '../building/demand.ts';
 import type { Site } from '../config/site.ts';
 import { QUARTER_MS, quarterMeans } from '../report/sources.ts';
 import type { Store } from '../store/store.ts';
+import { ORCHESTRATOR } from './lease.ts';
+import type { Kept } from './request.ts';
 
 /** Of the clock's quarter hours that lie wholly within a request, and are over. */
 export const outcomeSchema = z.object({
@@ -18,10 +19,13 @@ export async function outcomes(
   site: Site,
   since: number,
   wall: number,
-): Promise<(window: DemandWindow) => Outcome> {
+): Promise<(request: Kept) => Outcome> {
   const { meter } = site.demand;
   const means = meter ? await quarterMeans(store, site, meter.point, since) : new Map<number, number>();
-  return ({ from, to, capKw }) => {
+  return ({ from, to, capKw, fleet, writer }) => {
+    if (fleet) return { peak_kw: null, minutes_over: null, minutes_unmeasured: 0 };
+    // Of an orchestrator's cap, only the last value is kept.
+    const isFixed = capKw !== undefined && writer !== ORCHESTRATOR.writer;
     const first = Math.ceil(from / QUARTER_MS);
     const length = Math.max(0, Math.floor(Math.min(to, wall) / QUARTER_MS) - first);
     const known = Array.from({ length }, (_, index) => means.get((first + index) * QUARTER_MS) ?? [])
@@ -30,7 +34,7 @@ export async function outcomes(
     const isMeasured = known.length > 0;
     return {
       peak_kw: isMeasured ? Math.round(100 * Math.max(...known)) / 100 : null,
-      minutes_over: isMeasured && capKw !== undefined ? 15 * known.filter((kw) => kw > capKw).length : null,
+      minutes_over: isMeasured && isFixed ? 15 * known.filter((kw) => kw > capKw).length : null,
       minutes_unmeasured: 15 * (length - known.length),
     };
   };

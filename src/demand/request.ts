@@ -13,6 +13,7 @@ const span = {
   to: time.optional(),
   for: durationWithin('1m', '31d').optional(),
   reason: z.string().max(500).default(''),
+  fleet: z.boolean().optional().describe("it is on the demand of the orchestrator's whole fleet"),
 };
 
 export const capSchema = z.strictObject({ kw: z.number().positive().max(1e7), ...span });
@@ -38,6 +39,7 @@ export const keptSchema = z.object({
   user: z.string().optional(),
   reason: z.string(),
   cancelled: z.boolean().optional(),
+  fleet: z.boolean().optional(),
 });
 export type Kept = z.output<typeof keptSchema>;
 
@@ -45,6 +47,7 @@ export const viewSchema = z.object({
   id: z.string(),
   kind: z.enum(['cap', 'event']),
   kw: z.number().nullable(),
+  fleet: z.boolean(),
   from: z.string(),
   to: z.string(),
   state: z.enum(['waiting', 'active', 'ended', 'cancelled']),
@@ -54,11 +57,17 @@ export const viewSchema = z.object({
 });
 export type RequestView = z.output<typeof viewSchema>;
 
-export function viewOf({ id, capKw, from, to, cancelled, writer, user, reason }: Kept, wall: number): RequestView {
+export function nameOf({ id, capKw, fleet }: Kept): string {
+  return `${fleet ? 'fleet ' : ''}${capKw === undefined ? `event ${id}` : `cap ${id} of ${capKw} kW`}`;
+}
+
+export function viewOf(request: Kept, wall: number): RequestView {
+  const { id, capKw, fleet = false, from, to, cancelled, writer, user, reason } = request;
   return {
     id,
     kind: capKw === undefined ? 'event' : 'cap',
     kw: capKw ?? null,
+    fleet,
     from: isoTime(from),
     to: isoTime(to),
     state: cancelled ? 'cancelled' : wall < from ? 'waiting' : wall < to ? 'active' : 'ended',

@@ -10,7 +10,7 @@ import type { Replies } from '../core/replies.ts';
 export type RequestKind = (typeof REQUESTS | typeof OPTIONAL_REQUESTS)[number];
 /** Each limit's `writers` say whether these have any effect. */
 export const REQUESTS = ['command', 'release'] as const;
-export const OPTIONAL_REQUESTS = ['halt', 'resume', 'ack', 'note', 'demand'] as const;
+export const OPTIONAL_REQUESTS = ['halt', 'resume', 'ack', 'note', 'demand', 'fleet'] as const;
 
 export const MAX_REQUEST_BYTES = 64 * 1024;
 const MAX_UNDER_WAY = 100;
@@ -47,8 +47,16 @@ export class Inbox {
     this.#log = log;
   }
 
-  /** `schema` sees the message without its `id` and `expires`. What `handle` throws is replied as `error`. */
-  on<T>(kind: RequestKind, schema: z.ZodType<T>, handle: (request: T, caller: Caller) => Promise<object>): void {
+  /**
+   * `schema` sees the message without its `id` and `expires`. What `handle` throws is replied as `error`. The reply to
+   * a poll, which may safely be carried out twice, is not kept.
+   */
+  on<T>(
+    kind: RequestKind,
+    schema: z.ZodType<T>,
+    handle: (request: T, caller: Caller) => Promise<object>,
+    isPoll?: (request: T) => boolean,
+  ): void {
     this.#handlers.set(kind, async (id, message) => {
       const earlier = await this.#replies.readReply(kind, id);
       if (earlier) return earlier;
@@ -56,6 +64,7 @@ export class Inbox {
       const { wall } = this.#clock.now();
       if (Date.parse(expires) <= wall) throw new Failure(`it expired at ${expires}, and the time is ${isoTime(wall)}`);
       const request = checked(schema, content);
+      if (isPoll?.(request)) return { id, result: await handle(request, SCADA) };
 
       await this.#replies.saveReply(kind, id, { id, error: 'the daemon stopped while it carried this out' });
       const reply = await handle(request, SCADA).then(

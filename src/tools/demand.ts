@@ -1,16 +1,16 @@
 import { DateTime, FixedOffsetZone, IANAZone } from 'luxon';
 import { z } from 'zod';
-import { workingSide } from '../agents/energy/demand.ts';
 import { type Calendar, LOOK_BACK_DAYS, type Load, type Span } from '../building/baseline.ts';
 import { type Demand, inForce, type Meter } from '../building/demand.ts';
 import { isoTime } from '../core/clock.ts';
 import { DAY, HOUR, MINUTE } from '../core/duration.ts';
 import { Failure, InvalidInput } from '../core/errors.ts';
-import { isOpen, type Schedule } from '../core/schedule.ts';
+import type { Schedule } from '../core/schedule.ts';
 import { durationWithin } from '../core/schema.ts';
 import { conversion } from '../core/units.ts';
-import { type Delivered, datesOf, delivered, deliveredSchema, round } from '../demand/delivered.ts';
-import { flexibility, flexibilitySchema, type ZoneRoom } from '../demand/flexibility.ts';
+import { type Delivered, datesOf, delivered, deliveredSchema } from '../demand/delivered.ts';
+import { flexibility, flexibilitySchema } from '../demand/flexibility.ts';
+import { standingOf } from '../demand/standing.ts';
 import { readSeries } from '../series/csv.ts';
 import type { SiteView } from './site-view.ts';
 import { defineTool, NeedsSite, type ToolContext } from './tool.ts';
@@ -100,7 +100,27 @@ function fromSeries(given: Input, file: NonNullable<ToolContext['data']['series'
 }
 
 async function fromSite(given: Input, site: SiteView, demand: Demand): Promise<z.input<typeof output>> {
-  const { rules, meter, hvacMeter, windows } = demand;
+  const { result, events } = await lookBack(given, site, demand);
+  const isAsked = inForce(demand.windows, site.now().wall).length > 0;
+  const obstacle = demand.obstacle() ?? (isAsked ? 'a request is in force already' : undefined);
+  return {
+    flexibility: flexibility({ ...(await standingOf(site, demand)), obstacle, events }),
+    delivered: typeof result === 'string' ? null : result,
+    note: typeof result === 'string' ? result : null,
+  };
+}
+
+/** What the last few events delivered. */
+export async function pastEvents(site: SiteView, demand: Demand): Promise<Delivered[]> {
+  const windows = demand.windows.filter(({ capKw }) => capKw === undefined);
+  return windows.length === 0 ? [] : (await lookBack(input.parse({}), site, demand)).events;
+}
+
+async function lookBack(
+  given: Input,
+  site: SiteView,
+  { rules, meter, windows }: Demand,
+): Promise<{ result: Delivered | string; events: Delivered[] }> {
   const { wall } = site.now();
   const { timezone } = site.facts();
   const begun = windows
@@ -118,28 +138,9 @@ async function fromSite(given: Input, site: SiteView, demand: Demand): Promise<z
   const excluded = new Set([...given.exclude_days, ...closed, ...begun.flatMap((other) => datesOf(other, timezone))]);
   const calendar = { timezone, excluded, leadMs: given.precondition ?? rules.preconditionMs };
   const why = meter ? 'no request has begun' : 'the site file names no "demand.meter" to measure a reduction by';
-  const result = load && span ? tryDelivered(load, span, calendar) : why;
-
-  const read = (point: string | undefined): number | undefined => {
-    const value = point === undefined ? undefined : site.points(point).find(({ id }) => id === point)?.value;
-    return typeof value === 'number' || typeof value === 'boolean' ? Number(value) : undefined;
-  };
-  const hvac = read(hvacMeter?.point);
-  const zones: ZoneRoom[] = [];
-  for (const id of rules.ranked) zones.push(...(await roomOf(id, site, demand, read)));
   return {
-    flexibility: flexibility({
-      ...rules,
-      powerKw: demand.meanKw(STEP_MS),
-      hvacKw: hvacMeter && hvac !== undefined ? hvac * hvacMeter.kwPerUnit : undefined,
-      zones,
-      obstacle: demand.obstacle() ?? (inForce(windows, wall).length > 0 ? 'a request is in force already' : undefined),
-      events: events
-        .map((event) => load && tryDelivered(load, event, calendar))
-        .filter((event) => typeof event === 'object'),
-    }),
-    delivered: typeof result === 'string' ? null : result,
-    note: typeof result === 'string' ? result : null,
+    result: load && span ? tryDelivered(load, span, calendar) : why,
+    events: events.map((event) => load && tryDelivered(load, event, calendar)).filter((one) => typeof one === 'object'),
   };
 }
 
@@ -157,26 +158,4 @@ async function loadOf(site: SiteView, { point, kwPerUnit }: Meter, sinceMs: numb
     mean === null ? [] : [[Date.parse(time), mean * kwPerUnit]],
   );
   return { stepMs: STEP_MS, kw: new Map(known) };
-}
-
-async function roomOf(
-  id: string,
-  site: SiteView,
-  demand: Demand,
-  read: (point?: string) => number | undefined,
-): Promise<ZoneRoom[]> {
-  const { zones, schedules, timezone } = site.facts();
-  const zone = zones.get(id);
-  if (!zone) return [];
-  const [schedule, sensed] = [schedules.get(zone.occupied ?? ''), read(zone.occupancy)];
-  const in_use = schedule ? Boolean(sensed) || isOpen(schedule, timezone, site.now().wall) : sensed !== 0;
-  const side = workingSide(zone, read);
-  const point = side && zone[side];
-  const setpoint = read(point);
-  if (!side || !point || setpoint === undefined || read(zone.temperature) === undefined)
-    return [{ id, side: null, in_use, room_k: 0 }];
-  const { limit } = await site.explain(point);
-  const room = side === 'heating' ? setpoint - (limit?.min ?? setpoint) : (limit?.max ?? setpoint) - setpoint;
-  const isOnOffer = in_use && demand.driven().includes(point);
-  return [{ id, side, in_use, room_k: isOnOffer ? round(Math.max(0, Math.min(demand.rules.maxShiftK, room))) : 0 }];
 }

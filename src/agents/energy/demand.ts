@@ -2,6 +2,7 @@ import {
   type Demand,
   type DemandWindow,
   inForce,
+  isTracking,
   nextShedding,
   type Preparable,
   preconditionGoals,
@@ -35,7 +36,8 @@ export function respond(demand: Demand, site: SiteFacts, snapshot: Snapshot, bef
   const { rules, windows } = demand;
   const { wall } = snapshot.now;
   const active = inForce(windows, wall);
-  const kw = demand.meanKw(Math.max(LEAST_MEAN_MS, wall - (before?.at ?? wall)));
+  const leastMs = before && isTracking(active) ? MINUTE : LEAST_MEAN_MS;
+  const kw = demand.meanKw(Math.max(leastMs, wall - (before?.at ?? wall)));
   const shedding = nextShedding(rules, active, { at: wall, kw }, before);
   if (shedding) {
     const shifts = shiftsAt(rules, shedding.depth);

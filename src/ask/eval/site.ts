@@ -67,6 +67,7 @@ export function simulatedSite(
         devices: [],
         buses: [],
         backlog: 0,
+        demand: [],
         leases: [],
         owed: [],
         pending: [],

@@ -13,6 +13,7 @@ function withSpan(target: Command): Command {
     .option('--from <time>', "when it starts, such as 14:00 or 2027-07-15T14:00, in the site's zone (default: now)")
     .option('--for <duration>', 'how long it lasts', duration)
     .option('--to <time>', 'when it ends, in place of --for')
+    .option('--fleet', "on the demand of the orchestrator's whole fleet, and not this site's")
     .option('--reason <text>', 'why, for the audit trail');
 }
 

@@ -5,14 +5,16 @@ import type { RequestView } from '../../demand/request.ts';
 import { type Connection, connect, loginName } from '../connection.ts';
 import { print, printJson, type SiteOptions, table } from '../output.ts';
 
-type PlaceOptions = SiteOptions & { from?: string; to?: string; for?: string; reason?: string };
+type PlaceOptions = SiteOptions & { from?: string; to?: string; for?: string; reason?: string; fleet?: boolean };
 
-const nameOf = ({ kw }: RequestView): string => (kw === null ? 'event' : `cap ${kw} kW`);
+export function nameOf({ kw, fleet }: RequestView): string {
+  return `${fleet ? 'fleet ' : ''}${kw === null ? 'event' : `cap ${kw} kW`}`;
+}
 
 export async function place(kw: number | undefined, options: PlaceOptions): Promise<void> {
-  const { from, to, reason } = options;
+  const { from, to, reason, fleet } = options;
   const daemon = connect(options);
-  const body = { kw, from, to, for: options.for, reason, user: loginName() };
+  const body = { kw, from, to, for: options.for, reason, fleet, user: loginName() };
   const placed = await daemon.post<Placed>(kw === undefined ? '/demand/event' : '/demand/cap', body);
   if (options.json) return printJson(placed);
   print(

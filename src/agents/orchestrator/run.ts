@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import { inForce } from '../../building/demand.ts';
+import { MINUTE } from '../../core/duration.ts';
+import { isOpen } from '../../core/schedule.ts';
+import { name } from '../../core/schema.ts';
+import { listSome } from '../../core/text.ts';
+import type { RunContext, RunResult, SiteFacts } from '../runtime/agent.ts';
+import { bestAgents, needKeys } from '../runtime/team.ts';
+import { memberParty } from './members.ts';
+import { type Party, rounded } from './party.ts';
+import { share } from './share.ts';
+import { siteParty } from './sites.ts';
+
+/** A run may make as many proposals. */
+const MAX_SITES = 1000;
+/** It aims this far under the cap, since demand moves between two runs. */
+const MARGIN = 0.02;
+const METER_MEAN_MS = 5 * MINUTE;
+/** One that has refused is left out for this long. */
+const REST_MS = 15 * MINUTE;
+
+export const configSchema = z.strictObject({
+  sites: z.array(name).max(MAX_SITES, `one orchestrator takes up to ${MAX_SITES} sites`).default([]),
+  team: z.strictObject(needKeys).default({ capabilities: ['shed'] }),
+  cap_kw: z.number().positive().max(1e7).optional(),
+  during: z.string().optional(),
+});
+export type Config = z.output<typeof configSchema>;
+
+const kwById = z.array(z.tuple([z.string(), z.number()]));
+
+/** This is a stored format. `normal` outlasts a restart, so that a site that is silent then still counts. */
+export const stateSchema = z.object({ normal: kwById, asked: kwById });
+export type State = z.output<typeof stateSchema>;
+
+/** Why each party last refused. `at` is the monotonic time of the first run to know of it. */
+export type Refusals = Map<string, { why: string; at?: number }>;
+
+/** No site or agent can have these ids. */
+const OWN_METER = 'demand.meter';
+const agentId = (id: string): string => `agent ${id}`;
+
+export async function run(
+  config: Config,
+  site: SiteFacts,
+  refusals: Refusals,
+  context: RunContext<State>,
+): Promise<RunResult<State>> {
+  const [normal, asked] = [new Map(context.state?.normal), new Map(context.state?.asked)];
+  const capKw = capInForce(config, site, context);
+  const metered =
+    config.sites.length > 0
+      ? config.sites.map((id) => siteParty(id, context, { normalKw: normal.get(id), wasAsked: asked.has(id) }))
+      : [ownMeter(context, normal.get(OWN_METER))];
+  const known = metered.flatMap(({ id, normalKw, trouble }): State['normal'] =>
+    trouble === undefined || normal.has(id) ? [[id, rounded(normalKw)]] : [],
+  );
+  const team = bestAgents(context.team.list(), config.team).filter(
+    ({ id }) => capKw !== undefined || asked.has(agentId(id)),
+  );
+  const members = await Promise.all(
+    team.map(async ({ id }) => ({ ...(await memberParty(id, context, asked.get(agentId(id)) ?? 0)), id: agentId(id) })),
+  );
+  const parties = [...metered, ...members];
+  for (const party of parties) rest(party, refusals, context.snapshot.now.mono);
+
+  const sum = (key: 'normalKw' | 'measuredKw' | 'kw'): number => parties.reduce((all, one) => all + one[key], 0);
+  const needKw = capKw === undefined ? 0 : sum('normalKw') - capKw * (1 - MARGIN);
+  const shares = shareOut(parties, needKw);
+  const aim = capKw === undefined ? 'no fleet cap' : capKw === 0 ? 'fleet event' : `fleet cap of ${capKw} kW`;
+  await Promise.all(
+    [...shares].map(async ([party, kw]) => {
+      if (kw === 0 && !asked.has(party.id)) return;
+      const why = await party.ask?.(kw, `${aim}: ${kw > 0 ? `shed ${rounded(kw)} kW` : 'no longer needed'}`);
+      if (why !== undefined) refusals.set(party.id, { why });
+    }),
+  );
+
+  const taken = [...shares].flatMap(([{ id }, kw]): State['asked'] => (kw > 0 ? [[id, rounded(kw)]] : []));
+  const state = { normal: known, asked: taken };
+  const shedKw = [...shares.values()].reduce((all, kw) => all + kw, 0);
+  const figures = {
+    measured_kw: rounded(sum('measuredKw')),
+    normal_kw: rounded(sum('normalKw')),
+    offered_kw: rounded(sum('kw')),
+    asked_kw: rounded(shedKw),
+  };
+  const result = { cap_kw: capKw ?? null, ...figures, shares: Object.fromEntries(taken) };
+  const reason = `meters show ${figures.measured_kw} kW, of ${figures.normal_kw} kW with nothing shed; ${figures.asked_kw} kW is asked of ${taken.length} of ${parties.length}`;
+  if (capKw === undefined && asked.size === 0) return { state, result, answer: `${aim}: ${reason}` };
+
+  const shortKw = capKw ? rounded(sum('normalKw') - shedKw - capKw) : 0;
+  const troubles = parties.flatMap(({ id, trouble }) => (trouble ? `${id} ${trouble}` : []));
+  const problems = [shortKw > 0 && `the ${aim} is ${shortKw} kW out of reach of what is on offer`, listSome(troubles)];
+  return {
+    state,
+    result,
+    decision: { choice: aim, by: 'score', reason, candidates: [], inputs: figures },
+    problem: problems.filter(Boolean).join('; ') || undefined,
+  };
+}
+
+/** The lowest. An event, which takes all that is on offer, is a cap of 0. */
+function capInForce({ cap_kw, during }: Config, site: SiteFacts, context: RunContext<State>): number | undefined {
+  const { wall } = context.snapshot.now;
+  const caps = inForce(context.services.demand().fleetWindows, wall).map(({ capKw }) => capKw ?? 0);
+  const schedule = site.schedules.get(during ?? '');
+  if (cap_kw !== undefined && (!schedule || isOpen(schedule, site.timezone, wall))) caps.push(cap_kw);
+  return caps.length > 0 ? Math.min(...caps) : undefined;
+}
+
+/** With no other gateways, the fleet is this site. */
+function ownMeter({ services }: RunContext<State>, beforeKw: number | undefined): Party {
+  const kw = services.demand().meanKw(METER_MEAN_MS);
+  const party = { id: OWN_METER, normalKw: kw ?? beforeKw ?? 0, measuredKw: kw ?? 0, kw: 0, cost: 0 };
+  if (kw !== undefined) return party;
+  const outcome = beforeKw === undefined ? 'so the cap is not being watched' : `and counts as ${beforeKw} kW`;
+  return { ...party, trouble: `has no fresh reading, ${outcome}` };
+}
+
+function rest(party: Party, refusals: Refusals, now: number): void {
+  const refusal = refusals.get(party.id);
+  if (!refusal) return;
+  refusal.at ??= now;
+  if (now - refusal.at >= REST_MS) refusals.delete(party.id);
+  else Object.assign(party, { kw: 0, trouble: party.trouble ?? `did not take its share: ${refusal.why}` });
+}
+
+/** What the envelope would not let one be asked goes to the others. */
+function shareOut(parties: Party[], needKw: number): Map<Party, number> {
+  const judged = new Set<Party>();
+  for (;;) {
+    const kws = share(parties, needKw);
+    const shares = new Map(parties.map((party, index) => [party, kws[index] ?? 0]));
+    let isSettled = true;
+    for (const [party, kw] of shares) {
+      if (kw === 0 || judged.has(party)) continue;
+      judged.add(party);
+      const objection = party.objection?.(kw);
+      if (objection === undefined) continue;
+      Object.assign(party, { kw: 0, trouble: `may not be asked: ${objection}` });
+      isSettled = false;
+    }
+    if (isSettled) return shares;
+  }
+}
