@@ -32,9 +32,13 @@ export async function withProcesses(
     mkdirSync(join(folder, id));
     writeFileSync(file, siteFile);
     const log = openSync(join(folder, id, 'log'), 'w');
-    const child = fork(join(import.meta.dirname, 'daemon.ts'), [file, clock.now().wall, Date.now(), speed].map(String), {
-      stdio: ['ignore', log, log, 'ipc'],
-    });
+    const child = fork(
+      join(import.meta.dirname, 'daemon.ts'),
+      [file, clock.now().wall, Date.now(), speed].map(String),
+      {
+        stdio: ['ignore', log, log, 'ipc'],
+      },
+    );
     children.push(child);
     const exited = once(child, 'exit');
     async function answer(): Promise<void> {

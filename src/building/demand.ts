@@ -38,7 +38,7 @@ const RESPONSE_MS = 10 * MINUTE;
 /** The share of its pace that the return keeps above its ceiling, and under a cap, which catching up would break. */
 const SLOW_RETURN = 1 / 3;
 /** For an orchestrator's cap. The first correction has no time behind it, and counts for `firstMs`. */
-const TRACKING = { leastGain: 1, mostGain: 8, firstMs: 2 * MINUTE };
+const TRACKING = { leastGain: 0.5, mostGain: 8, firstMs: 2 * MINUTE };
 const PRECONDITION_STEPS = 4;
 /** A planner aims at the band of the end of its step, so a goal must reach that far to count now. */
 const LOOK_AHEAD_MS = 30 * MINUTE;

@@ -10,7 +10,8 @@ import type { DemandDesk } from './desk.ts';
 import { flexibility } from './flexibility.ts';
 import { standingOf } from './standing.ts';
 
-const MEAN_MS = 5 * MINUTE;
+/** A shorter mean would pass the swings of a site's own plant on to every site's share. */
+const MEAN_MS = 10 * MINUTE;
 const USUAL_MS = 15 * MINUTE;
 /** Reading past events back takes weeks of history. */
 const RECALL_EVERY_MS = HOUR;

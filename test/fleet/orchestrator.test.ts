@@ -41,12 +41,12 @@ async function start(context, { config, limit, ...more } = {}) {
 test('the cheapest site sheds first, a renewal sends nothing, and a cancel frees all', async (context) => {
   const site = await start(context);
   expect(site.plant.writes).toEqual([]);
-  await site.cap(275.5);
+  await site.cap(272.7);
   expect(site.asked()).toEqual([20, 10, 0]);
   Object.assign(site.plant.values, { 'north.demand': 80, 'north.shed': 20, 'north.flexible': 0 });
   for (let run = 0; run < 4; run++) await site.advance('5m');
   expect(site.plant.writes).toHaveLength(2);
-  expect(site.operations.status().demand).toMatchObject([{ kw: 275.5, fleet: true }]);
+  expect(site.operations.status().demand).toMatchObject([{ kw: 272.7, fleet: true }]);
 
   await site.operations.demand.cancel(undefined, OPERATOR);
   await site.advance('0s');
@@ -55,7 +55,7 @@ test('the cheapest site sheds first, a renewal sends nothing, and a cancel frees
 });
 
 test('a silent site still counts, with what it had shed, also after a restart', async (context) => {
-  const site = await start(context, { config: { cap_kw: 275.5 } });
+  const site = await start(context, { config: { cap_kw: 272.7 } });
   Object.assign(site.plant.values, { 'north.demand': 80, 'north.shed': 20, 'north.flexible': 0 });
   await site.advance('5m');
   site.plant.silent.add('north');
@@ -82,7 +82,7 @@ test('a site that was never heard counts as its highest cap', async (context) =>
 test('the others make up for a site that refuses, which is asked again later', async (context) => {
   const site = await start(context);
   site.plant.onWrite = (point) => (point === 'north.cap' ? 'failed' : undefined);
-  await site.cap(275.5);
+  await site.cap(272.7);
   await site.advance('5m');
   expect(site.asked()).toEqual([0, 20, 10]);
   expect(site.problems()).toContain('north did not take its share');
@@ -94,7 +94,7 @@ test('the others make up for a site that refuses, which is asked again later', a
 test('its own envelope bounds it: a least cap, an operator who holds a site, and a halt', async (context) => {
   const site = await start(context, { limit: { min: 88.5 } });
   await site.set('north.cap', NONE, { for: '2h' });
-  await site.cap(280.6);
+  await site.cap(277.8);
   expect(site.asked()).toEqual([0, 15, 10]);
   await site.operations.supervision.halt(OPERATOR);
   await site.advance('5m');
@@ -103,7 +103,7 @@ test('its own envelope bounds it: a least cap, an operator who holds a site, and
 
 test('in shadow mode it shares out, and sends nothing', async (context) => {
   const site = await start(context, { mode: 'shadow' });
-  expect((await site.cap(275.5)).warnings).toEqual([expect.stringContaining('shadow mode')]);
+  expect((await site.cap(272.7)).warnings).toEqual([expect.stringContaining('shadow mode')]);
   await site.advance('5m');
   expect(site.operations.status().leases.map(({ point }) => point)).toEqual(['north.cap', 'south.cap']);
   expect([site.plant.writes, site.problems()]).toEqual([[], '']);
@@ -111,7 +111,7 @@ test('in shadow mode it shares out, and sends nothing', async (context) => {
 
 test("the site file's cap follows its schedule, and an event takes all that is on offer", async (context) => {
   const schedules = { peak: { weekly: { mon: ['10:30-11:00'] } } };
-  const site = await start(context, { config: { cap_kw: 296, during: 'peak' }, schedules });
+  const site = await start(context, { config: { cap_kw: 293, during: 'peak' }, schedules });
   const seen = [site.asked()];
   for (const time of ['30m', '30m']) {
     await site.advance(time);
@@ -170,7 +170,7 @@ test("it shares a cap on one site's meter among the agents that can shed, and ma
     await site.advance(time);
     return ['battery', 'chargers', 'bystander'].map((id) => Math.round(site.plant.values[`plant.${id}`]));
   }
-  await site.operations.demand.place(capSchema.parse({ kw: 76.5, for: '1h', fleet: true }), OPERATOR);
+  await site.operations.demand.place(capSchema.parse({ kw: 75.8, for: '1h', fleet: true }), OPERATOR);
   expect([await after('0s'), await after('5m')]).toEqual([
     [20, 5, 0],
     [20, 5, 0],

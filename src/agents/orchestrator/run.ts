@@ -14,7 +14,7 @@ import { siteParty } from './sites.ts';
 /** A run may make as many proposals. */
 const MAX_SITES = 1000;
 /** It aims this far under the cap, since demand moves between two runs. */
-const MARGIN = 0.02;
+const MARGIN = 0.01;
 const METER_MEAN_MS = 5 * MINUTE;
 /** One that has refused is left out for this long. */
 const REST_MS = 15 * MINUTE;
