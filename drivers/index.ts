@@ -1,6 +1,7 @@
 import type { Driver } from '../src/core/driver.ts';
+import { gatewayDriver } from './gateway/driver.ts';
 import { modbusDriver } from './modbus/driver.ts';
 import { mqttDriver } from './mqtt/driver.ts';
 
 /** By the name that a device gives as its `driver`. */
-export const drivers: Record<string, Driver> = { modbus: modbusDriver, mqtt: mqttDriver };
+export const drivers: Record<string, Driver> = { modbus: modbusDriver, mqtt: mqttDriver, gateway: gatewayDriver };

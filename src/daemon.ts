@@ -18,6 +18,7 @@ import { listSome } from './core/text.ts';
 import { systemClock } from './host/clock.ts';
 import { openAskDesk } from './lifecycle/ask.ts';
 import { openControlSocket } from './lifecycle/control-socket.ts';
+import { joinFleet } from './lifecycle/demand.ts';
 import { Gateway } from './lifecycle/gateway.ts';
 import { changeOver } from './lifecycle/reload.ts';
 import { serveRequests } from './lifecycle/scada.ts';
@@ -152,7 +153,9 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     reload: queueReload,
   });
   serveRequests(gateway.inbox, operations);
-  gateway.runtime.show(siteView(operations, () => gateway.site.facts, clock));
+  const view = siteView(operations, () => gateway.site.facts, clock);
+  gateway.runtime.show(view);
+  joinFleet(gateway, view);
   const metrics = createMetrics(events, () => operations.status(), [
     { name: 'polls_missed', help: 'Polls skipped because the one before still ran.', read: () => cycle.poller.missed },
     ...store.report.totals(),

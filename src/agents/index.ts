@@ -1,5 +1,6 @@
 import { energyAgent } from './energy/agent.ts';
 import { hostAgent, reactAgent, routerAgent } from './model/types.ts';
+import { orchestratorAgent } from './orchestrator/agent.ts';
 import type { AgentType } from './runtime/agent.ts';
 
 export const agentTypes: Record<string, AgentType> = {
@@ -7,4 +8,5 @@ export const agentTypes: Record<string, AgentType> = {
   react: reactAgent,
   host: hostAgent,
   router: routerAgent,
+  orchestrator: orchestratorAgent,
 };
