@@ -1,6 +1,7 @@
 import type { Clock } from '../core/clock.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
+import type { FaultMemory } from '../safety/faults.ts';
 import { conflict } from '../safety/interlocks.ts';
 import { type Notice, type PointEvent, step } from '../safety/leases.ts';
 import { type Interlock, isProtection, modeOf, type Policy, pointsOf } from '../safety/limits.ts';
@@ -30,6 +31,7 @@ export class Ledger {
     protections: NOTHING,
     schedules: NOTHING,
   };
+  readonly faults = new Map<string, FaultMemory>();
   readonly #parts: Parts;
   readonly #states = new Map<PointId, PointState>();
 
@@ -66,7 +68,7 @@ export class Ledger {
   /** For use at once: it sees later changes of state. */
   situation(): Situation {
     const { latest, clock } = this.#parts;
-    return { policy: this.policy, states: this.#states, snapshot: latest.view(clock.now()) };
+    return { policy: this.policy, states: this.#states, faults: this.faults, snapshot: latest.view(clock.now()) };
   }
 
   apply(point: PointId, event: PointEvent): Notice | undefined {

@@ -61,7 +61,8 @@ export type AuditRecord = {
     | 'halt'
     | 'resume'
     | 'note'
-    | 'demand';
+    | 'demand'
+    | 'fault_cleared';
   writer: string;
   user: string | null;
   reason: string;

@@ -6,6 +6,7 @@ import { orderWrites, possibleNow, stepBreach } from './interlocks.ts';
 import { isExempt, mayWrite, modeOf, type Policy } from './limits.ts';
 import { brokenRules, type Case, freshInputs, maxStep, minRun, range } from './rules.ts';
 import { alreadyHolds, currentValue, limitNow, type Situation, stateOf } from './situation.ts';
+import { switchingBreach } from './switching.ts';
 import { asHeld, misfit, stepTowards } from './values.ts';
 
 /** With no `write` the findings refuse it; with one they say how it was clamped. */
@@ -30,6 +31,11 @@ export function decide(situation: Situation, submission: Submission): Verdict {
     possibleNow(situation, shadowed.length > 0 ? 'shadow' : 'live'),
   );
   if ('finding' in ordering) return { kind: 'rejected', findings: [ordering.finding] };
+  const unsafe = switchingBreach(
+    situation,
+    writes.filter(({ needed }) => needed),
+  );
+  if (unsafe) return { kind: 'rejected', findings: [unsafe] };
   const findings = judgements.flatMap((judgement) => judgement.findings);
   return { kind: findings.length > 0 ? 'clamped' : 'accepted', writes: ordering.writes, findings };
 }
@@ -54,7 +60,8 @@ export function recheck(situation: Situation, write: Write, writer: string): str
     range({ point, limit: limitNow(situation, limit, true), value: write.value }) ??
     minRun({ point, limit, state, value: write.value, now: situation.snapshot.now.mono }) ??
     freshInputs({ situation, point, limit }, writer) ??
-    stepBreach(policy.interlocks, write, possibleNow(situation, 'live'));
+    stepBreach(policy.interlocks, write, possibleNow(situation, 'live')) ??
+    switchingBreach(situation, [write]);
   return finding?.message;
 }
 

@@ -4,6 +4,7 @@ import type { Point, PointId, Value } from '../core/point.ts';
 import type { Mode } from '../core/proposal.ts';
 import type { Schedule } from '../core/schedule.ts';
 import { durationWithin } from '../core/schema.ts';
+import type { Wiring } from '../core/wiring.ts';
 import { conditionKeys, pointTestKeys, valueSchema } from './conditions.ts';
 
 const hold = durationWithin('1s', '366d');
@@ -76,6 +77,7 @@ export type Policy = {
   points: ReadonlyMap<PointId, Point>;
   limits: ReadonlyMap<PointId, Limit>;
   interlocks: readonly Interlock[];
+  networks?: ReadonlyMap<string, Wiring>;
   protections: ReadonlyMap<string, Protection>;
   schedules: ReadonlyMap<string, Schedule>;
 };

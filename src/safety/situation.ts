@@ -2,6 +2,7 @@ import { type PointId, sameValue, type Value } from '../core/point.ts';
 import { goodValue, type Snapshot } from '../core/sample.ts';
 import { isOpen } from '../core/schedule.ts';
 import { type Condition, describeCondition, passes } from './conditions.ts';
+import type { FaultMemory } from './faults.ts';
 import { type Limit, modeOf, type Policy, pointsOf } from './limits.ts';
 import { type PointState, UNTOUCHED } from './point-state.ts';
 
@@ -9,6 +10,8 @@ import { type PointState, UNTOUCHED } from './point-state.ts';
 export type Situation = {
   policy: Policy;
   states: ReadonlyMap<PointId, PointState>;
+  /** By network. */
+  faults?: ReadonlyMap<string, FaultMemory>;
   snapshot: Snapshot & { lastKnown(point: PointId): Value | undefined };
 };
 

@@ -3,6 +3,7 @@ import type { Goal } from '../../building/goals.ts';
 import type { Compute } from '../../core/job.ts';
 import type { Solve } from '../../core/linear-program.ts';
 import type { Forecast, WeatherPoint } from '../../core/weather.ts';
+import type { HeldFault } from '../../core/wiring.ts';
 import type { AgentCard } from './agent.ts';
 
 /** What the daemon knows or can work out for agents, besides the points. Nothing here acts on the world. */
@@ -14,6 +15,8 @@ export type Services = {
   demand(): Demand;
   /** From the operators' notes that are in force or to come. */
   goals(): Goal[];
+  /** Undefined where the envelope holds no bus of the network as faulted. */
+  fault?(network: string): HeldFault | undefined;
   solve: Solve;
   compute: Compute;
   /** The runtime adds this. */
