@@ -142,6 +142,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     notes: gateway.notes,
     openAsk: (own) => openAskDesk(gateway, own, clock),
     demand: gateway.demand,
+    faults: gateway.faults,
     alarms: cycle.alarms,
     approvals: cycle.arbiter.approvals,
     record: (...entry) => cycle.record(...entry),

@@ -11,6 +11,7 @@ import { duration, durationWithin } from '../core/schema.ts';
 import { suggestion } from '../core/suggest.ts';
 import type { DemandDesk } from '../demand/desk.ts';
 import type { AliasView } from '../inference/models.ts';
+import type { FaultWatch } from '../lifecycle/faults.ts';
 import type { Probes } from '../lifecycle/fieldbus.ts';
 import type { Notebook } from '../notes/notebook.ts';
 import { buildReport } from '../report/report.ts';
@@ -71,6 +72,7 @@ export type OperationParts = SupervisionParts & {
   notes: Notebook;
   openAsk(operations: Operations): AskDesk;
   demand: DemandDesk;
+  faults: FaultWatch;
   runtime: Runtime;
   models(): AliasView[];
   step(): void;
@@ -86,6 +88,7 @@ export class Operations {
   readonly notes: Notebook;
   readonly ask: AskDesk;
   readonly demand: DemandDesk;
+  readonly faults: FaultWatch;
   readonly supervision: Supervision;
   readonly #daemon: OperationParts;
   readonly #underWay = new Map<string, Promise<AuditRecord>>();
@@ -96,6 +99,7 @@ export class Operations {
     this.notes = daemon.notes;
     this.ask = daemon.openAsk(this);
     this.demand = daemon.demand;
+    this.faults = daemon.faults;
     this.probes = daemon.fieldbus;
     this.runtime = daemon.runtime;
   }

@@ -8,6 +8,7 @@ import { packageVersion } from '../host/folders.ts';
 import { agentRoutes } from './agent-routes.ts';
 import { askRoutes } from './ask-routes.ts';
 import { demandRoutes } from './demand-routes.ts';
+import { faultRoutes } from './fault-routes.ts';
 import { type Access, guard } from './guard.ts';
 import { mcpRoutes } from './mcp-routes.ts';
 import type { Metrics } from './metrics.ts';
@@ -29,6 +30,7 @@ export const routes: readonly Route[] = [
   ...upkeepRoutes,
   ...agentRoutes,
   ...demandRoutes,
+  ...faultRoutes,
   ...recordRoutes,
   ...toolRoutes,
   ...programRoutes,

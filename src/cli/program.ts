@@ -7,6 +7,7 @@ import { addAgentCommands, addToolCommands } from './agent-commands.ts';
 import { addAskCommand } from './ask/commands.ts';
 import { CONFIG_HELP, command, duration, siteCommand } from './declare.ts';
 import { addDemandCommands } from './demand/commands.ts';
+import { addFaultCommands } from './fault/commands.ts';
 import { addModbusCommands } from './modbus/commands.ts';
 import { addModelCommands } from './model/commands.ts';
 import { addMqttCommands } from './mqtt/commands.ts';
@@ -125,6 +126,7 @@ function addCommission(program: Command): void {
   program.commandsGroup('Commission:');
   addNoteCommands(program);
   addDemandCommands(program);
+  addFaultCommands(program);
   addModbusCommands(program);
   addMqttCommands(program);
   addProfileCommands(program);

@@ -22,6 +22,7 @@ import { type SiteDocument, siteSchema } from './schema.ts';
 import { checkTeams } from './teams.ts';
 import { Problems, validateOrThrow } from './validate.ts';
 import { readWeather } from './weather.ts';
+import { readWirings } from './wirings.ts';
 import { openYaml } from './yaml-file.ts';
 import { checkZones } from './zones.ts';
 
@@ -77,6 +78,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     models: new Map(Object.entries(models)),
     networks: readNetworks(document.networks, points, options.dir, problems),
   };
+  const networks = readWirings(facts.networks, limits, problems);
   const agents = readAgents(document.agents, { facts, points, limits }, problems);
   const remoteTools = remoteToolNames(document.mcp_servers);
   if (problems.length === 0)
@@ -85,7 +87,8 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   if (problems.length > 0) throw new Problems(problems);
 
   warnings.push(...hostWarnings(document), ...restoreWarnings(protections, limits));
-  const policy = { mode, timezone: site.timezone, points, limits, interlocks, protections, schedules: facts.schedules };
+  const { timezone, schedules } = facts;
+  const policy = { mode, timezone, points, limits, interlocks, networks, protections, schedules };
   return {
     ...site,
     dataDir,

@@ -28,6 +28,7 @@ import type { Store } from '../store/store.ts';
 import { builtInTools } from '../tools/index.ts';
 import { WeatherStation } from '../weather/station.ts';
 import { openDemandDesk } from './demand.ts';
+import { FaultWatch } from './faults.ts';
 import { Fieldbus } from './fieldbus.ts';
 import { HaltSwitch } from './halt.ts';
 import { openNotebook } from './notes.ts';
@@ -56,6 +57,7 @@ export class Gateway {
   readonly halt: HaltSwitch;
   readonly weather: WeatherStation;
   readonly demand: DemandDesk;
+  readonly faults: FaultWatch;
   readonly inbox: Inbox;
   readonly notes: Notebook;
   readonly models: Models;
@@ -84,6 +86,8 @@ export class Gateway {
       commit: (record, states) => store.saveRecord(record, states),
     });
     this.cycle = cycle;
+    this.faults = new FaultWatch(cycle, store, log);
+    this.events.on('reading', (device) => this.faults.hear(device));
     this.halt = new HaltSwitch(cycle, site.dataDir, log);
     this.inbox = new Inbox(store, clock, log);
     this.notes = openNotebook(this, parts, (name) => this.models.get(name));
@@ -114,11 +118,13 @@ export class Gateway {
     const live = (await store.readPointStates('live')) as Map<PointId, SavedPoint>;
     await this.weather.restore();
     await this.demand.restore();
+    await this.faults.restore();
     await this.scada.prepare(site.scada);
     const services = {
       forecast: () => this.weather.forecast(),
       weatherNow: () => ({ measured: this.weather.measured(), problem: this.weather.problem() }),
       demand: () => this.demand.view(),
+      fault: (network: string) => this.faults.held(network),
       goals: () => this.notes.goals(),
       solve: this.#solvers.solve,
       compute: this.#solvers.compute,
@@ -171,6 +177,7 @@ export class Gateway {
       halted,
       this.#stranded,
       ...protections,
+      ...this.faults.problems(),
       ...this.scada.problems(),
       this.weather.problem(),
       ...this.models.problems(),
