@@ -5,7 +5,7 @@ import { InvalidInput } from '../core/errors.ts';
 import { suggestion } from '../core/suggest.ts';
 import { listSome } from '../core/text.ts';
 import { decimalMark, isMissing, isNumber, readNumber } from './numbers.ts';
-import { isClock, momentReader, readStamp, type Stamp } from './times.ts';
+import { isClock, mayBeRepeated, momentReader, readStamp, type Stamp } from './times.ts';
 
 export type Series = {
   /** The heading of the values, or their column's number where the file has no header. */
@@ -15,6 +15,8 @@ export type Series = {
   values: Map<number, number>;
   /** The offset from UTC of the last time, where the file's times have one. */
   offsetMinutes?: number;
+  /** Each offset that the file's times show, and the wall time of its first. */
+  offsets: { from: number; offsetMinutes: number }[];
 };
 
 const MAX_ROWS = 500_000;
@@ -41,8 +43,8 @@ export function readSeries(file: { name: string; bytes: Uint8Array; column?: str
   return readTable(file, timezone).read(file.column);
 }
 
-/** As `readSeries`, for several columns of one file. */
-export function readTable(file: { name: string; bytes: Uint8Array }, timezone = 'UTC'): Table {
+/** As `readSeries`, for several columns. With `dropsRepeat`, an hour that the clock repeats needs no time zone. */
+export function readTable(file: { name: string; bytes: Uint8Array }, timezone = 'UTC', dropsRepeat = false): Table {
   const fault = (message: string, line?: number): InvalidInput =>
     new InvalidInput(`${file.name}${line ? `:${line}` : ''}: ${message}`);
   if (file.bytes.includes(0)) throw fault('not UTF-8 text; save it as "CSV UTF-8"');
@@ -85,8 +87,9 @@ export function readTable(file: { name: string; bytes: Uint8Array }, timezone = 
         const time = timeOf(row);
         return { line: row.line, time, stamp: stampOf(row) as Stamp, cell: row.cells[index] ?? '' };
       });
-      const values = valuesOf(entries, timezone, fault);
-      return { column, ...onGrid(values, fault), offsetMinutes: entries.at(-1)?.stamp.offsetMinutes };
+      const values = valuesOf(entries, timezone, dropsRepeat, fault);
+      const offsets = offsetsOf(values);
+      return { column, ...onGrid(values, fault), offsetMinutes: offsets.at(-1)?.offsetMinutes, offsets };
     },
   };
 }
@@ -135,7 +138,12 @@ function chooseColumn(columns: Column[], wanted: string | undefined, besides: re
   throw fault(only ? `choose a column with --column: ${listSome(names, 8)}` : 'it has no column of numbers');
 }
 
-function valuesOf(entries: Entry[], timezone: string, fault: Fault): Map<number, Entry & { value?: number }> {
+function valuesOf(
+  entries: Entry[],
+  timezone: string,
+  dropsRepeat: boolean,
+  fault: Fault,
+): Map<number, Entry & { value?: number }> {
   const mark = decimalMark(entries.map(({ cell }) => cell));
   const unordered = entries.filter(({ stamp }) => stamp.isUnordered);
   const isMonthFirst = unordered.some(({ stamp }) => stamp.month > 12);
@@ -160,6 +168,7 @@ function valuesOf(entries: Entry[], timezone: string, fault: Fault): Map<number,
     const at = moments.find((moment) => !values.has(moment)) ?? moments[0];
     if (at === undefined) throw fault(`there is no such date as "${time}"`, line);
     const earlier = values.get(at);
+    if (earlier?.value !== undefined && dropsRepeat && mayBeRepeated(entry.stamp, at)) continue;
     if (earlier?.value !== undefined && value !== undefined && earlier.value !== value) {
       throw fault(
         `line ${earlier.line} has another value for "${time}"; if clocks changed then, name the file's time zone`,
@@ -169,6 +178,20 @@ function valuesOf(entries: Entry[], timezone: string, fault: Fault): Map<number,
     if (earlier?.value === undefined) values.set(at, { ...entry, value });
   }
   return values;
+}
+
+function offsetsOf(entries: Map<number, Entry>): Series['offsets'] {
+  const all = [...entries]
+    .flatMap(
+      ([
+        from,
+        {
+          stamp: { offsetMinutes },
+        },
+      ]) => (offsetMinutes === undefined ? [] : { from, offsetMinutes }),
+    )
+    .sort((a, b) => a.from - b.from);
+  return all.filter(({ offsetMinutes }, index) => offsetMinutes !== all[index - 1]?.offsetMinutes);
 }
 
 /** The step is the commonest gap. A logger's few seconds of jitter are rounded away. */

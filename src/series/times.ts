@@ -65,3 +65,11 @@ export function momentReader(zone: Zone | string): (stamp: Stamp, isMonthFirst: 
     return moments.map((moment) => moment.toMillis()).sort((a, b) => a - b);
   };
 }
+
+/** Whether a stamp with no offset, read as UTC at `at`, is in the small hours of a Sunday on which clocks may go back. */
+export function mayBeRepeated({ ms, offsetMinutes }: Stamp, at: number): boolean {
+  const date = new Date(at);
+  const [month, day] = [date.getUTCMonth() + 1, date.getUTCDate()];
+  const isSeason = (month === 10 && day >= 25) || ((month === 11 || month === 4) && day <= 7);
+  return offsetMinutes === undefined && isSeason && date.getUTCDay() === 0 && ms >= 36e5 && ms <= 4 * 36e5;
+}

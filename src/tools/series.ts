@@ -1,7 +1,7 @@
 // Where a tool's series comes from: the file of --series, or a point's history.
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
-import { Failure, InvalidInput } from '../core/errors.ts';
+import { InvalidInput } from '../core/errors.ts';
 import type { SiteView } from './site-view.ts';
 import { NeedsSite, type ToolContext } from './tool.ts';
 
@@ -24,7 +24,7 @@ export function sourceOf(
   return { site, point };
 }
 
-/** The mean of each period that has ended and has a good sample, by its start. It has at least one. */
+/** The mean of each period that has ended and has a good sample, by its start. */
 export async function meansOf(
   site: SiteView,
   point: string,
@@ -37,7 +37,6 @@ export async function meansOf(
     const at = Date.parse(time);
     if (mean !== null && at + stepMs <= wall) means.set(at, mean);
   }
-  if (means.size === 0) throw new Failure(`${point} has no history of good numbers yet`);
   return means;
 }
 

@@ -8,7 +8,7 @@ export const fileOf = (text, column) => ({ name: 'series.csv', bytes: Buffer.fro
 
 /** Calls a tool as `tool call` does with no daemon, but runs its jobs in this thread, which is quicker. */
 export function callTool(name, input, data = {}) {
-  const services = { compute: async (job, args) => job.run(...structuredClone(args)) };
+  const services = { forecast: () => undefined, compute: async (job, args) => job.run(...structuredClone(args)) };
   const context = { site: undefined, services, data, signal: new AbortController().signal };
   return new ToolRegistry(builtInTools, systemClock).call(name, input, 'test', context);
 }

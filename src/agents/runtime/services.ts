@@ -12,6 +12,8 @@ export type Services = {
   forecast(): Forecast | undefined;
   /** What the site's own sensors show, and why a weather service gives nothing new. */
   weatherNow(): { measured: WeatherPoint | undefined; problem: string | undefined };
+  /** The points of those sensors, and what turns each into the unit of a `WeatherPoint`. */
+  weatherSensors?: readonly { point: string; gives: keyof WeatherPoint; scale: number; offset: number }[];
   demand(): Demand;
   /** From the operators' notes that are in force or to come. */
   goals(): Goal[];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isoTime } from '../../core/clock.ts';
 import { formatDuration, HOUR, MINUTE } from '../../core/duration.ts';
-import { InvalidInput } from '../../core/errors.ts';
+import { Failure, InvalidInput } from '../../core/errors.ts';
 import { durationWithin } from '../../core/schema.ts';
 import { contactWear } from '../../grid/equipment/breaker.ts';
 import {
@@ -164,6 +164,7 @@ async function heatOf(
     'file' in source
       ? readSeries(source.file, given.timezone)
       : { stepMs: STEP_MS, values: await meansOf(source.site, source.point, given.since, STEP_MS) };
+  if (values.size === 0) throw new Failure(`${point} has no good reading in a quarter of an hour that has ended`);
   const loadings = [...values].map(([at, load]) => ({ at, loadPu: Math.abs(load) / rated_load, ambientC }));
   const wild = loadings.find(({ loadPu }) => loadPu > MAX_LOAD_PU);
   if (wild) {
