@@ -11,6 +11,8 @@ test.for([
   ['src/safety/a.ts', "import 'node:fs/promises';", 'does no I/O'],
   ['src/grid/flow/a.ts', "import '../../host/solver.ts';", 'imports only core'],
   ['src/grid/a.ts', 'export const luck = Math.random();', 'Time and chance'],
+  ['src/forecast/a.ts', "import '../series/csv.ts';", 'imports only core'],
+  ['src/forecast/a.ts', 'export const now = Date.now();', 'Time and chance'],
   ['src/store/a.ts', "import '../safety/limits.ts';", 'imports only core'],
   ['src/control/a.ts', "import '../store/store.ts';", 'only core and safety'],
   ['src/control/a.ts', 'export const now = Date.now();', 'Time and chance'],

@@ -123,6 +123,7 @@ export class Gateway {
     const services = {
       forecast: () => this.weather.forecast(),
       weatherNow: () => ({ measured: this.weather.measured(), problem: this.weather.problem() }),
+      weatherSensors: site.weather.sensors,
       demand: () => this.demand.view(),
       fault: (network: string) => this.faults.held(network),
       goals: () => this.notes.goals(),

@@ -1,5 +1,7 @@
 import { findAgentsTool } from './agents.ts';
 import { demandResponse } from './demand.ts';
+import { generationForecastTool } from './forecast/generation-forecast.ts';
+import { loadForecastTool } from './forecast/load-forecast.ts';
 import { contingencyAnalysisTool } from './grid/contingency-analysis.ts';
 import { economicDispatchTool } from './grid/economic-dispatch.ts';
 import { equipmentHealthTool } from './grid/equipment-health.ts';
@@ -29,4 +31,6 @@ export const builtInTools: readonly Tool[] = [
   economicDispatchTool,
   equipmentHealthTool,
   marketClearingTool,
+  loadForecastTool,
+  generationForecastTool,
 ];
