@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Broker, Driver } from '../core/driver.ts';
 import { InvalidInput } from '../core/errors.ts';
@@ -97,6 +98,7 @@ function readDevice(
 
   const faults: Problem[] = [];
   const keys = profile ? applyProfile(profile, own) : own;
+  for (const key of driver.files ?? []) if (typeof keys[key] === 'string') keys[key] = resolve(dir, keys[key]);
   const parsed = mendAndParse(driver.schema, keys, [], faults);
   for (const fault of faults) {
     // A fault in a key that only the profile gives is shown at the profile's own line.

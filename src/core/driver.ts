@@ -127,6 +127,10 @@ export type Connections<Settings> = {
 export type Driver<Settings = unknown> = {
   /** A device's entry in the site file, with its profile filled in, less its `driver` and `profile` keys. */
   schema: z.ZodType<Settings>;
+  /** The keys that name a file. The schema gets them as paths from the site file's folder. */
+  files?: string[];
+  /** A site with such a device is labelled as simulated. */
+  isSimulated?: true;
   points(settings: Settings): Record<string, PointSpec>;
   /** What is wrong only between devices. Each path starts with a device's id. */
   review?(devices: ReadonlyMap<string, Settings>): { errors: Problem[]; warnings: Problem[] };

@@ -127,7 +127,7 @@ test('a file that is too large, too nested or an alias bomb is refused', (contex
 test.for(readdirSync(join(ROOT, 'config')).filter((name) => name.endsWith('.yaml')))(
   'config/%s is valid',
   (name, context) => {
-    expect(load(context, readFileSync(join(ROOT, 'config', name), 'utf8')).site.devices.size).toBeGreaterThan(0);
+    expect(loadSite(join(ROOT, 'config', name)).site.devices.size).toBeGreaterThan(0);
   },
 );
 

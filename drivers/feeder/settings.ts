@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from 'node:fs';
+import { z } from 'zod';
+import { InvalidInput, messageOf } from '../../src/core/errors.ts';
+import { durationWithin } from '../../src/core/schema.ts';
+import { MAX_CASE_MB, readCase } from '../../src/grid/network/matpower.ts';
+import { rowIndex } from '../../src/grid/network/network.ts';
+
+/** It solves on the main thread. */
+const MAX_BUSES = 500;
+
+export const feederSettings = z
+  .strictObject({
+    case: z.string().min(1),
+    every: durationWithin('100ms', '1h').default(1000),
+    breakers: z.array(z.int()).default([]),
+    daily_swing: z.number().min(0).max(0.9).default(0),
+  })
+  .transform(({ case: name, breakers, ...rest }, context) => {
+    let key = 'case';
+    try {
+      if (statSync(name).size > MAX_CASE_MB * 1e6) throw new Error(`it is over the limit of ${MAX_CASE_MB} MB`);
+      const network = readCase({ name, bytes: readFileSync(name) });
+      if (network.buses.length > MAX_BUSES) throw new Error(`the simulator takes at most ${MAX_BUSES} buses`);
+      key = 'breakers';
+      return { ...rest, network, breakers: breakers.map((row) => rowIndex(row, network.branches, 'branch')) };
+    } catch (error) {
+      const why = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'no such file' : messageOf(error);
+      context.addIssue({
+        code: 'custom',
+        path: [key],
+        message: error instanceof InvalidInput ? why : `${name}: ${why}`,
+      });
+      return z.NEVER;
+    }
+  });
+
+export type FeederSettings = z.output<typeof feederSettings>;
