@@ -72,7 +72,8 @@ export async function startDaemon(site: Site, options: DaemonOptions): Promise<D
 
 /** Each part pushes how to close it, so the stop is this order reversed. */
 async function start(site: Site, options: DaemonOptions, closers: Closers): Promise<Omit<Daemon, 'stop'>> {
-  const { log, clock = systemClock, simulation = false, simulated = simulation } = options;
+  const hasSimulator = [...site.devices.values()].some(({ driver }) => driver.isSimulated);
+  const { log, clock = systemClock, simulation = false, simulated = simulation || hasSimulator } = options;
   const store = await Store.open(site.dataDir, log, !simulation, clock);
   closers.push(() => store.close());
   if (simulation && options.deferred) store.defer();
