@@ -16,7 +16,7 @@ const JOINT = /(?<!\d(?:st|nd|rd|th)? ?)(?:\b(?:to|until|through)\b|-)|(?:\b(?:t
 
 /** chrono-node takes "from 24 Dec" for an hour and drops it, "the day" for tomorrow, and the sun for Sunday. */
 const MISLEADING =
-  /\b(?:from|at)(?= \d)|(?<!\bin )\b(?:the|a|half|all|\d+) days?\b|\b(?:the|of|in|full|direct) sun\b|\b(?:the )?(?:last )?week(?= (?:of|commencing|starting|beginning))|\bsat (?=in the|by|here|there|with|near)/g;
+  /\b(?:from|at)(?= \d)|(?<!\bin )\b(?:the|a|half|all|\d+) days?\b|\b(?:the|of|in|full|direct|low) sun\b|\bsun (?=is|has|comes|shin|beat|on the)|\b(?:the )?(?:last )?week(?= (?:of|commencing|starting|beginning))|\bsat (?=in the|by|here|there|with|near)/g;
 
 const WEEK_OF = /\b(?:week (?:of|commencing|starting|beginning)|w\/c) (?:the )?$/;
 
@@ -24,6 +24,10 @@ const WEEK_OF = /\b(?:week (?:of|commencing|starting|beginning)|w\/c) (?:the )?$
 const PHRASES: [RegExp, (today: DateTime, match: RegExpExecArray) => Span][] = [
   [/\b(?:the )?day after tomorrow\b/g, (today) => [today.plus({ days: 2 })]],
   [/\b(?:christmas|xmas) (eve|day)\b/g, (today, [, which]) => [annual(today, 12, which === 'eve' ? 24 : 25)]],
+  [
+    /\bbetween (?:christmas|xmas) and (?:the )?new year\b(?!'?s (?:eve|day))/g,
+    (today) => [annual(today, 12, 31).set({ day: 26 }), annual(today, 12, 31)],
+  ],
   [/\bboxing day\b/g, (today) => [annual(today, 12, 26)]],
   [/\bnew year'?s (eve|day)\b/g, (today, [, which]) => [which === 'eve' ? annual(today, 12, 31) : annual(today, 1, 1)]],
   [

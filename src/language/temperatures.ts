@@ -20,7 +20,7 @@ const SEEN =
   /\b(?:is|it'?s|are|was|reads?|reading|says|shows|showing|only|hit)(?: (?:at|only|about|already|like|over|under|above|below|now|still))* $/;
 const BOUND =
   /\b(?:(above|over|at least|min(?:imum)?(?: of)?|(?:high|warm|hott)er than|more than|exceed)|below|under|at most|max(?:imum)?(?: of)?|(?:low|cool|cold)er than|less than) $/;
-const DENIED = /\b(?:no|not|never|\w+n'?t)\b[^,.;]*$/;
+const DENIED = /\b(?:no|not|never|\w+n't)\b[^,.;]*$/;
 /** The two ends of "between 21 and 23 degrees" or "68-72 F". */
 const RANGE = /(?<![\p{L}\d:/.])(\d\d(?:\.\d)?)(?: ?°? ?[cf]?)(?: ?- ?| to | and )$/u;
 

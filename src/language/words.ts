@@ -40,6 +40,7 @@ export function plain(text: string): string {
     .replace(/\b(?:an?|another|the next) (?=(?:hour|degree)\b)/g, '1 ')
     .replace(/\b(\d+)( hours?| degrees?)? and a half\b/g, '$1.5$2')
     .replace(/'?\b(?:un)?till?\b/g, 'until')
+    .replace(/\b(do|does|did|is|are|was|were|wo|ca|could|would|should|has|have|must|need)nt\b/g, "$1n't")
     .replace(/\bthru\b/g, 'through')
     .replace(/\b(?:tomm?orr?ow?|tmr?w|tmr|2moro)\b/g, 'tomorrow')
     .replace(/\btonite\b/g, 'tonight')

@@ -43,10 +43,14 @@ export function hoursOn(day: DateTime, when: When, { now, kind, schedule }: Sett
     const start = minute ?? (kind === 'empty' ? 0 : usual.start);
     // To say that people stay until an hour at which they are there anyway would be no news.
     const earliest = part ? (part.start < NOON ? 0 : part.start) : kind === 'in_use' && open ? NOON : FIRST_HOUR - 1;
-    return { start, end: next(until, Math.max(minute ?? 0, until.isCertain ? start : earliest)) };
+    const end = next(until, Math.max(minute ?? 0, until.isCertain ? start : earliest));
+    // "Warm it before 8" is to have it ready then.
+    return end > start ? { start, end } : { start: end, end: end + EVENT_MINUTES };
   }
   if (part && part.start < NOON)
     return { start: kind === 'empty' ? 0 : Math.min(usual.start, OFFICE_HOURS.start), end: part.end };
+  if (part && kind === 'empty' && /\b(?:at|from) ¤/.test(rest) && !/\b(?:closed|empty|out|away)\b/.test(rest))
+    return { start: part.start, end: MIDNIGHT };
   if (part) return part;
   return minute !== undefined && minute >= usual.end ? { start: minute, end: minute + UNTIMED_MINUTES } : usual;
 }
@@ -63,7 +67,8 @@ function besideUsual(offset: number, rest: string, kind: Setting['kind'], open: 
 
 export function startOf({ minutes, isCertain }: Hour, { part, until, rest }: When): number {
   if (isCertain) return minutes;
-  if (part) return part.start < NOON ? minutes : minutes + NOON;
+  // Lunch may start at 11:30.
+  if (part) return part.start < NOON || (part.start === NOON && minutes >= 10 * 60) ? minutes : minutes + NOON;
   if (until?.isCertain) return (until.minutes - minutes - 1 + MIDNIGHT) % MIDNIGHT < NOON ? minutes : minutes + NOON;
   if (
     minutes >= 4 * 60 &&

@@ -1,21 +1,22 @@
 // Which way a note wants the temperature to go, as far as its words settle that. Small models get negations backwards,
 // and the 360M one would cool a lobby that is "freezing".
 import type { TemperatureMention } from '../language/temperatures.ts';
-import { WISH } from './cues.ts';
+import { CLAUSE_END, WISH } from './cues.ts';
 
 type Direction = 'warmer' | 'cooler';
 
 /** To report a room at or past one of these is to complain of it. */
 const [COLD_C, HOT_C] = [19.5, 25];
 
-const FEELS_COLD = /\b(?:cold|freez\w+|frozen|chilly|icy|arctic|nippy|shiver\w*|dra(?:ugh|f)ty|too cool)\b/;
+const FEELS_COLD =
+  /\b(?:cold|freez\w+|frozen|chilly|icy|arctic|nippy|perishing|baltic|fridge|icebox|coats|scarves|gloves|chill off|shiver\w*|dra(?:ugh|f)t[ys]?|too cool)\b/;
 const FEELS_HOT =
   /\b(?:hot|melting|boiling|baking|roasting|swe[al]t\w*|scorching|stuffy|stifling|muggy|sauna|oven|overheat\w*|too warm)\b/;
-const TURNS_ROUND = /\b(?:not|no|never|\w+n'?t|enough|less|but)\b|\b(?:keep|make|likes?|wants?)\b.*\b(?:cold|hot)\b/;
+const TURNS_ROUND = /\b(?:not|no|never|\w+n't|enough|less|but)\b|\b(?:keep|make|likes?|wants?)\b.*\b(?:cold|hot)\b/;
 
-const DENIES = /\b(?:not|no|never|\w+n'?t|stop|too|less|enough)\b/;
+const DENIES = /\b(?:not|no|never|\w+n't|stop|too|less|enough)\b/;
 const WARDS_OFF =
-  "(?:(?:make sure|ensure|keep|so)\\b[^,.;]*(?:\\bnot|n'?t)|(?:do|must|should)(?: not|n'?t)|avoid|prevent)";
+  "(?:(?:make sure|ensure|keep|so)\\b[^,.;]*(?:\\bnot|n't)|(?:do|must|should)(?: not|n't)|avoid|prevent)";
 const BIDS = '(?:^|[,.;:] |\\b(?:please|pls|you|we|to) )';
 const OBJECT = '(?:the|it|things|zones?|rooms?|all|every\\w+|my|our)\\b';
 const DEGREE = '(?:(?:a bit|a little|getting|rather|quite|really|very|so|pretty|still) )';
@@ -26,18 +27,19 @@ const WORDINGS: [RegExp, RegExp][] = [
     new RegExp(`\\b${WARDS_OFF}\\b[^,.;]*\\b(?:too (?:cold|cool|chilly)|(?:get|go) (?:cold|chilly)|overcool|freez)`),
     new RegExp(`\\b${WARDS_OFF}\\b[^,.;]*\\b(?:too (?:hot|warm)|get (?:hot|stuffy)|overheat)`),
   ],
-  [/(?:\bnot|n'?t)\b[^,.;]*\b(?:warm|hot) enough/, /(?:\bnot|n'?t)\b[^,.;]*\b(?:cool|cold) enough/],
+  [/(?:\bnot|n't)\b[^,.;]*\b(?:warm|hot) enough/, /(?:\bnot|n't)\b[^,.;]*\b(?:cool|cold) enough/],
+  [/\bless (?:cold|cool|chilly)\b/, /\bless (?:hot|warm|stuffy)\b/],
   [/(?<!(?:not|n't) )\btoo (?:cold|cool|chilly)\b/, /(?<!(?:not|n't) )\btoo (?:hot|warm)\b/],
 ];
 
-/** The same, for a note that denies nothing. */
+/** The same, for a clause that denies nothing. */
 const PLAIN_WORDINGS: [RegExp, RegExp][] = [
   [
     new RegExp(`${BIDS}(?:warm|heat) ${OBJECT}|\\b(?:some|extra) (?:heat|warmth)`),
     new RegExp(`${BIDS}(?:cool|chill) ${OBJECT}|\\b(?:some|extra) (?:cool|a\\/?c\\b|air[ -]?con)`),
   ],
   [
-    /\b(?:keep|kept|have|likes?|wants?|needs?|make sure|ensure|should be|must be|nice and)\b(?! getting| feeling)[^,.;]*\bwarm\b/,
+    /\b(?:keep|kept|have|likes?|wants?|needs?|make sure|ensure|should be|must be|nice and)\b(?! getting| feeling)[^,.;]*\b(?:warm|toasty|co[sz]y)\b/,
     /\b(?:keep|kept|have|likes?|wants?|needs?|make sure|ensure|should be|must be|nice and)\b(?! getting| feeling)[^,.;]*\bcool\b|\b(?:keep|kept)\b[^,.;]*\bcold\b(?! out)/,
   ],
   [
@@ -50,18 +52,28 @@ const PLAIN_WORDINGS: [RegExp, RegExp][] = [
   ],
 ];
 const BY_AMOUNT: [RegExp, RegExp] = [
-  /\b(?:up|raise|increase|higher)\b| \+\d/,
-  /\b(?:down|lower|drop|reduce|decrease)\b| -\d/,
+  /\b(?:up|raise|increase|higher|add|extra)\b| \+\d/,
+  /\b(?:down|lower|drop|reduce|decrease|off)\b| -\d/,
 ];
 /** A remark on what has happened, or a note on the plant, may use such words either way. */
 const REPORTS = /\b(?:was|were|went|gone|has|been|left|stuck|is on|if|unless|when|until it|outside)\b/;
 
 /** The directions that the words of a `plain` text leave open. */
 export function directions(text: string, amounts: readonly TemperatureMention[]): Direction[] {
-  const isPlain = !DENIES.test(text) && !REPORTS.test(text);
+  // Of "it was cold last time, so keep it warm", only the request is plain.
+  const said = text
+    .split(CLAUSE_END)
+    .filter((clause) => !DENIES.test(clause) && !REPORTS.test(clause))
+    .join(', ');
   const isBy = amounts.length > 0 && !/\b(?:a\/?c|air[ -]?con\w*|cooling|warm|cool|cold|hot)/.test(text);
-  const pairs = [...WORDINGS, ...(isPlain ? PLAIN_WORDINGS : []), ...(isPlain && isBy ? [BY_AMOUNT] : [])];
-  const worded = pairs.map((pair) => pair.map((pattern) => pattern.test(text))).find((fits) => fits.includes(true));
+  const fitsIn =
+    (words: string) =>
+    (pair: RegExp[]): boolean[] =>
+      pair.map((pattern) => pattern.test(words));
+  const worded = [
+    ...WORDINGS.map(fitsIn(text)),
+    ...[...PLAIN_WORDINGS, ...(isBy ? [BY_AMOUNT] : [])].map(fitsIn(said)),
+  ].find((fits) => fits.includes(true));
   const isWish = WISH.test(text);
   const seen = /\bout(?:side|doors)/.test(text) ? undefined : amounts.find(({ kind }) => kind === 'reading')?.c;
   const [warmer, cooler] = worded ?? [

@@ -1,4 +1,5 @@
 import type { Band, Goal } from '../building/goals.ts';
+import { STEP_MS } from '../building/thermal.ts';
 import type { Zone } from '../building/zone.ts';
 import { type Effect, MAX_SHIFT_K, type Meaning, type Window } from './note.ts';
 
@@ -6,7 +7,8 @@ import { type Effect, MAX_SHIFT_K, type Meaning, type Window } from './note.ts';
 export const TOLERANCE_K = 0.5;
 
 /** `meanings` are oldest first. Where two meet, the newer holds: shifts would add up, and ten notes make ten. */
-export function goalsOf(meanings: readonly Meaning[], zones: ReadonlyMap<string, Zone>): Goal[] {
+export function goalsOf(written: readonly Meaning[], zones: ReadonlyMap<string, Zone>): Goal[] {
+  const meanings = written.map(readyInTime);
   return meanings.flatMap(({ effect, in_use: inUse, zones: names, windows }, index) => {
     const uses = inUse === undefined ? [] : windows.map((window) => ({ zones: names, ...window, inUse }));
     const shifts = names.flatMap((name) => {
@@ -21,6 +23,12 @@ export function goalsOf(meanings: readonly Meaning[], zones: ReadonlyMap<string,
     });
     return [...uses, ...shifts];
   });
+}
+
+/** The plan meets a need by the end of its first step, and people come at the start of it. */
+function readyInTime(meaning: Meaning): Meaning {
+  if (!meaning.in_use) return meaning;
+  return { ...meaning, windows: meaning.windows.map(({ from, to }) => ({ from: from - STEP_MS, to })) };
 }
 
 function shiftOf(effect: Effect, [low, high]: Band): Goal['shift'] {

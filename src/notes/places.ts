@@ -25,9 +25,11 @@ export function placesIn(text: string): string[] {
 
 /** The zones of a note that names some. */
 export function namedZones(text: string, mentions: readonly ZoneMention[], all: readonly string[]): string[] {
+  const isLikewise = /^(?: is)? (?:too|as well|also)\W*$/.test(text.slice(mentions.at(-1)?.end));
   const named = mentions.map(({ zone, start, end }, index) => {
     if (zone === undefined) throw unknown(`number ${/\d+/.exec(text.slice(start, end))}`, all);
-    if (!JOINS_A_LIST.test(text.slice(mentions[index - 1]?.end ?? start, start)) && zone !== mentions[index - 1]?.zone)
+    const isListed = JOINS_A_LIST.test(text.slice(mentions[index - 1]?.end ?? start, start));
+    if (!isListed && zone !== mentions[index - 1]?.zone && !(isLikewise && index === mentions.length - 1))
       throw new NotUnderstood('it may say different things of different zones; write one note for each');
     return zone;
   });

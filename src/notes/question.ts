@@ -1,9 +1,10 @@
 import { MINUTE } from '../core/duration.ts';
 import type { Message, Model } from '../core/model.ts';
 import type { TemperatureMention } from '../language/temperatures.ts';
-import { ABSENCE, ASIDE, CLOSURE, COMFORT, ELSEWHERE, NOT_OPEN, PRESENCE, plantOrder, WISH } from './cues.ts';
+import { ABSENCE, ASIDE, AWAY, CLOSURE, COMFORT, ELSEWHERE, NOT_OPEN, PRESENCE, STAYING, WISH } from './cues.ts';
 import { directions } from './directions.ts';
 import { NotUnderstood } from './note.ts';
+import { plantOrder } from './plant.ts';
 
 type Kind = 'warmer' | 'cooler' | 'empty' | 'in_use';
 
@@ -117,13 +118,14 @@ export async function classify(subject: Subject, model: Model): Promise<Reading>
 
 function offerFor({ text: whole, hasTime, hasHours, hasAmount, amounts }: Subject): Offer {
   const text = whole.replace(ELSEWHERE, '');
-  const order = plantOrder(text);
+  const order = plantOrder(text, hasTime);
   if (order) return { kinds: [order.kind] };
   const isOnComfort = hasAmount || COMFORT.test(text);
   // "Shut tomorrow because of the cold" is a closure, and "shut tomorrow, but keep it warm" is not.
   const outweighs =
     isOnComfort && (hasAmount || !hasTime || /\b(?:keep|too|so|but)\b.*\b(?:warm|cool|cold|hot)/.test(text));
-  if (NOT_OPEN.test(text) && !outweighs) return { kinds: ['empty'] };
+  const isAway = NOT_OPEN.test(text) || (AWAY.test(text) && !STAYING.test(text));
+  if (isAway && !outweighs) return { kinds: ['empty'] };
   if (CLOSURE.test(text) && !outweighs)
     return { kinds: /\bopen/.test(text.replace('re-open', '')) ? ['empty', 'in_use'] : ['empty'] };
   if (isOnComfort)

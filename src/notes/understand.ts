@@ -5,10 +5,11 @@ import type { Schedule } from '../core/schedule.ts';
 import { findTemperatures, type TemperatureMention } from '../language/temperatures.ts';
 import { plain, without } from '../language/words.ts';
 import { findZones } from '../language/zones.ts';
-import { ORDER, plantOrder, QUESTION, RETRACTION } from './cues.ts';
+import { ASIDE, ORDER, QUESTION, RETRACTION } from './cues.ts';
 import { dateOf } from './day-hours.ts';
 import { type Effect, MAX_SHIFT_K, type Meaning, NotUnderstood } from './note.ts';
 import { checkLeftovers, namedZones, placesIn, zonesAt } from './places.ts';
+import { plantOrder } from './plant.ts';
 import { classify, type Reading } from './question.ts';
 import { whenOf, withoutHistory } from './when.ts';
 import { timingOf } from './windows.ts';
@@ -36,9 +37,12 @@ export async function understand(note: string, wall: number, building: Building,
   const { rest, hasTime, from, until, part, offset } = whenOf(without(unplaced, found), dateOf(now));
   checkLeftovers(rest, named !== undefined, all);
 
-  const isOrder = ORDER.test(text);
+  // "Lab 21 °C tomorrow" needs no verb.
+  const isTerse = hasTime && named !== undefined && found.some(({ kind, hasUnit }) => kind === 'target' && hasUnit);
+  const isOrder = ORDER.test(text) || (isTerse && !ASIDE.test(text));
   const hasAmount = found.some(
-    ({ kind, c, hasUnit, bound }) => hasUnit || bound || (kind === 'reading' && c > LAST_HOUR) || isOrder,
+    ({ kind, c, hasUnit, bound, start }) =>
+      hasUnit || bound || isOrder || (kind === 'reading' && (c > LAST_HOUR || !text.slice(0, start).endsWith(' at '))),
   );
   const places = named ? [] : placesIn(rest);
   const hasHours = (from ?? until ?? part ?? offset) !== undefined || (!hasAmount && found.length > 0);
@@ -58,7 +62,7 @@ export async function understand(note: string, wall: number, building: Building,
   const [schedule] = settings.flatMap(({ occupied = '' }) => building.schedules.get(occupied) ?? []);
   const { windows, impliesPeople } = timingOf(whenOf(without(unplaced, amounts), dateOf(now)), { now, kind, schedule });
   // "Heating down tonight" must not end the night's setback.
-  const hasPeople = kind === 'in_use' || (impliesPeople && !plantOrder(text)?.savesEnergy);
+  const hasPeople = kind === 'in_use' || (impliesPeople && !plantOrder(text, hasTime)?.savesEnergy);
   return { effect, in_use: kind === 'empty' ? false : hasPeople || undefined, zones, windows };
 }
 

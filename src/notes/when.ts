@@ -38,13 +38,19 @@ const PARTS: Record<string, [from: number, to: number]> = {
   overnight: [18, 30],
   tonight: [18, 24],
   night: [18, 24],
+  am: [6, 12],
+  pm: [12, 18],
 };
-const PART = new RegExp(`(?<!good |^(?=\\w+(?: all)?[,!]))\\b(${Object.keys(PARTS).join('|')})(?: ?time|s)?\\b`, 'g');
+const PART = new RegExp(
+  `(?<!good |^(?=\\w+(?: all)?[,!])|(?:\\d|\\bi) (?=[ap]m))\\b(${Object.keys(PARTS).join('|')})(?: ?time|s)?\\b`,
+  'g',
+);
 const LENGTH =
   /\b(?:(in|for|next) )?(?:the next |about )?(\d+(?:\.\d+)?|an?)[ -]?(min(?:ute)?|h(?:ou)?r|(?<=(?:for|next|in) \d)h|day|week)s?\b( ago)?/g;
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
 const ENDS =
-  /(?:\b(until|through|to|(?:re-?open\w*|back)(?: on)?)|-)(?: (?:the|end|of|and|including|next|this|on|at)\b|[ ¤])*$/;
+  /(?:\b(until|through|to|(?:re-?open\w*|back|return\w*)(?: in)?(?: on)?)|-)(?: (?:the|end|of|and|including|next|this|on|at)\b|[ ¤])*$/;
+const FINISHES = /\b(?:finish\w*|done|out|over|leav\w+)(?: at| by)?(?: about| around)? $/;
 const LISTS = /^(?:[ ,&+/¤()]|\b(?:and|or|on|the|also)\b)*$/;
 const REPEATS =
   /\b(?:every|each) (?!zone|room|floor)|\b(?:daily|weekly|always|permanently|now on|(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends|mornings|evenings|nights)\b/;
@@ -58,6 +64,11 @@ const HISTORY = [
   /(?<=\bbeen\b[^,.;]*)\b(?:all|this) (?:morning|afternoon|week)\b/g,
   /(?<=\b(?:was|were)\b[^,.;]*)\b(?:this morning|last (?:night|week))\b(?=.*\b(?:now|today|tomorrow|still)\b)/g,
   /\byesterday(?: morning| afternoon)?\b(?=.*\b(?:now|today|tomorrow|still)\b)/g,
+  /\b(?:yesterday|last (?:night|week|year|month|\w+day))\b(?=.*\b(?:so|please|pls|make sure|can (?:we|you))\b)/g,
+  // What usually happens is the reason for a note that has a time of its own.
+  /(?<=(?:\b(?:is|are|it|they)|'s|¤) )always\b(?:[^,.;]*\b(?:mornings|evenings|nights|\w+days)\b)?(?=.*(?:\d|\bto(?:day|morrow|night)\b))/g,
+  /(?<=(?:\d|\bto(?:day|morrow|night)\b).*(?:\b(?:is|are|it|they)|'s) )always\b/g,
+  /\b(?:daily|weekly)\b(?=.*(?<!from |starting )\b(?:to(?:day|morrow|night)|this)\b)/g,
 ];
 
 /** Blots out times that only tell how things were, as in "cold since 8" and "fine yesterday, but too hot now". */
@@ -96,6 +107,8 @@ export function whenOf(text: string, today: DateTime): When {
   const isRun = only !== undefined && days.length === 1 && named.length === 2;
   // In "until Monday 8am" the hour is an end, though no word before it says so.
   const marked = hours.map((hour, index) => {
+    // "Finishing at 3" is an end only after a start.
+    if (index > 0 && FINISHES.test(text.slice(0, hour.start))) return { ...hour, isEnd: true };
     const isAfterEnd = (isRun || endsBy !== undefined) && only && hour.start >= only.end && !hours[index + 1]?.isEnd;
     return isAfterEnd && /^(?: at)? $/.test(text.slice(only.end, hour.start)) ? { ...hour, isEnd: true } : hour;
   });
@@ -133,7 +146,9 @@ function joined(named: readonly Days[], text: string, hours: readonly Hour[]): D
     const isRun =
       before !== undefined &&
       ((ENDS.test(gap) &&
-        /^(?:[ ,¤-]|\b(?:at|from|to|until|through|the|and|including|on|we|re-?open\w*|back)\b)*$/.test(gap)) ||
+        /^(?:[ ,¤-]|\b(?:at|from|to|until|through|the|and|including|on|in|we|re-?open\w*|back|return\w*)\b)*$/.test(
+          gap,
+        )) ||
         (gap === ' and ' && text.slice(0, before.start).endsWith('between ')) ||
         (LISTS.test(gap) &&
           !/[a-z,]/.test(gap) &&
@@ -144,7 +159,7 @@ function joined(named: readonly Days[], text: string, hours: readonly Hour[]): D
       runs[runs.length - 1] = {
         ...before,
         end: days.end,
-        last: /open|back/.test(gap) && hours.length === 0 ? last.minus({ days: 1 }) : last,
+        last: /open|back|return/.test(gap) && hours.length === 0 ? last.minus({ days: 1 }) : last,
       };
     } else if (before && days.first >= before.first && days.last <= before.last) {
       // "This weekend, on Saturday" narrows it, and "this weekend, Saturday and Sunday" goes on from there.

@@ -41,7 +41,7 @@ test('under llm the planner is in charge, warms a zone in time for a note, and l
   await runUntil('09T08:00');
   expect(values[AIR]).toBeLessThan(16);
   await runUntil('09T14:00');
-  expect(values[AIR]).toBeGreaterThan(21);
+  expect(values[AIR]).toBeGreaterThanOrEqual(22);
   await runUntil('09T15:30');
   expect(values[AIR]).toBeGreaterThanOrEqual(22);
   expect(site.operations.agents()[0].last_decision.inputs).toMatchObject({ controller: 'llm', planned_zones: 1 });

@@ -100,9 +100,31 @@ test.each([
   expect(shown.slice(shown.indexOf('from ') + 5)).toBe(expected);
 });
 
+test.each([
+  ['client event in the lab at 2, make sure it is cool', 'wants cooler', 'lab: in use and cooler'],
+  ['lab isnt warm enough', 'too cold', 'warmer'],
+  ['knock a degree off the lab', 'wants cooler', 'cooler (heating -1 K, cooling -1 K)'],
+  ['people are in coats, more heat in the lab please', 'wants warmer', 'warmer'],
+  ['turn zone 3 up a bit this afternoon', 'wants warmer', 'warmer'],
+  ['lab at 3, it always gets stuffy so pre-cool it', 'wants cooler', 'Tue 15 Dec 15:00 to 17:00'],
+  ['lab was cold last week so warm it up on Thursday', 'wants warmer', 'Thu 17 Dec 00:00 to 24:00'],
+  ["we're all leaving at 1pm on Friday for lunch", 'empty', 'Fri 18 Dec 13:00 to 24:00'],
+  ['shutting at lunchtime on Friday', 'empty', 'Fri 18 Dec 12:00 to 24:00'],
+  ['leave the heating on in the lab until 8 tonight', 'occupied', 'lab: in use, from Tue 15 Dec 09:30 to 20:00'],
+  ['keep the lab warm for lunch, 11:30 to 2', 'wants warmer', 'Tue 15 Dec 11:30 to 14:00'],
+  ['course on Saturday, 9am start, finishing around 3', 'occupied', 'Sat 19 Dec 09:00 to 15:00'],
+  ['lab out of use Wed pm', 'empty', 'Wed 16 Dec 12:00 to 18:00'],
+  ['sun is on the lab, cool it down', 'wants cooler', 'Tue 15 Dec 09:30 to 13:30'],
+  ['lab too cold, zone 3 as well', 'too cold', 'zone3, lab: while in use, warmer'],
+])('its words leave one meaning: %s', async (text, answer, expected) => {
+  expect(await summary(text, answer)).toContain(expected);
+  const opposite = { occupied: 'empty', empty: 'occupied', 'wants cooler': 'wants warmer' }[answer] ?? 'wants cooler';
+  await expect(read(text, opposite)).rejects.toThrow('does not clearly ask');
+});
+
 test('a model that is unsure between two opposites is not followed', async () => {
   const readWith = (confidence) =>
-    understand('the lab is a fridge', Date.parse(TUESDAY), building, {
+    understand('the lab is like Siberia', Date.parse(TUESDAY), building, {
       answer: async () => ({ answered: true, text: 'too cold', confidence }),
     });
   await expect(readWith(0.65)).rejects.toThrow('does not clearly ask');
@@ -157,6 +179,8 @@ test.each([
   ['closed for Diwali', 'empty', /does not say when/],
   ['closed until further notice', 'empty', /not clear when/],
   ['closed every Friday', 'empty', /belongs in the site file/],
+  ['the lab is always cold', 'too cold', /belongs in the site file/],
+  ['always keep the lab warm from 8', 'wants warmer', /belongs in the site file/],
   ['closed 31 Feb', 'empty', /date that cannot be/],
   ['closed 2/1', 'empty', /name the month/],
   ['closed 1 Sep', 'empty', /over 120 days ahead/],
