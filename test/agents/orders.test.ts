@@ -14,6 +14,8 @@ test.for([
   ['set office heating to 20 and office cooling to 25', { 'office.heating': 20, 'office.cooling': 25 }],
   ['set the lobby and the office heating to 20', { 'lobby.setpoint': 20, 'office.heating': 20 }],
   ['If the office is below 18, set the lobby to 22', { 'lobby.setpoint': 22 }],
+  ['set the lobby to 22 if the office is below 18', { 'lobby.setpoint': 22 }],
+  ['set the lobby to 22 because of a visit', { 'lobby.setpoint': 22 }],
   ['switch off pump 2', { 'pump-2.run': false }],
   ['turn pump-2 on for 5 minutes', { 'pump-2.run': true }, 300_000],
   ['把大厅设为21度，2小时', { 'tstat7.sp': 21 }, 7_200_000],
@@ -45,6 +47,11 @@ test.for([
   'set the lobby to 21 %',
   'set the lobby to 1,000',
   'set the lobby to 21 or 22',
+  'set the lobby to 21 10 minutes from now',
+  'set the lobby to 21, starting in June',
+  'set the lobby to 21-22',
+  'set the lobby to 21 and raise the office by 1',
+  'switch pump 2 off and the gym too',
 ])('no change is on offer for: %s', (text) => {
   expect(orders(text).writes).toEqual([]);
 });

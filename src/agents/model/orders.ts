@@ -22,6 +22,8 @@ const SWITCH_FIRST = /\b(turn|switch) (on|off) (.+?)(?= for\b|[,;!]|\.(?!\S)|$)/
 const HOLD =
   /\bfor (?<count>\d+(?:\.\d+)?|an?|one|half an) ?(?<unit>[smhd])(?:ec(?:ond)?|in(?:ute)?|(?:ou)?r|ay)?s?\b|(?<zh>\d+) ?个?(?<zhUnit>分钟|小时)/g;
 const NO_UNIT = /^(?:and|for|if|now|please|then|when|because)$/;
+/** All that may follow the last value. Anything else may change what the order means. */
+const CLOSING = /^(?:[ ,.;!?。]|please|now|thanks|thank you|保持|[度吧])*(?:$|because\b)/;
 
 export type Orders = { isOrder: boolean; isConditional: boolean; writes: Write[]; holdMs?: number };
 
@@ -42,9 +44,11 @@ export function ordersIn(
   const writes = sentences.flatMap((sentence) => {
     const order = sentence.slice(sentence.search(VERB)).replace(SWITCH_FIRST, '$1 $3 $2');
     let from = 0;
-    return [...order.matchAll(TARGET)].flatMap(({ 0: whole, index, groups = {} }) => {
+    let tail = '';
+    const found = [...order.matchAll(TARGET)].flatMap(({ 0: whole, index, groups = {} }) => {
       const subjects = order.slice(from, index).split(/,|\band\b|和/);
       from = index + whole.length;
+      tail = (NO_UNIT.test(groups.unit ?? '') ? groups.unit : '') + order.slice(from);
       return subjects
         .filter((subject) => subject.trim() !== '')
         .map((subject) => {
@@ -53,6 +57,7 @@ export function ordersIn(
           return point === undefined || value === undefined ? undefined : { point, value };
         });
     });
+    return CLOSING.test(tail.replace(HOLD, '').split(CONDITION)[0] ?? '') ? found : [undefined];
   });
   // Half of what was ordered is not what was ordered.
   const isWhole = isClear && !writes.includes(undefined);
