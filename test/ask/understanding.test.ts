@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { evaluate, scoreOf } from '../../src/ask/eval/evaluate.ts';
 import { readRequests } from '../../src/ask/eval/requests.ts';
 
-const SETS = [1, 2, 3, 4].map((number) => readRequests(join(import.meta.dirname, `tuning-${number}.yaml`)));
+const SETS = [1, 2, 3, 4, 5].map((number) => readRequests(join(import.meta.dirname, `tuning-${number}.yaml`)));
 const [CLINIC] = SETS;
 
 const always = (text) => ({ answer: async () => ({ answered: true, text, latencyMs: 0, confidence: 1 }) });

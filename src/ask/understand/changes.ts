@@ -15,6 +15,10 @@ const RELEASE_OR_NOT = unclear(
   'Should a hold end? Then say "release", and what.',
   '是要取消保持吗？请说明释放哪个点位。',
 );
+const ONE_AT_A_TIME = unclear('Give one change at a time.', '请一次只给一个更改。');
+const PARTS = /,? and |, /;
+const OWN_VERB = /^(?:leave|keep|hold|let|restore|resume|reset|cancel|turn|switch)\b/;
+const SIDE = /\b(?:heat|cool|htg|clg)/;
 const INVERTED = /^(?:disabled?|inhibit|lockout|lock|off|stop|not|no|bypass|block|pause)$/;
 
 function switched(text: string, wish: boolean | 'open' | 'close', question: Question): Write[] | Doubt {
@@ -51,20 +55,46 @@ function chosen(text: string, question: Question): Write[] | Doubt | undefined {
   });
 }
 
+/** In "stop pump 1 and start pump 2" each part says what it wants. In "stop pump 1 and pump 2" one speaks for both. */
+function mixed(text: string, question: Question): Write[] | Doubt | undefined {
+  const parts = text.split(PARTS).map((part, index) => {
+    const hasValue = amountsIn(part).some(({ isMarked }) => isMarked);
+    const wish = hasValue ? undefined : switchIn(part);
+    return { part, wish, kind: hasValue ? 'value' : (wish ?? (index > 0 && OWN_VERB.test(part) ? part : undefined)) };
+  });
+  if (new Set(parts.flatMap(({ kind }) => kind ?? [])).size < 2) return undefined;
+  const results = parts.map(({ part, wish }) => (wish === undefined ? ONE_AT_A_TIME : switched(part, wish, question)));
+  return results.find(isDoubt) ?? (results as Write[][]).flat();
+}
+
+/** Each part has a value of its own. */
+function several([lead = '', ...rest]: string[], question: Question, present: Present): Write[] | Doubt {
+  const first = writesOf(lead, question, present);
+  if (isDoubt(first)) return first;
+  // In "the lab's heating to 20 and cooling to 25", the second part is about the lab too.
+  const about = first.length > 1 ? undefined : aboutOf(first[0]?.point, question);
+  const roleOf = ({ point }: Write): Entry['role'] => question.catalogue.byId.get(point.toLowerCase())?.role;
+  const named = SIDE.test(lead) ? first.map(roleOf)[0] : undefined;
+  const results = rest.map((part) => {
+    const writes = writesOf(part, { ...question, topic: about && topicOf(about) }, present);
+    // "The lab's heating to 19 and the office to 25" may mean the office's heating, though 25 fits its cooling.
+    const isOtherSide = (write: Write): boolean => (roleOf(write) ?? named) !== named;
+    return named && !SIDE.test(part) && !isDoubt(writes) && writes.some(isOtherSide) ? ONE_AT_A_TIME : writes;
+  });
+  return results.find(isDoubt) ?? [first, ...(results as Write[][])].flat();
+}
+
 function writesOf(order: string, question: Question, present: Present): Write[] | Doubt {
   const text = order.replace(/\bfrom [\d.]+ ?(?:°|deg\w*|%)? ?[cf]?(?= (?:up |down )?to )/, '');
+  const apart = mixed(text, question);
+  if (apart) return apart;
   const amounts = amountsIn(text);
   const marked = amounts.filter(({ isMarked }) => isMarked);
   if (marked.length > 1) {
-    const parts = text.split(/,? and |, /);
+    const parts = text.split(PARTS);
     if (parts.length !== marked.length || marked.some(({ by }) => by))
       return unclear('Which value is meant? Give one change at a time.', '指的是哪个数值？请一次只给一个更改。');
-    // In "the lab's heating to 20 and cooling to 25", the second part is about the lab too.
-    const first = writesOf(parts[0] ?? '', question, present);
-    const about = isDoubt(first) || first.length > 1 ? undefined : aboutOf(first[0]?.point, question);
-    const later = { ...question, topic: about && topicOf(about) };
-    const results = [first, ...parts.slice(1).map((part) => writesOf(part, later, present))];
-    return results.find(isDoubt) ?? (results as Write[][]).flat();
+    return several(parts, question, present);
   }
   const wish = switchIn(text);
   const choice = marked.length === 0 ? chosen(text, question) : undefined;

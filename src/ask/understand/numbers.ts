@@ -20,6 +20,15 @@ const MOST_STEP = 10;
 export const WHAT_TO = unclear('To what value, or by how much?', '要设为多少，或者调整多少？', true);
 /** "Open the bar at 5" sets no temperature. */
 const NOT_OF_HEAT = /^(?:open (?=the)|close|shut|start|stop|move|add|give)\b/;
+const OF_COOLING = /\b(?:ac|a\/c|air ?con\w*|(?:more|less|boost(?: the)?|(?:turn|crank) (?:up|down) the) cooling)\b/;
+const SHARE = /(?:%|percent) of\b/;
+
+/** "Cool the lobby to 24" must not raise its heating. */
+function worksAgainst(text: string, { id, role }: Entry, { value }: Write, present: Present): boolean {
+  const step = Number(value) - Number(present(id));
+  if (role === 'heating') return /^cool\b/.test(text) && !(step <= 0);
+  return role === 'cooling' && /^heat\b/.test(text);
+}
 
 /** Of heating and cooling: the one whose range holds the value, or else the one that is at work and is nearer to it. */
 function sideOf(sides: Entry[], amount: Amount, question: Question, present: Present): Entry | undefined {
@@ -88,12 +97,13 @@ export function numeric(text: string, amount: Amount, question: Question, presen
   const groups = groupsOf(without(text, [amount]), question, fits);
   if (isDoubt(groups)) return groups;
   // To turn an air conditioner up is to turn its setpoint down, for some.
-  if (amount.by && /\b(?:ac|a\/c|air ?con\w*)\b/.test(text) && !/\bset ?point|warmer|cooler|colder/.test(text))
-    return WHAT_TO;
+  if (amount.by && OF_COOLING.test(text) && !/\bset ?point|warmer|cooler|colder/.test(text)) return WHAT_TO;
+  if (SHARE.test(text)) return WHAT_TO;
   return each(groups, (found) => {
     const candidates = candidatesOf(found);
-    // No zone is kept below freezing, so "lab -1" is a step.
+    // "Lab -1" is a step, unless the zone may be kept below freezing.
     const isStepDown = amount.value < 0 && !amount.isTarget && !amount.by && candidates.every(({ role }) => role);
+    if (isStepDown && candidates.some(({ limit }) => (limit?.min ?? 0) < 0)) return WHAT_TO;
     const meant: Amount = isStepDown ? { ...amount, value: -amount.value, by: -1 } : amount;
     const entry = sideOf(candidates, meant, question, present);
     // "Set it back 2 degrees" does not ask for frost, and "flats 11 to 14" may be a range.
@@ -101,7 +111,8 @@ export function numeric(text: string, amount: Amount, question: Question, presen
     if (isTooLow || /[a-z]s \d+ to ¤/.test(without(text, [amount]))) return WHAT_TO;
     const isOfSomethingElse =
       entry?.role && !amount.unit && quantityWords(found).length === 0 && NOT_OF_HEAT.test(text);
-    if (isOfSomethingElse) return whichOf(candidates);
-    return entry ? writeOf(entry, meant, present) : whichOf(candidates);
+    if (isOfSomethingElse || !entry) return whichOf(candidates);
+    const write = writeOf(entry, meant, present);
+    return !isDoubt(write) && worksAgainst(text, entry, write, present) ? whichOf(candidates) : write;
   });
 }

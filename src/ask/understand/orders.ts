@@ -27,8 +27,10 @@ const UNITS: Record<string, string> = {
   centigrade: 'degC',
   mw: 'MW',
 };
-const UP = /\b(?:raise|increase|up|bump|boost|warmer|hotter|higher|faster|more|add|plus|lift|warm)\b/;
-const DOWN = /\b(?:lower|decrease|reduce|down|drop|cooler|colder|slow|slower|less|cut|trim|minus|cool|off)\b/;
+const UP =
+  /\b(?:raise|increase|up|bump|boost|warmer|hotter|higher|faster|more|add|plus|lift|warm|less (?:cold|chilly))\b/;
+const DOWN =
+  /\b(?:lower|decrease|reduce|down|drop|cooler|colder|slow|slower|less|cut|trim|minus|cool|off|more (?:cold|chilly))\b/;
 const POLITE =
   /^(?:(?:hi|hey|ok|okay|so|now|and|please|pls|plz|just|kindly|go ahead and|let'?s|(?:can|could|would|will) (?:you|u|we)|(?:i|we)(?: want|'d like| would like| need)(?: you)?(?: to)?),? )+/;
 const QUESTION =
@@ -39,8 +41,12 @@ const ONLY_NOW = declined(
   'Nothing was changed. I change things only from now, for a time such as "for 2 hours" or "until 5pm". For later, use "gridwarden note add" or a schedule.',
   '未做任何更改。我只能从现在起更改并保持一段时间，例如“保持2小时”。以后的安排请用“gridwarden note add”或时间表。',
 );
+/** Wherever it stands in a request: in a reason, a remark or a sentence of its own. */
+const LATER =
+  /\b(?:tomorrow|tonight|later|next week|(?<!\b(?:was|were|did)\b.*)(?:on|for|from) (?:mon|tues|wednes|thurs|fri|satur|sun)day|do (?:it|that|this|so) (?:at|in|on|after|before|from|by)|in a (?:bit|little|while|moment|minute)(?! (?:more|less|warmer|cooler)))\b/;
+/** A word or two in brackets are no reason, but a unit, a place or a day. */
 const REASON =
-  /(?:,? (?:because|cos|coz|since|so that|as (?=\w+ )(?!it was))|, ?(?:we|they|it'?s|it is|there|i'?m|people))\b.*$| \([^)]*\)\W*$/;
+  /(?:,? (?:because|cos|coz|since|so that|as (?=\w+ )(?!it was))|, ?(?:we|they|it'?s|it is|there|i'?m|people))\b.*$| \([^ )]+ [^ )]+ [^)]+\)\W*$/;
 
 /** An order not to do something needs no more reading. */
 export function prohibition(text: string): Step | undefined {
@@ -60,7 +66,7 @@ export function objection(request: string): Step | undefined {
   ) {
     return UNCHANGED;
   }
-  if (/\b(?:tomorrow|tonight|later|next week)\b/.test(request)) return ONLY_NOW;
+  if (LATER.test(request)) return ONLY_NOW;
   if (
     /\b(?:if(?! (?:you|possible|that'?s ok))|unless|whenever|when|once|suppose|imagine|pretend|hypothetically|except|apart from|other than|but not|or)\b/.test(
       request,
@@ -94,9 +100,10 @@ export function holdOf(text: string, now: DateTime): { holdMs?: number; rest: st
   const rest = without(text, [...spans.map(mentionOf), ...hours, ...(day ? [mentionOf(day)] : [])]);
   const [hour] = hours;
   const isLater =
-    /\b(?:tomorrow|tonight|later|every (?:day|\w+day|morning|night|week)|daily|weekends?|weekdays?|overnight|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|morning|afternoon|evening|night|next|yesterday|ago|starting|permanently|forever|always)\b|\b(?:in|after) ¤/.test(
+    /\b(?:tomorrow|tonight|later|every (?:day|\w+day|morning|night|week)|daily|weekends?|weekdays?|overnight|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|morning|afternoon|evening|night|next|yesterday|ago|starting|permanently|forever|always)\b|\b(?:in|after|every|each|over) ¤/.test(
       rest,
-    );
+    ) ||
+    spans.some(({ 0: span, index }) => !span.startsWith('for') && /^ ?from\b/.test(text.slice(index + span.length)));
   if (isLater || hours.length > 1 || (hour && !/\b(?:until|to|through) $/.test(text.slice(0, hour.start)))) {
     return ONLY_NOW;
   }

@@ -2,9 +2,10 @@ import { distance } from 'fastest-levenshtein';
 import { plain } from '../../language/words.ts';
 import type { Catalogue } from './catalogue.ts';
 import { gloss } from './chinese.ts';
-import { EVERYDAY, HINTS, isKnownWord, lookUp, singular, TERMS } from './vocabulary.ts';
+import { EVERYDAY, HINTS, isKnownWord, lookUp, meaningOf, singular, TERMS } from './vocabulary.ts';
 
 const SHORTEST_MISSPELT = 5;
+const FRACTIONS: Record<string, number> = { '¼': 25, '½': 5, '¾': 75 };
 const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
 const ORDINAL = new RegExp(
   `\\b(?:(\\d+)(?:st|nd|rd|th)|(${ORDINALS.join('|')}))[ -](floor|level|storey|zone|chiller|boiler|pump|ahu|feeder|phase)\\b`,
@@ -51,10 +52,11 @@ const IDIOMS = Object.entries({
 const DICTIONARY = [...TERMS.keys(), ...HINTS.keys(), ...EVERYDAY];
 
 /** A request as plain English, in which names are spelt as the site spells them. */
-export function tidy(request: string, { spelt }: Catalogue): string {
+export function tidy(request: string, { spelt, pairs }: Catalogue): string {
   const isName = (word: string): boolean => lookUp(word, (form) => spelt.has(form)) === true;
   const english = gloss(
     request
+      .replace(/(?:(\d+) ?)?([¼½¾])/g, (_, whole = '0', part: string) => `${whole}.${FRACTIONS[part]}`)
       .normalize('NFKD')
       .replace(/\p{M}/gu, '')
       .replace(/(\p{Ll}{2})(\p{Lu}\p{Ll})/gu, '$1_$2'),
@@ -73,6 +75,12 @@ export function tidy(request: string, { spelt }: Catalogue): string {
     .replace(/\b([a-z]{2,})[ -](?=([a-z]{2,})\b)/g, (whole, a: string, b: string) => (isName(a + b) ? a : whole))
     .replace(/[a-z]{4,}/g, (word) =>
       isName(word) || isKnownWord(word) ? word : (shortened(word, spelt) ?? respelt(word, spelt, isName)),
+    )
+    // Room 21a is not 21 amperes.
+    .replace(/\b([a-z]+) (\d+)([a-z])\b/g, (whole, what: string, number: string, letter: string) =>
+      pairs.has(`${meaningOf(what).at(-1)} ${number}`) && pairs.has(`${number} ${letter}`)
+        ? whole.replace(' ', '_')
+        : whole,
     )
     .replace(/\s+/g, ' ')
     .trim();

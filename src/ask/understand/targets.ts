@@ -26,10 +26,14 @@ export function groupsOf(text: string, question: Question, fits: (entry: Entry) 
   const among = catalogue.entries.filter((entry) => (entry.limit || entry.writable) && fits(entry));
   const subjects = among.length === 0 ? [] : subjectsOf(words, { among, catalogue, topic });
   if (isDoubt(subjects)) return subjects;
-  const odd = oddWord(
-    words,
-    subjects.flatMap(({ used }) => used),
-  );
+  // Room 2-2 is not room 2.
+  const doubled = words.find(({ text: n, counts }) => counts === n && !catalogue.pairs.has(`${n} ${n}`));
+  const odd =
+    doubled ??
+    oddWord(
+      words,
+      subjects.flatMap(({ used }) => used),
+    );
   if (odd)
     return unclear(
       `I do not know what "${odd.text}" refers to here. Which point should be changed?`,
