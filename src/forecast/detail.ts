@@ -41,8 +41,8 @@ export function detailModel(
       return { base, features, actual: dayOf(load, calendar, origin + ahead) };
     });
     const priors = [0.3, 0.4, 0.3, ...(ahead === 0 ? [0.7, 0, 0, 0] : [])];
-    // The latest readings matter in only a few cells of a day, so their own size must serve.
-    const sizes = priors.map((_, k) => (k < 3 ? size : size / perDay));
+    // The latest readings matter in only a few cells of a day, but they are large there.
+    const sizes = priors.map((_, k) => (k < 3 ? size : (10 * size) / Math.sqrt(perDay)));
     return rollingForecasts(trials, { priors, sizes, blocks: 1, halfLifeDays: 60 }, ahead + 1);
   };
 }

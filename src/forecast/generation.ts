@@ -16,7 +16,7 @@ import {
   timelineOf,
   withoutGlitches,
 } from './timeline.ts';
-import type { Weather } from './weather.ts';
+import { aligned, type Weather } from './weather.ts';
 import { type Observed, yieldModel } from './yield.ts';
 
 const HISTORY_DAYS = 120;
@@ -34,13 +34,14 @@ export function forecastGeneration(history: Readings, weather: Weather, span: Sp
   const timeline = timelineOf(span, history.keys().next().value ?? start, HISTORY_DAYS);
   const kind = plant?.kind === 'wind' ? 'wind' : 'irradiance';
   const temperature = weather.temperature && timeline.layWeather(weather.temperature);
-  const driver = timeline.layWeather(weather[kind] ?? new Map()).map((value, cell) => {
+  const output = withoutGlitches(timeline.lay(history));
+  const cause = aligned(timeline.layWeather(weather[kind] ?? new Map()), output, timeline.perDay);
+  const driver = cause.map((value, cell) => {
     if (!plant || Number.isNaN(value)) return Math.max(0, value);
     if (plant.kind === 'wind') return windOutput(plant, value);
     const airC = temperature?.[cell];
     return solarOutput(plant, timeline.timeOf(cell) + stepMs / 2, value, Number.isNaN(airC) ? undefined : airC);
   });
-  const output = withoutGlitches(timeline.lay(history));
   const own: Case = { history, span, timeline, plant, output, driver, temperature, isSolar: kind === 'irradiance' };
 
   const bare = timeline.cells.flatMap((cell, step) => (Number.isNaN(driver[cell]) ? step : []));

@@ -28,7 +28,7 @@ export function bandOf(replays: Replay[], delay: number): Band | undefined {
     if (known) {
       const errors = known.actual.map((value, cell) => value - known.forecast[cell]!);
       const { usual, expected } = expectations[day - delay]!;
-      const surprise = meanOf(errors.map((error, cell) => Math.abs(error) + 0 * usual[cell]!)) / meanOf(usual);
+      const surprise = meanOf(errors.map(Math.abs)) / meanOf(usual);
       if (surprise >= 0) spell += (1 - SPELL.keeps) * (Math.min(surprise, 4) - spell);
       if (!Number.isNaN(surprise)) scores.push(errors.map((error, cell) => error / (expected[cell] || Number.NaN)));
       const magnitudes = smoothed(errors.map((error, cell) => Math.abs(error) / (known.exposure?.[cell] ?? 1)));

@@ -34,7 +34,7 @@ export function driversOf(
 }
 
 /** A load lags its weather, and the two are often logged by different clocks. This takes the shift that fits best. */
-function aligned(weather: Float64Array, load: Float64Array, perDay: number): Float64Array {
+export function aligned(weather: Float64Array, load: Float64Array, perDay: number): Float64Array {
   const shifted = (series: Float64Array, by: number): Float64Array => {
     const moved = new Float64Array(series.length).fill(Number.NaN);
     moved.set(series.subarray(Math.max(0, -by), series.length - Math.max(0, by)), Math.max(0, by));
@@ -43,7 +43,8 @@ function aligned(weather: Float64Array, load: Float64Array, perDay: number): Flo
   const [cause, effect] = [minus(weather, shifted(weather, perDay)), minus(load, shifted(load, perDay))];
   let best = { by: 0, fit: Math.abs(correlation(cause, effect)) + SHIFT_GAIN };
   const most = Math.floor((MAX_SHIFT_HOURS * perDay) / 24);
-  for (let by = -most; by <= most; by++) {
+  const stride = Math.ceil(perDay / 96);
+  for (let by = -most; by <= most; by += stride) {
     const fit = Math.abs(correlation(shifted(cause, by), effect));
     if (fit > best.fit) best = { by, fit };
   }

@@ -5,7 +5,7 @@ import { rollingForecasts, type Trial } from './rolling.ts';
 import { meanOf, rootMeanSquare } from './timeline.ts';
 
 /** Shade and the sun's path change with the season, so old days soon stop counting. */
-const LATELY: Profile = { keeps: 0.93, days: 35, of: 'all' };
+const LATELY: Profile = { keeps: 0.96, days: 35, of: 'all' };
 /** As a share of the mean driver: below this, a time of day has too little to set a ratio of its own. */
 const FAINT = 0.02;
 
@@ -23,24 +23,22 @@ export function yieldModel(
 ): (ahead: number) => Replay[] {
   const { perDay, pastDays } = calendar;
   const whereBoth = (series: Float64Array): Float64Array =>
-    series.map((value, cell) => value + 0 * (output[cell]! + driver[cell]!));
+    series.map((value, cell) => (Number.isNaN(output[cell]! + driver[cell]!) ? Number.NaN : value));
   const [given, taken] = [whereBoth(output), whereBoth(driver)];
   const reach = Math.round(perDay / 48);
   const around = driver.map((_, cell) => meanOf(driver, cell - reach, cell + reach + 1));
   const size = 0.05 * rootMeanSquare(output);
 
   const pasts = Array.from({ length: pastDays }, (_, day) => {
-    const [outputs, drivers] = [given, taken].map((series) => profileOf(series, calendar, LATELY, day + 1, 0)) as [
-      Float64Array,
-      Float64Array,
-    ];
+    const lately = (series: Float64Array): Float64Array => profileOf(series, calendar, LATELY, day + 1, 0);
+    const [outputs, drivers] = [lately(given), lately(taken)];
     const [overall, faint] = [meanOf(outputs) / meanOf(drivers), FAINT * meanOf(drivers)];
     const ratios = drivers.map((usual, cell) =>
       isSolar && usual >= 0 ? (outputs[cell]! + faint * overall) / (usual + faint) : overall,
     );
     const now = (day + 1) * perDay;
     const gap = output[now - 1]! - ratios.at(-1)! * driver[now - 1]!;
-    const warmth = temperature && profileOf(temperature, calendar, LATELY, day + 1, 0);
+    const warmth = temperature && lately(temperature);
     return { outputs, drivers, ratios, overall, faint, gap, warmth };
   });
 
@@ -52,6 +50,7 @@ export function yieldModel(
       const base = scaled(own);
       const near = (by: number): Float64Array =>
         minus(scaled(own.map((_, cell) => driver[day * perDay + cell + by] ?? Number.NaN)), base);
+      const earlier = near(-reach);
       const features = [
         fading(ahead === 0 ? gap : 0, perDay, 0.75),
         base,
@@ -60,14 +59,16 @@ export function yieldModel(
         own.map((value, cell) => value * overall - base[cell]!),
         base.map((value, cell) => value * (Math.min(2, own[cell]! / (drivers[cell]! + faint)) - 1)),
         minus(scaled(dayOf(around, calendar, day)), base),
+        // Broken cloud.
+        near(reach).map((later, cell) => Math.abs(later + earlier[cell]!)),
         ...[-1, 1, -2 * reach, 2 * reach].map(near),
         base.map((value, cell) => (value * ((temperature?.[day * perDay + cell] ?? 0) - (warmth?.[cell] ?? 0))) / 20),
       ];
       return { base, features, actual: dayOf(output, calendar, day) };
     });
     const priors = trials[0]!.features.map((_, k) => (k === 0 ? 0.6 : 0));
-    const sizes = priors.map((_, k) => (k === 0 ? size / perDay : size));
-    const design = { priors, sizes, blocks: isSolar ? Math.min(12, perDay) : 1, halfLifeDays: 45 };
+    const sizes = priors.map((_, k) => (k === 0 ? (3 * size) / Math.sqrt(perDay) : size));
+    const design = { priors, sizes, blocks: isSolar ? Math.min(24, perDay) : 1, halfLifeDays: 45 };
     return rollingForecasts(trials, design, ahead + 1).map((forecast, index, { length }) => {
       const { base, actual } = trials[trials.length - length + index]!;
       // In the dark it gives what it usually does then, which may be the inverter's own draw.

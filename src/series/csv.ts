@@ -133,7 +133,9 @@ function chooseColumn(columns: Column[], wanted: string | undefined, besides: re
   // A column with no heading beside one that has is a row number.
   const headed = columns.filter(({ isHeaded }) => isHeaded);
   const likely = headed.filter(({ column }) => !besides.includes(column));
-  const [only, other] = [likely, headed].find(({ length }) => length > 0) ?? columns;
+  if (likely.length === 0 && headed.length > 0)
+    throw fault(`it has plain numbers only in ${listSome(names, 8)}; take units out of cells, or give --column`);
+  const [only, other] = likely.length > 0 ? likely : columns;
   if (only && !other) return only;
   throw fault(only ? `choose a column with --column: ${listSome(names, 8)}` : 'it has no column of numbers');
 }

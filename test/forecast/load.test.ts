@@ -113,3 +113,8 @@ test.for([
     ),
   ).rejects.toThrow(message);
 });
+
+test('a load with units in its cells is refused, and the temperature beside it is not forecast instead', async () => {
+  const data = csv('time,load,temp', { rows: 9 }, () => ['5 kW', 12]);
+  await expect(forecast(data)).rejects.toThrow('plain numbers only in temp');
+});
