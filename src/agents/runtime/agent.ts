@@ -4,7 +4,7 @@ import type { Memory, NewMemory, Recall } from '../../core/agent-store.ts';
 import type { Decision, Language, RunEvent } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
 import type { Model } from '../../core/model.ts';
-import type { PointId } from '../../core/point.ts';
+import type { Point, PointId } from '../../core/point.ts';
 import type { PoolSettings } from '../../core/pool.ts';
 import type { AuditRecord, Caller, Finding, Latitude, Write } from '../../core/proposal.ts';
 import type { Snapshot } from '../../core/sample.ts';
@@ -26,6 +26,7 @@ export type SiteFacts = {
   tariff?: Tariff | undefined;
   models: ReadonlyMap<string, unknown>;
   networks?: ReadonlyMap<string, SiteNetwork>;
+  points?: ReadonlyMap<PointId, Point>;
 };
 
 /** What an agent says of itself, for people and for routers. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { job } from '../../core/job.ts';
 import { type Dispatch, type DispatchProblem, economicDispatch } from '../../grid/dispatch/dispatch.ts';
+import type { Unit } from '../../grid/dispatch/merit-order.ts';
 import { pack } from '../../host/packed-program.ts';
 import { compute } from '../compute.ts';
 import { defineTool } from '../tool.ts';
@@ -11,18 +12,33 @@ const MAX_OUTPUTS = 20_000;
 export const megawatts = z.number().min(-1e7).max(1e7);
 export const money = z.number().min(-1e9).max(1e9);
 
+export const generatorKeys = {
+  name: z.string().min(1).max(100),
+  pmin_mw: megawatts.default(0),
+  pmax_mw: megawatts,
+  cost_per_mwh: money,
+  cost_per_mw2h: money.min(0).optional().describe('multiplies the square of the output'),
+  fixed_cost: money.optional().describe('per hour'),
+  ramp_mw_per_min: megawatts.min(0).optional().describe('up or down'),
+  initial_mw: megawatts.optional().describe('its output one step before the first period'),
+};
+
 const generator = z
-  .strictObject({
-    name: z.string().min(1).max(100),
-    pmin_mw: megawatts.default(0),
-    pmax_mw: megawatts,
-    cost_per_mwh: money,
-    cost_per_mw2h: money.min(0).optional().describe('multiplies the square of the output'),
-    fixed_cost: money.optional().describe('per hour'),
-    ramp_mw_per_min: megawatts.min(0).optional().describe('up or down'),
-    initial_mw: megawatts.optional().describe('its output one step before the first period'),
-  })
+  .strictObject(generatorKeys)
   .refine(({ pmin_mw, pmax_mw }) => pmin_mw <= pmax_mw, { path: ['pmin_mw'], error: 'is above "pmax_mw"' });
+
+export function unitFrom(own: z.output<typeof generator>): Unit {
+  return {
+    name: own.name,
+    pMinMw: own.pmin_mw,
+    pMaxMw: own.pmax_mw,
+    costPerMwh: own.cost_per_mwh,
+    costPerMw2h: own.cost_per_mw2h,
+    fixedCost: own.fixed_cost,
+    rampMwPerMin: own.ramp_mw_per_min,
+    initialMw: own.initial_mw,
+  };
+}
 
 const input = z
   .strictObject({
@@ -72,16 +88,7 @@ export const economicDispatchTool = defineTool({
   }),
   async run({ load_mw, forecast_mw, step_minutes, generators }, context) {
     const loadsMw = [forecast_mw ?? load_mw ?? []].flat();
-    const units = generators.map((own) => ({
-      name: own.name,
-      pMinMw: own.pmin_mw,
-      pMaxMw: own.pmax_mw,
-      costPerMwh: own.cost_per_mwh,
-      costPerMw2h: own.cost_per_mw2h,
-      fixedCost: own.fixed_cost,
-      rampMwPerMin: own.ramp_mw_per_min,
-      initialMw: own.initial_mw,
-    }));
+    const units = generators.map(unitFrom);
     const result = await compute(context, dispatchJob, { units, loadsMw, stepMinutes: step_minutes });
     if (!result.feasible) return { feasible: false, reason: `infeasible: ${result.why}` };
     const periods = result.periods.map(({ cost, pricePerMwh, outputsMw }, period) => ({
