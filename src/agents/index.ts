@@ -1,3 +1,4 @@
+import { dispatchAgent } from './dispatch/agent.ts';
 import { energyAgent } from './energy/agent.ts';
 import { hostAgent, reactAgent, routerAgent } from './model/types.ts';
 import { orchestratorAgent } from './orchestrator/agent.ts';
@@ -9,4 +10,5 @@ export const agentTypes: Record<string, AgentType> = {
   host: hostAgent,
   router: routerAgent,
   orchestrator: orchestratorAgent,
+  dispatch: dispatchAgent,
 };

@@ -75,6 +75,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
     zones: new Map(Object.entries(document.zones)),
     schedules: new Map(Object.entries(document.schedules)),
     tariff: document.tariff,
+    points,
     models: new Map(Object.entries(models)),
     networks: readNetworks(document.networks, points, options.dir, problems),
   };
