@@ -100,6 +100,7 @@ function tie(entry: Entry, network: Network, points: Points, fault: Fault): Site
     branch: index(own.branch, network.branches, ['switches', name, 'branch']),
     state: flag(own.state, ['switches', name, 'state']) ?? own.state,
     command: flag(own.command, ['switches', name, 'command']) ?? own.state,
+    commandIsNumber: points.get(own.command ?? own.state)?.type === 'number',
     faultIndicator: flag(own.fault_indicator, ['switches', name, 'fault_indicator']),
     earthSwitch: flag(own.earth_switch, ['switches', name, 'earth_switch']),
   }));

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadSite } from '../../src/config/site.ts';
@@ -124,12 +124,9 @@ test('a file that is too large, too nested or an alias bomb is refused', (contex
   expect(() => load(context, ['k0: &a0 x', ...levels].join('\n'))).toThrow(/alias/i);
 });
 
-test.for(readdirSync(join(ROOT, 'config')).filter((name) => name.endsWith('.yaml')))(
-  'config/%s is valid',
-  (name, context) => {
-    expect(loadSite(join(ROOT, 'config', name)).site.devices.size).toBeGreaterThan(0);
-  },
-);
+test.for(readdirSync(join(ROOT, 'config')).filter((name) => name.endsWith('.yaml')))('config/%s is valid', (name) => {
+  expect(loadSite(join(ROOT, 'config', name)).site.devices.size).toBeGreaterThan(0);
+});
 
 test('a protection on a point that is restored gets a warning', (context) => {
   const text = `${SITE}protections:\n  frost: { point: lobby.temperature, below: 8, write: { lobby.setpoint: 22 } }\n`;

@@ -126,7 +126,9 @@ export type Agent<State = unknown> = Partial<Record<Hook, (context: HookContext)
   pool?: PoolSettings;
   /** Its input can dictate a write, which then needs the caller's rights too. */
   takesOrders?: boolean;
-  /** These two hold where its entry says nothing else. */
+  /** These four hold where its entry says nothing else. */
+  everyMs?: number;
+  onChange?: PointId[];
   trigger?: 'once' | 'manual';
   deadlineMs?: number;
   stateSchema: z.ZodType<State>;

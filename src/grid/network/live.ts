@@ -7,6 +7,8 @@ export type Switch = {
   branch: number;
   state: PointId;
   command: PointId;
+  /** Whether `command` takes 1 and 0. */
+  commandIsNumber?: boolean;
   faultIndicator?: PointId;
   earthSwitch?: PointId;
 };

@@ -3,6 +3,7 @@ import { Failure, InvalidInput, NotFound } from '../../core/errors.ts';
 import { excerpt } from '../../core/parse.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { listSome } from '../../core/text.ts';
+import type { HeldFault } from '../../core/wiring.ts';
 import { type LiveNetwork, liveNetwork } from '../../grid/network/live.ts';
 import { readCase } from '../../grid/network/matpower.ts';
 import { type Network, rowIndex, withOpen } from '../../grid/network/network.ts';
@@ -48,6 +49,12 @@ export function knownStates(live: LiveNetwork): LiveNetwork {
   throw new Failure(
     `the state of ${listSome(live.unknownStates)} is unknown, for want of a good reading; "open_branches" can stand in for the switches`,
   );
+}
+
+/** What the envelope holds as faulted on a network of the site. */
+export function heldFaultOf({ network_id }: Choice, { data, site, services }: ToolContext): HeldFault | undefined {
+  const id = network_id ?? site?.facts().networks?.keys().next().value;
+  return data.network || id === undefined ? undefined : services?.fault?.(id);
 }
 
 function asFound(id: string | undefined, { data, site }: ToolContext): LiveNetwork {
