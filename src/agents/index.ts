@@ -3,9 +3,11 @@ import { energyAgent } from './energy/agent.ts';
 import { hostAgent, reactAgent, routerAgent } from './model/types.ts';
 import { orchestratorAgent } from './orchestrator/agent.ts';
 import type { AgentType } from './runtime/agent.ts';
+import { selfHealingAgent } from './self-healing/agent.ts';
 
 export const agentTypes: Record<string, AgentType> = {
   energy: energyAgent,
+  'self-healing': selfHealingAgent,
   react: reactAgent,
   host: hostAgent,
   router: routerAgent,

@@ -5,10 +5,12 @@ import { loadForecastTool } from './forecast/load-forecast.ts';
 import { contingencyAnalysisTool } from './grid/contingency-analysis.ts';
 import { economicDispatchTool } from './grid/economic-dispatch.ts';
 import { equipmentHealthTool } from './grid/equipment-health.ts';
+import { faultLocationTool } from './grid/fault-location.ts';
 import { marketClearingTool } from './grid/market-clearing.ts';
 import { optimalPowerFlowTool } from './grid/optimal-power-flow.ts';
 import { powerFlowTool } from './grid/power-flow.ts';
 import { stateEstimationTool } from './grid/state-estimation.ts';
+import { topologyAnalysisTool } from './grid/topology-analysis.ts';
 import { readPoints, readTrend } from './points.ts';
 import { siteTools } from './site/index.ts';
 import { readTariff } from './tariff.ts';
@@ -25,6 +27,8 @@ export const builtInTools: readonly Tool[] = [
   demandResponse,
   findAgentsTool,
   powerFlowTool,
+  topologyAnalysisTool,
+  faultLocationTool,
   contingencyAnalysisTool,
   optimalPowerFlowTool,
   stateEstimationTool,
