@@ -19,9 +19,9 @@ const RANGE = new RegExp(
 );
 const SINGLE = new RegExp(`(?<![\\p{L}\\d/:]|\\d\\.)(?:${TIME})${CLOSES}`, 'gu');
 const LEADS_TO_END =
-  /(?:\b(?:until|(?<!(?:moved|changed|postponed|rescheduled|pushed|back|forward) )to|through|before|(?:re-?open\w*|back|ends?|ending)(?: at)?)|-) ?(?:about |around |¤+ (?:at )?)?$/;
+  /(?:\b(?:until|(?<!(?:moved|changed|postponed|rescheduled|pushed|back|forward) )to|through|before|(?:done|over|finished) by|(?:re-?open\w*|back|ends?|ending)(?: at)?)|-) ?(?:about |around |¤+ (?:at )?)?$/;
 const LEADS_TO_HOUR =
-  /(?:\b(?:at|from|until|after|before|by|around|about|starts?|starting|(?:moved|changed|postponed|rescheduled) to)|@) ?$/;
+  /(?:\b(?:at|from|until|after|before|by|around|about|starts?|starting|(?:moved|changed|postponed|rescheduled|runs?|running) to)|@) ?$/;
 
 /** The times of day in a `plain` text. chrono-node reads none of "at 2", "9-5" and "half past 6". */
 export function findHours(text: string): Hour[] {

@@ -13,11 +13,11 @@ export type TemperatureMention = Mention & {
 const AMOUNT =
   /(?<![\p{L}\d:/.,])(\d{1,3}(?:[.,]\d{1,2})?)(?![\d:/]|\.\d)( ?(?:°|deg(?:ree)?s?\b))?(?: ?(c|f|k|celsius|centigrade|fahrenheit|kelvins?)\b)?/gu;
 const LEADS_TO_BARE =
-  /(?<!\d ?(?:am|pm)? )\b(?:at|to|around|about|is|it'?s|only|above|below|under|over|than|least|most|max|min) $/;
+  /(?<!\d ?(?:am|pm)? )\b(?:at|to|around|about|is|it'?s|only|above|below|under|over|than|least|most|max|min|(?:make|set) (?:the )?¤+) $/;
 const FOLLOWS_OTHER =
   /^(?:\p{L}| ?(?:%|-|to \d|[ap]\.?m\b|h\b|hours?|min|people|staff|of\b|(?!thanks|pls|this|unless|always|degrees|tues|thurs|weds)\p{L}{3,}s\b|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec))/u;
 const SEEN =
-  /\b(?:is|it'?s|are|was|reads?|reading|says|shows|showing|only|hit)(?: (?:at|only|about|already|like|over|under|above|below|now|still))* $/;
+  /\b(?:is|it'?s|are|was|reads?|reading|says|shows|showing|only|hit)(?: (?:at|only|about|already|like|over|under|above|below|now|still|down to|up to))* $/;
 const BOUND =
   /\b(?:(above|over|at least|min(?:imum)?(?: of)?|(?:high|warm|hott)er than|more than|exceed)|below|under|at most|max(?:imum)?(?: of)?|(?:low|cool|cold)er than|less than) $/;
 const DENIED = /\b(?:no|not|never|\w+n't)\b[^,.;]*$/;

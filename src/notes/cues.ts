@@ -23,13 +23,15 @@ export const NOT_OPEN = /(?:\bnot|n't) (?:be )?open(?:ing)?\b/;
 export const AWAY = new RegExp(
   [
     '\\b(?:we|every(?:one|body)|all|staff|office)\\b[^,.;]*\\b(?:(?:finish|leav|knock\\w* off)\\w* (?:at|by|around|early)|(?:go\\w*|sent|from|at) home|wfh)',
-    '\\b(?:out of (?:use|action|bounds)|off limits|not (?:in use|being used|needed)|(?:in|into|to) setback)',
+    '\\b(?:out of (?:use|action|bounds)|off[ -](?:limits|site)|(?:in|into|to) setback)',
+    '\\b(?:(?:bank|public|company|national|federal|is a) holiday|everything off)\\b(?!.*\\b(?:open|work|in\\b|usual|normal))',
+    "(?:\\bnot|n't) (?:be |being )?(?:in use|used|needed|any(?:one|body))\\b",
     '\\b(?:delayed|late) (?:opening|start)\\b(?!.*\\buntil)',
   ].join('|'),
 );
 
 /** People who are there after all. */
-export const STAYING = /\b(?:but|only|still|stay\w*|some|few|most|half)\b/;
+export const STAYING = /\b(?:but|only|still|stay\w*|some|few|most|half(?![ -]day))\b/;
 
 export const ABSENCE =
   /\b(?:no|not|never|none|\w+n't|off\w*(?<!offices?|officers?)|out|away|home|wfh|remote\w*|holidays?|leav\w+|left|gone|lock\w*|(?<!start.*)finish\w*|half[ -]day|break|recess|strike|back|unstaffed|unmanned|idle|free|set ?back|mothball\w*|renovat\w+|refurb\w*|evacuat\w+|(?:is|are|be) (?:all )?at (?:the|an?)|(?:snow|inset) day|late (?:start|open\w*)|(?:open|start)\w* (?:\S+ (?:hours?|min\w*) )?later?)\b/;
@@ -52,7 +54,8 @@ export const WISH =
 export const ASIDE =
   /\b(?:outside|outdoors|forecast|weather|leak\w*|broken|nois\w+|servic\w+|repair\w*|replac\w+|fix\w*|engineer|install\w*)\b/;
 
+/** For a text with its zones blotted out, as in "lobby to 23". */
 export const ORDER =
-  /\b(?:set|keep|hold|make|maintain|put|get|bring|want|needs?|let|must|should|lower|raise|set ?point)\b/;
+  /\b(?:set|keep|hold|make|maintain|put|get|bring|want|needs?|let|must|should|lower|raise|set ?point)\b|¤ (?:up |down )?to \d\d\b(?![:.]\d\d)/;
 
 export const CLAUSE_END = /[,.;!] | - | (?:so|but|because) /;

@@ -9,9 +9,9 @@ type Direction = 'warmer' | 'cooler';
 const [COLD_C, HOT_C] = [19.5, 25];
 
 const FEELS_COLD =
-  /\b(?:cold|freez\w+|frozen|chilly|icy|arctic|nippy|perishing|baltic|fridge|icebox|coats|scarves|gloves|chill off|shiver\w*|dra(?:ugh|f)t[ys]?|too cool)\b/;
+  /\b(?:cold|freez\w+|frozen|chilly|icy|arctic|nippy|perishing|baltic|like a fridge|icebox|(?:in|wearing) (?:their )?(?:coats|scarves|gloves)|chill off|is co(?:ld|ol)er than|shiver\w*|dra(?:ugh|f)t[ys]?|too cool)\b/;
 const FEELS_HOT =
-  /\b(?:hot|melting|boiling|baking|roasting|swe[al]t\w*|scorching|stuffy|stifling|muggy|sauna|oven|overheat\w*|too warm)\b/;
+  /\b(?:hot|melting|boiling|baking|roasting|swe[al]t\w*|scorching|stuffy|stifling|muggy|sauna|oven|overheat\w*|too warm|is (?:hott|warm)er than)\b/;
 const TURNS_ROUND = /\b(?:not|no|never|\w+n't|enough|less|but)\b|\b(?:keep|make|likes?|wants?)\b.*\b(?:cold|hot)\b/;
 
 const DENIES = /\b(?:not|no|never|\w+n't|stop|too|less|enough)\b/;
@@ -52,7 +52,7 @@ const PLAIN_WORDINGS: [RegExp, RegExp][] = [
   ],
 ];
 const BY_AMOUNT: [RegExp, RegExp] = [
-  /\b(?:up|raise|increase|higher|add|extra)\b| \+\d/,
+  /\b(?:up|raise|increase|higher|add|extra|give)\b| \+\d/,
   /\b(?:down|lower|drop|reduce|decrease|off)\b| -\d/,
 ];
 /** A remark on what has happened, or a note on the plant, may use such words either way. */
@@ -65,7 +65,9 @@ export function directions(text: string, amounts: readonly TemperatureMention[])
     .split(CLAUSE_END)
     .filter((clause) => !DENIES.test(clause) && !REPORTS.test(clause))
     .join(', ');
-  const isBy = amounts.length > 0 && !/\b(?:a\/?c|air[ -]?con\w*|cooling|warm|cool|cold|hot)/.test(text);
+  const isBy =
+    amounts.some(({ kind }) => kind !== 'reading') &&
+    !/\b(?:a\/?c|air[ -]?con\w*|cooling|warm|cool|cold|hot)/.test(text);
   const fitsIn =
     (words: string) =>
     (pair: RegExp[]): boolean[] =>

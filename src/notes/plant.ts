@@ -12,7 +12,7 @@ const LESS = /\b(?:down|less|lower|reduce|decrease|drop|ease|cut|too (?:much|hig
 const TURNS = new RegExp(`\\b(?:turn|bump|nudge|crank|dial) (?!up|down|(?:the )?${THING})(?:\\S+ ){1,3}(?:up|down)\\b`);
 const SYSTEM = '(?:heat|heating|con|aircon|conditioning|a\\/?c|cooling|hvac|plant|ahus?)';
 const OFF = new RegExp(
-  `\\b(?:(?:switch|turn|shut)\\w*\\b.* off|${SYSTEM} (?:can (?:be|stay|go) )?off|no (?:need|heating|cooling)|don't (?:need to )?(?:heat|cool))\\b`,
+  `\\b(?:(?:switch|turn|shut)\\w*\\b.* off|${SYSTEM} (?:can (?:be|stay|go) )?off|no (?:need|heating|cooling)|do(?:es)?n't (?:need (?:to )?)?(?:heat|cool)(?:ing)?(?!.* (?:above|below|over|under|past) \\d))\\b`,
 );
 const ON = new RegExp(
   `\\b(?:${SYSTEM} (?:(?:to|needs to|must|should) )?(?:be |stay |come |left |kept )?(?:on|running)(?! \\w+day)|(?:run|extend|(?:after|out of)[ -]hours) (?:the )?${SYSTEM})\\b`,

@@ -39,7 +39,7 @@ export async function understand(note: string, wall: number, building: Building,
 
   // "Lab 21 °C tomorrow" needs no verb.
   const isTerse = hasTime && named !== undefined && found.some(({ kind, hasUnit }) => kind === 'target' && hasUnit);
-  const isOrder = ORDER.test(text) || (isTerse && !ASIDE.test(text));
+  const isOrder = ORDER.test(without(text, mentions)) || (isTerse && !ASIDE.test(text));
   const hasAmount = found.some(
     ({ kind, c, hasUnit, bound, start }) =>
       hasUnit || bound || isOrder || (kind === 'reading' && (c > LAST_HOUR || !text.slice(0, start).endsWith(' at '))),

@@ -49,7 +49,7 @@ const LENGTH =
   /\b(?:(in|for|next) )?(?:the next |about )?(\d+(?:\.\d+)?|an?)[ -]?(min(?:ute)?|h(?:ou)?r|(?<=(?:for|next|in) \d)h|day|week)s?\b( ago)?/g;
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
 const ENDS =
-  /(?:\b(until|through|to|(?:re-?open\w*|back|return\w*)(?: in)?(?: on)?)|-)(?: (?:the|end|of|and|including|next|this|on|at)\b|[ ¤])*$/;
+  /(?:\b(until|through|to|(?:re-?open\w*|open again|resum\w+|back|return\w*)(?: in)?(?: on)?)|-)(?: (?:the|end|of|and|including|next|this|on|at)\b|[ ¤])*$/;
 const FINISHES = /\b(?:finish\w*|done|out|over|leav\w+)(?: at| by)?(?: about| around)? $/;
 const LISTS = /^(?:[ ,&+/¤()]|\b(?:and|or|on|the|also)\b)*$/;
 const REPEATS =
@@ -146,7 +146,7 @@ function joined(named: readonly Days[], text: string, hours: readonly Hour[]): D
     const isRun =
       before !== undefined &&
       ((ENDS.test(gap) &&
-        /^(?:[ ,¤-]|\b(?:at|from|to|until|through|the|and|including|on|in|we|re-?open\w*|back|return\w*)\b)*$/.test(
+        /^(?:[ ,.;¤-]|\b(?:at|from|to|until|through|the|and|including|on|in|we|re-?open\w*|open again|normal hours|resum\w+|back|return\w*)\b)*$/.test(
           gap,
         )) ||
         (gap === ' and ' && text.slice(0, before.start).endsWith('between ')) ||
@@ -159,7 +159,7 @@ function joined(named: readonly Days[], text: string, hours: readonly Hour[]): D
       runs[runs.length - 1] = {
         ...before,
         end: days.end,
-        last: /open|back|return/.test(gap) && hours.length === 0 ? last.minus({ days: 1 }) : last,
+        last: /open|back|return|resum/.test(gap) && hours.length === 0 ? last.minus({ days: 1 }) : last,
       };
     } else if (before && days.first >= before.first && days.last <= before.last) {
       // "This weekend, on Saturday" narrows it, and "this weekend, Saturday and Sunday" goes on from there.
