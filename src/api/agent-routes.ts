@@ -6,7 +6,7 @@ import { JOURNAL_LINES_KEPT } from '../core/agent-store.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { type AgentLogLine, RUN_EVENT_TYPES, type RunEvent } from '../core/events.ts';
 import { LOG_LEVELS } from '../core/log.ts';
-import type { Caller } from '../core/proposal.ts';
+import { callerName } from '../core/proposal.ts';
 import { name } from '../core/schema.ts';
 import { Feed } from './feed.ts';
 import { type Route, route } from './route.ts';
@@ -55,8 +55,6 @@ const detail = z.object({
   ),
 });
 
-const nameOf = ({ writer, user }: Caller): string => (user ? `${writer} (${user})` : writer);
-
 export const agentRoutes: Route[] = [
   route({
     method: 'post',
@@ -102,7 +100,7 @@ export const agentRoutes: Route[] = [
     async handle({ operations: { runtime }, params, query, caller }) {
       const runner = runtime.get(params.id);
       if (query.forget) await runtime.forget(params.id);
-      else await runner.hold('stopped', nameOf(caller));
+      else await runner.hold('stopped', callerName(caller));
       return { ...agentView(runner), status: 'stopped' as const };
     },
   }),
@@ -114,7 +112,7 @@ export const agentRoutes: Route[] = [
       response: shapes.agent,
       async handle({ operations, params, caller }) {
         const runner = operations.runtime.get(params.id);
-        await (action === 'pause' ? runner.hold('paused', nameOf(caller)) : runner.resume(nameOf(caller)));
+        await (action === 'pause' ? runner.hold('paused', callerName(caller)) : runner.resume(callerName(caller)));
         return agentView(runner);
       },
     }),
@@ -128,9 +126,9 @@ export const agentRoutes: Route[] = [
     streams: event,
     handle({ operations, params, body: { input, stream }, caller, signal }) {
       const runner = operations.runtime.get(params.id);
-      if (!stream) return runner.trigger(nameOf(caller), { input, signal });
+      if (!stream) return runner.trigger(caller, { input, signal });
       return new Feed<RunEvent>(signal, (feed) => {
-        runner.trigger(nameOf(caller), { input, signal, onEvent: (item) => feed.push(item) }).then(
+        runner.trigger(caller, { input, signal, onEvent: (item) => feed.push(item) }).then(
           () => feed.end(),
           (error) => feed.end(error),
         );

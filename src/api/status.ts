@@ -66,7 +66,7 @@ export function health(daemon: Observables): Health {
       obstacle ? `${point}: its fallback is owed: ${obstacle}` : [],
     ),
     ...daemon.devices().flatMap(({ id, problem }) => (problem ? `${id}: ${problem}` : [])),
-    ...daemon.agents().flatMap(({ entry, problem }) => (problem ? `${entry.writer}: ${problem}` : [])),
+    ...daemon.agents().flatMap(({ entry, fault }) => (fault ? `${entry.writer}: ${fault}` : [])),
     ...daemon.troubles(),
   ];
   return problems.length === 0 ? { status: 'ok' } : { status: failures.length > 0 ? 'failing' : 'degraded', problems };

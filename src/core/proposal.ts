@@ -6,6 +6,10 @@ export type Write = { point: PointId; value: Value };
 /** Who asks. The entry point sets this, never the request. `user` is the login name that the CLI gave. */
 export type Caller = { writer: string; user?: string };
 
+export function callerName({ writer, user }: Caller): string {
+  return user ? `${writer} (${user})` : writer;
+}
+
 /** Writes that are judged together. Their values come from outside, so the envelope trusts not even their type. */
 export type Submission = Caller & {
   id: string;

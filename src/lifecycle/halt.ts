@@ -3,7 +3,7 @@ import type { Closure } from '../control/arbiter.ts';
 import type { Cycle } from '../control/cycle.ts';
 import { Failure, messageOf } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
-import type { Caller } from '../core/proposal.ts';
+import { type Caller, callerName } from '../core/proposal.ts';
 import { isHalted, keepHalted } from '../host/halt-flag.ts';
 import { isProtection } from '../safety/limits.ts';
 
@@ -46,7 +46,7 @@ export class HaltSwitch {
     const { arbiter, ledger, writing } = this.#cycle;
     this.#halts++;
     arbiter.closures.add(HALTED);
-    this.#log.warn(`HALTED by ${nameOf(caller)}${reason && `: ${reason}`}`);
+    this.#log.warn(`HALTED by ${callerName(caller)}${reason && `: ${reason}`}`);
     const saving = this.#save(true);
     void this.#cycle.record('halt', caller, reason);
     for (const { id } of arbiter.approvals.waiting) void arbiter.approvals.refuse(id, HALTED.rule, HALTED.message);
@@ -64,7 +64,7 @@ export class HaltSwitch {
     if (halts !== this.#halts) throw new Failure('the site was halted again meanwhile');
     this.#cycle.arbiter.closures.delete(HALTED);
     this.unsaved = undefined;
-    this.#log.info(`resumed by ${nameOf(caller)}`);
+    this.#log.info(`resumed by ${callerName(caller)}`);
     await this.#cycle.record('resume', caller, '');
   }
 
@@ -74,8 +74,4 @@ export class HaltSwitch {
     this.#disk = saved;
     return Promise.race([saved, sleep(DISK_WAIT_MS, 'the disk does not answer', { ref: false })]);
   }
-}
-
-function nameOf({ writer, user }: Caller): string {
-  return user ? `${writer} (${user})` : writer;
 }

@@ -12,6 +12,8 @@ test('a real model reads a point and answers with its value', { timeout: 600_000
       agents: { rooms: { type: 'react', tools: ['read_points'], reads: ['*'], deadline: '10m' } },
     },
   );
-  const report = await site.operations.runtime.get('rooms').trigger('a test', { input: 'How warm is the lobby?' });
+  const report = await site.operations.runtime
+    .get('rooms')
+    .trigger({ writer: 'a test' }, { input: 'How warm is the lobby?' });
   expect(report).toMatchObject({ answer: expect.stringMatching(/17\.3.* \[lobby\.temperature = 17\.3\]$/) });
 });

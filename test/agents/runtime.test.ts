@@ -40,7 +40,7 @@ test('an agent passes through its states, and each hook is called in its turn', 
   await site.advance();
   await runner.hold('stopped', 'a test');
   await expect(runner.hold('paused', 'a test')).rejects.toThrow('a is stopped');
-  await expect(runner.trigger('a test', {})).rejects.toThrow('agent resume a');
+  await expect(runner.trigger({ writer: 'a test' }, {})).rejects.toThrow('agent resume a');
   isLast = true;
   await runner.resume('a test');
   await site.advance();
@@ -66,7 +66,7 @@ test('agents run once, on a period, on a change, or by hand', async (context) =>
     if (second === 9) site.plant.silent.add('lobby.temperature');
     await site.advance();
   }
-  await site.operations.runtime.get('hand').trigger('a test', {});
+  await site.operations.runtime.get('hand').trigger({ writer: 'a test' }, {});
   const causes = (id) =>
     site.events.flatMap(({ type, agent_name, data }) =>
       type === 'agent_new_run' && agent_name === id ? data.cause : [],
@@ -93,7 +93,9 @@ test('a failing agent backs off, keeps neither state nor proposals, and holds up
     init: () => isBroken && Promise.reject(new Error('not yet')),
   });
   const steady = await site.add('steady', { every: '1s' }, ({ input }) => input && Promise.reject(new Error(input)));
-  expect(await steady.trigger('a test', { input: 'a slip by hand' })).toMatchObject({ status: 'failed' });
+  expect(await steady.trigger({ writer: 'a test' }, { input: 'a slip by hand' })).toMatchObject({ status: 'failed' });
+  expect([steady.status, steady.problem]).toEqual(['error', 'its run failed: a slip by hand']);
+  expect(site.operations.health()).toEqual({ status: 'ok' });
   for (let second = 1; second <= 40; second++) await site.advance();
   expect(tries).toEqual([1, 6, 16, 36]);
   expect([steady.memory.saved.runs, site.plant.writes]).toEqual([40, []]);
@@ -136,9 +138,9 @@ test('a pause ends the run under way and lets leases run out, and a stop ends th
     return given.input && (began.resolve() ?? never());
   });
   await site.advance();
-  const report = runner.trigger('a test', { input: 24 });
+  const report = runner.trigger({ writer: 'a test' }, { input: 24 });
   await began.promise;
-  await expect(runner.trigger('a test', {})).rejects.toThrow('in the middle of a run');
+  await expect(runner.trigger({ writer: 'a test' }, {})).rejects.toThrow('in the middle of a run');
   await runner.hold('paused', 'a test');
   expect(await report).toMatchObject({ status: 'failed', error: 'it was paused' });
   await site.advance();
@@ -204,7 +206,7 @@ test('an agent reaches only the points, tools and agents that are granted to it'
   });
   const runner = await site.add('reader', settings, run, { members: ['b', 'comfort'] });
   const notAMember = expect.stringContaining('not an agent that reader may run');
-  expect((await runner.trigger('a test', {})).result).toEqual({
+  expect((await runner.trigger({ writer: 'a test' }, {})).result).toEqual({
     seen: ['good', 'bad'],
     listed: ['lobby.temperature'],
     trend: expect.stringContaining('not among the points granted'),
@@ -222,7 +224,7 @@ test('an agent reaches only the points, tools and agents that are granted to it'
   await site.add('slow', { trigger: 'manual' }, () => began.resolve() ?? never());
   const host = await site.add('host', { trigger: 'manual' }, ({ team }) => team.run('slow', {}), { members: ['*'] });
   const leaving = new AbortController();
-  const report = host.trigger('a test', { signal: leaving.signal });
+  const report = host.trigger({ writer: 'a test' }, { signal: leaving.signal });
   await began.promise;
   leaving.abort();
   expect((await report).status).toBe('failed');
@@ -256,7 +258,7 @@ test('memories, checkpoints and the count of runs outlast a restart, and a state
     if (input?.text) checkpoint('noted');
     return { result: await recall({ since: '1h' }), state: input === 'big' ? 'x'.repeat(5e6) : 1 };
   };
-  const ask = (id, input) => site.operations.runtime.get(id).trigger('a test', { input });
+  const ask = (id, input) => site.operations.runtime.get(id).trigger({ writer: 'a test' }, { input });
   await site.add('a', { trigger: 'manual' }, run);
   await ask('a', { text: 'old' });
   await site.advance('2h');

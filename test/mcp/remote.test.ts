@@ -76,7 +76,7 @@ test('an agent sees and calls only its granted tools of a server on stdio, which
   await expect(add('b', 'market__unlisted')).rejects.toThrow('unknown tool');
   const runner = await add('a', 'market__prices_get');
   await site.advance();
-  const { listed, tried } = (await runner.trigger('test', {})).result;
+  const { listed, tried } = (await runner.trigger({ writer: 'test' }, {})).result;
   expect(listed).toMatchObject([{ name: 'market__prices_get', input: { required: ['count'] } }]);
   expect(listed[0].description).toMatch(/^Gives prices\..{487}…$/);
   const refused = expect.stringContaining('not among the tools granted');

@@ -72,15 +72,18 @@ export function grantedTeam(
       const found = members().find(({ entry }) => entry.id === member);
       const ids = members().map(({ entry }) => entry.id);
       if (!found) throw new NotFound(`"${member}" is not an agent that ${id} may run; ${suggestion(member, ids)}`);
-      return found.trigger(writer, {
-        ...request,
-        above,
-        signal: AbortSignal.any([signal, request.signal ?? signal]),
-        onEvent(event) {
-          request.onEvent?.(event);
-          hear(event);
+      return found.trigger(
+        { writer },
+        {
+          ...request,
+          above,
+          signal: AbortSignal.any([signal, request.signal ?? signal]),
+          onEvent(event) {
+            request.onEvent?.(event);
+            hear(event);
+          },
         },
-      });
+      );
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Events, Language } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
 import type { Model } from '../../core/model.ts';
 import type { PointId } from '../../core/point.ts';
-import type { AuditRecord, Latitude, Submission } from '../../core/proposal.ts';
+import type { AuditRecord, Caller, Latitude, Submission } from '../../core/proposal.ts';
 import type { Snapshot } from '../../core/sample.ts';
 import type { ToolRegistry } from '../../tools/registry.ts';
 import type { SiteView } from '../../tools/site-view.ts';
@@ -44,7 +44,10 @@ export type Shared = {
   site: SiteView | undefined;
   services: Services;
   language: Language;
-  others(): { entry: AgentCard & { writer: string }; trigger(by: string, request: RunRequest): Promise<RunReport> }[];
+  others(): {
+    entry: AgentCard & { writer: string };
+    trigger(caller: Caller, request: RunRequest): Promise<RunReport>;
+  }[];
 };
 
 export type RunnerParts = RuntimeParts & { shared: Shared };

@@ -7,7 +7,7 @@ import { excerpt, parseExactly } from '../../core/parse.ts';
 import type { AuditRecord, Submission, Write } from '../../core/proposal.ts';
 import { goodValue, type Snapshot } from '../../core/sample.ts';
 import { name } from '../../core/schema.ts';
-import type { AgentEntry, RunContext, RunRequest } from './agent.ts';
+import type { AgentEntry, RunContext, RunReport, RunRequest } from './agent.ts';
 import type { AgentLog } from './agent-log.ts';
 import { bounded, grantedTeam, grantedTools } from './grants.ts';
 import { CutShort } from './jobs.ts';
@@ -60,6 +60,22 @@ export class Run {
       this.#passOnVerdicts();
       throw error;
     }
+  }
+
+  /** How it ended, once its writes have settled. The agent hears that too. */
+  async report(running: Promise<Success>): Promise<RunReport> {
+    const run_id = this.id;
+    const report = await running
+      .then(async ({ answer, result, records }) => ({
+        run_id,
+        status: 'succeeded' as const,
+        answer,
+        result,
+        records: await records,
+      }))
+      .catch((error) => ({ run_id, status: 'failed' as const, error: messageOf(error) }));
+    this.#owner.entry.agent.onReport?.(report);
+    return report;
   }
 
   async #attempt(signal: AbortSignal): Promise<Success> {

@@ -4,40 +4,39 @@ import { SECOND } from '../../core/duration.ts';
 import { Failure, messageOf } from '../../core/errors.ts';
 import { excerpt, parseExactly } from '../../core/parse.ts';
 import type { InstanceHealth } from '../../core/pool.ts';
+import { type Caller, callerName } from '../../core/proposal.ts';
 import type { Agent, AgentEntry, Hook, RunReport, RunRequest } from './agent.ts';
 import { AgentLog } from './agent-log.ts';
-import { type Instance, Instances } from './instances.ts';
+import { Instances } from './instances.ts';
 import { CutShort, Jobs } from './jobs.ts';
 import { AgentMemory, type Held } from './memory.ts';
 import { type Cause, MESSAGES } from './messages.ts';
 import type { RunnerParts } from './parts.ts';
 import { deadlineOf, Run, type Success } from './run.ts';
-import { backOffMs, Timing } from './timing.ts';
+import { type Phase, Standing } from './standing.ts';
+import { Timing } from './timing.ts';
 
 /** An operator, or systemd, is waiting for these. */
 const LEAVING_HOOK_MS = 2 * SECOND;
 
-export type AgentStatus = 'registered' | 'initializing' | 'ready' | 'running' | 'error' | Held;
+export type AgentStatus = Phase | Held;
 
 /** One agent's life: its states, its hooks, and its runs, of which there is one at a time. */
 export class AgentRunner {
   entry: AgentEntry;
-  problem: string | undefined;
   /** The wall time of its last start. */
   startedAt: number;
   readonly memory: AgentMemory;
   readonly logbook: AgentLog;
   readonly #parts: RunnerParts;
   readonly #jobs: Jobs;
-  #phase: Exclude<AgentStatus, Held> = 'registered';
+  readonly #standing: Standing;
   #timing: Timing;
   /** The instance whose `init` has succeeded, and whose `stop` is still to come. */
   #started: Agent | undefined;
   readonly #isInstance: boolean;
   #instances: Instances | undefined;
   #isRetired = false;
-  #failures = 0;
-  #notBefore = -Infinity;
 
   /** An instance of a pool has the memory and the log of its `owner`. */
   constructor(entry: AgentEntry, parts: RunnerParts, owner?: AgentRunner) {
@@ -47,12 +46,21 @@ export class AgentRunner {
     this.#jobs = new Jobs(parts.host);
     this.memory = owner?.memory ?? new AgentMemory(entry.writer, entry.agent.stateSchema, parts.store);
     this.logbook = owner?.logbook ?? new AgentLog(entry, parts);
+    this.#standing = new Standing(this.logbook.log, parts.clock);
     this.#timing = new Timing(entry, parts.plant, parts.clock.now());
     this.startedAt = parts.clock.now().wall;
   }
 
   get status(): AgentStatus {
-    return this.memory.held ?? (this.instances.some(({ in_use }) => in_use > 0) ? 'running' : this.#phase);
+    return this.memory.held ?? (this.instances.some(({ in_use }) => in_use > 0) ? 'running' : this.#standing.phase);
+  }
+
+  get problem(): string | undefined {
+    return this.#standing.problem;
+  }
+
+  get fault(): string | undefined {
+    return this.#standing.fault;
   }
 
   get instances(): InstanceHealth[] {
@@ -70,26 +78,26 @@ export class AgentRunner {
   /** Starts what is due. The promise never rejects. */
   step(now: Instant): Promise<unknown> | undefined {
     this.#openPool();
-    if (this.memory.held || !this.#jobs.isIdle || now.mono < this.#notBefore) return undefined;
+    if (this.memory.held || !this.#jobs.isIdle || !this.#standing.mayTry(now.mono)) return undefined;
     const starting = this.#start();
     if (starting) return starting;
-    const cause = this.#timing.take(now, this.#failures > 0);
+    const cause = this.#timing.take(now, this.#standing.isFailing);
     if (!cause) return undefined;
     const run = new Run(this, this.#parts, {});
     const running = this.#run(run, cause);
-    void this.#report(run, running);
+    void run.report(running);
     return running.catch(() => undefined);
   }
 
-  /** A run by hand, for `writer` or `writer (user)`. It rejects only where it cannot begin, and waits out no back-off. */
-  async trigger(by: string, request: RunRequest): Promise<RunReport> {
+  /** A run by hand. It rejects only where it cannot begin, and waits out no back-off. */
+  async trigger(caller: Caller, request: RunRequest): Promise<RunReport> {
     const pool = this.#openPool();
-    if (pool) return pool.trigger(by, request);
+    if (pool) return pool.trigger(caller, request);
     const { id, agent } = this.entry;
     const input = agent.inputSchema
       ? parseExactly(agent.inputSchema, request.input, `${id} cannot take this input: `)
       : request.input;
-    if (this.#phase !== 'running') await this.#jobs.finished();
+    if (this.#standing.phase !== 'running') await this.#jobs.finished();
     if (!this.memory.held && this.#jobs.isIdle) await this.#start();
     if (this.memory.held) throw new Failure(`${id} is ${this.memory.held}; "agent resume ${id}" starts it again`);
     this.#refuseWhileBusy();
@@ -97,17 +105,14 @@ export class AgentRunner {
       throw new Failure(`${id} cannot run: ${this.problem ?? 'it has changed'}`);
     request.signal?.throwIfAborted();
 
-    const [writer = by, user] = by.split(/ \((.*)\)$/s);
+    const by = callerName(caller);
     const isOrder = agent.takesOrders && request.input !== undefined;
-    const above = request.above ?? (isOrder ? [{ writer, user }] : []);
+    const above = request.above ?? (isOrder ? [caller] : []);
     const run = new Run(this, this.#parts, { ...request, input, above });
     const leave = (): void => this.#jobs.cut(this.#say.cutShort.left);
     request.signal?.addEventListener('abort', leave);
     const running = this.#run(run, { kind: 'hand', detail: by });
-    const report = await this.#report(
-      run,
-      running.finally(() => request.signal?.removeEventListener('abort', leave)),
-    );
+    const report = await run.report(running.finally(() => request.signal?.removeEventListener('abort', leave)));
     if (report.status === 'succeeded') this.logbook.log.info(`ran for ${by}: ${excerpt(report.answer, 200)}`);
     return report;
   }
@@ -118,13 +123,13 @@ export class AgentRunner {
     const before = this.memory.held;
     if (held === 'paused' && before && before !== held) throw new Failure(`${id} is ${before}, so it cannot be paused`);
     this.memory.held = held;
-    this.problem = undefined;
+    this.#standing.clear();
     if (before !== held) {
       this.#jobs.cut(this.#say.cutShort[held]);
       void this.#closePool();
       this.logbook.log.info(`${held} by ${by}`);
       if (held === 'stopped') this.#parts.plant.dismiss(writer, `${writer} was stopped`);
-      void (held === 'stopped' ? this.#leave() : this.#tell('pause'));
+      void this.#tell(held === 'stopped' ? 'stop' : 'pause');
     }
     await this.#saveHeld(held);
   }
@@ -132,7 +137,7 @@ export class AgentRunner {
   async resume(by: string): Promise<void> {
     const before = this.memory.held;
     this.memory.held = undefined;
-    if (before || this.#phase === 'error') this.#afresh();
+    if (before || this.#standing.phase === 'error') this.#afresh();
     if (before) this.logbook.log.info(`resumed by ${by}`);
     if (before) void this.#tell('resume');
     await this.#saveHeld('resumed');
@@ -142,7 +147,7 @@ export class AgentRunner {
   async retire(): Promise<void> {
     this.#isRetired = true;
     this.#jobs.cut(this.#say.cutShort.stopped);
-    await Promise.all([this.#closePool(), this.#leave()]);
+    await Promise.all([this.#closePool(), this.#tell('stop')]);
     if (!this.#isInstance && this.memory.isBehind)
       await this.memory.save(this.#parts.clock.now().wall).catch(() => undefined);
   }
@@ -166,18 +171,13 @@ export class AgentRunner {
   #openPool(): Instances | undefined {
     const { id, agent } = this.entry;
     if (!agent.pool || this.#isInstance || this.#isRetired || this.memory.held) return undefined;
-    this.#instances ??= new Instances(id, () => this.#newInstance(), agent.pool, this.#parts.host);
+    this.#instances ??= new Instances(
+      id,
+      () => new AgentRunner(this.entry, this.#parts, this),
+      agent.pool,
+      this.#parts.host,
+    );
     return this.#instances;
-  }
-
-  /** One whose last run failed is unhealthy. */
-  #newInstance(): Instance {
-    const runner = new AgentRunner(this.entry, this.#parts, this);
-    return {
-      trigger: (by, request) => runner.trigger(by, request),
-      problem: () => runner.problem,
-      close: () => runner.retire(),
-    };
   }
 
   async #closePool(): Promise<void> {
@@ -192,11 +192,7 @@ export class AgentRunner {
 
   #afresh(): void {
     this.#timing = new Timing(this.entry, this.#parts.plant, this.#parts.clock.now());
-    this.#failures = 0;
-    this.#notBefore = -Infinity;
-    if (this.#phase !== 'error') return;
-    this.#phase = 'ready';
-    this.problem = undefined;
+    this.#standing.forgive();
   }
 
   async #saveHeld(how: string): Promise<void> {
@@ -210,18 +206,19 @@ export class AgentRunner {
   #start(): Promise<unknown> | undefined {
     const { agent } = this.entry;
     if (this.#started === agent || this.#isRetired) return undefined;
-    if (this.#started?.stop) return this.#leave().then(() => this.#jobs.isIdle && !this.memory.held && this.#start());
+    if (this.#started?.stop)
+      return this.#tell('stop').then(() => this.#jobs.isIdle && !this.memory.held && this.#start());
     const begin = (): void => {
       this.#started = agent;
-      this.#phase = 'ready';
-      this.problem = undefined;
+      this.#standing.phase = 'ready';
+      this.#standing.clear();
       this.startedAt = this.#parts.clock.now().wall;
       if (!this.#isInstance) this.logbook.log.info('started');
     };
     if (!agent.init) return void begin();
-    this.#phase = 'initializing';
+    this.#standing.phase = 'initializing';
     return this.#jobs.add(this.#deadline(), (signal) =>
-      this.#hook(agent, 'init', signal).then(begin, (error) => this.#fail('it could not start', error)),
+      this.#hook(agent, 'init', signal).then(begin, (error) => this.#standing.fail('it could not start', error)),
     );
   }
 
@@ -240,59 +237,21 @@ export class AgentRunner {
     });
   }
 
-  #leave(): Promise<unknown> {
-    return this.#tell('stop');
-  }
-
   #run(run: Run, cause: Cause): Promise<Success> {
     return this.#jobs.add(this.#deadline(), async (signal) => {
-      this.#phase = 'running';
+      this.#standing.phase = 'running';
       try {
         const success = await run.perform(cause, signal);
-        this.#succeed(success.problem);
+        this.#standing.succeed(success.problem);
+        if (this.memory.held === 'completed') {
+          this.logbook.log.info('completed');
+          void this.#tell('stop');
+        }
         return success;
       } catch (error) {
-        // What someone asks by hand must not hold up the agent's own runs.
-        this.#fail('its run failed', error, cause.kind !== 'hand');
+        this.#standing.fail('its run failed', error, cause.kind === 'hand');
         throw error;
       }
     });
-  }
-
-  async #report({ id: run_id }: Run, running: Promise<Success>): Promise<RunReport> {
-    const { agent } = this.entry;
-    const report = await running
-      .then(async ({ answer, result, records }) => ({
-        run_id,
-        status: 'succeeded' as const,
-        answer,
-        result,
-        records: await records,
-      }))
-      .catch((error) => ({ run_id, status: 'failed' as const, error: messageOf(error) }));
-    agent.onReport?.(report);
-    return report;
-  }
-
-  #succeed(problem: string | undefined): void {
-    const { log } = this.logbook;
-    if (problem && problem !== this.problem) log.warn(problem);
-    if (!problem && this.problem) log.info('working fully again');
-    this.#phase = 'ready';
-    this.#failures = 0;
-    this.#notBefore = -Infinity;
-    this.problem = problem;
-    if (this.memory.held !== 'completed') return;
-    log.info('completed');
-    void this.#leave();
-  }
-
-  #fail(what: string, error: unknown, backsOff = true): void {
-    this.#phase = error instanceof CutShort && this.#failures === 0 ? 'ready' : 'error';
-    if (error instanceof CutShort) return;
-    const problem = `${what}: ${excerpt(messageOf(error), 500)}`;
-    if (problem !== this.problem) this.logbook.log.error(problem);
-    this.problem = problem;
-    if (backsOff) this.#notBefore = this.#parts.clock.now().mono + backOffMs(++this.#failures);
   }
 }

@@ -1,5 +1,5 @@
 import type { Instant } from '../../core/clock.ts';
-import { MINUTE, SECOND } from '../../core/duration.ts';
+import { SECOND } from '../../core/duration.ts';
 import type { PointId, Value } from '../../core/point.ts';
 import { goodValue, type Snapshot } from '../../core/sample.ts';
 import type { AgentEntry } from './agent.ts';
@@ -12,11 +12,6 @@ const INPUT_WAIT_MS = 30 * SECOND;
 const WRITE_WAIT_MS = 5 * SECOND;
 /** Changes that come faster than this share a run. */
 const CHANGE_GAP_MS = SECOND;
-const BACK_OFF_MS = { first: 5 * SECOND, most: 15 * MINUTE };
-
-export function backOffMs(failures: number): number {
-  return Math.min(BACK_OFF_MS.first * 2 ** (failures - 1), BACK_OFF_MS.most);
-}
 
 /** Says when an agent's next run is due. The first is as soon as its inputs are good. */
 export class Timing {
