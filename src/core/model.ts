@@ -26,7 +26,7 @@ export type TurnOptions = {
   onText?(piece: string): void;
   /** Told how far the model is with kept messages that it has not met before, from 0 to 1. */
   onReading?(share: number): void;
-  /** How long this caller waits, where that is not the model's own `timeout`. */
+  /** How long this caller waits, where that is not the model's own `timeout`. The turn itself never runs past that. */
   waitMs?: number;
 };
 

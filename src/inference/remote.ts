@@ -66,7 +66,9 @@ export function openRemote(settings: Settings, log: Log): OpenModel & { ping(): 
 
   async function answer(turn: Turn, { signal, onText, waitMs = timeoutMs }: TurnOptions = {}): Promise<Answer> {
     if (underWay >= MAX_AT_ONCE) return { answered: false, why: `${MAX_AT_ONCE} turns are already waiting for ${url}` };
-    const [startedAt, late] = [performance.now(), AbortSignal.timeout(Math.ceil(waitMs))];
+    // A caller's longer wait is for a queue or a load, which only a local model has.
+    const limitMs = Math.min(waitMs, timeoutMs);
+    const [startedAt, late] = [performance.now(), AbortSignal.timeout(Math.ceil(limitMs))];
     const stopped = AbortSignal.any([closed.signal, signal ?? closed.signal]);
     underWay++;
     try {
@@ -75,7 +77,7 @@ export function openRemote(settings: Settings, log: Log): OpenModel & { ping(): 
       return { answered: true, text, latencyMs: Math.round(performance.now() - startedAt) };
     } catch (error) {
       if (stopped.aborted) return { answered: false, why: STOPPED };
-      const why = late.aborted ? `no answer from ${url} within ${formatDuration(waitMs)}` : describe(error);
+      const why = late.aborted ? `no answer from ${url} within ${formatDuration(limitMs)}` : describe(error);
       if (!(error instanceof Refusal)) note(why);
       return { answered: false, why };
     } finally {

@@ -74,6 +74,8 @@ test.for([
 test('a silent server is given up', async (context) => {
   const { alias } = await scriptedModel(context, () => new Promise(() => {}));
   expect((await open(context, alias).answer(YES, { waitMs: 50 })).why).toContain('within 50ms');
+  const hasty = open(context, { ...alias, timeout: '60ms' });
+  expect((await hasty.answer(YES, { waitMs: PATIENCE_MS })).why).toContain('within 60ms');
 });
 
 test("an idle model's process ends, and another starts when it is wanted", { timeout: 300_000 }, async (context) => {
