@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { SECOND } from '../core/duration.ts';
+import { poolSchema } from '../core/pool-schema.ts';
 import { durationWithin } from '../core/schema.ts';
 import type { Alias } from '../inference/pooled.ts';
 
@@ -18,21 +19,6 @@ export function bearerToken(contents: Text): Text {
     .refine((text) => /^[!-~]{1,4096}$/.test(text), 'expected one line of ASCII characters with no space');
 }
 
-export const poolSchema = z
-  .strictObject({
-    min: z.int().min(0).max(8).default(0),
-    max: z.int().min(1).max(8).optional(),
-    idle_timeout: durationWithin('1s', '366d').prefault('30m'),
-    heartbeat: durationWithin('1s', '1h').prefault('30s'),
-  })
-  .refine(({ min, max = min }) => min <= max, '"min" is above "max"')
-  .transform(({ min, max = Math.max(1, min), idle_timeout, heartbeat }) => ({
-    min,
-    max,
-    idleTimeoutMs: idle_timeout,
-    heartbeatMs: heartbeat,
-  }));
-
 export function modelSchema(path: Text, contents: Text): z.ZodType<Alias> {
   return z
     .strictObject({
@@ -44,7 +30,7 @@ export function modelSchema(path: Text, contents: Text): z.ZodType<Alias> {
       timeout: durationWithin('1ms', '5m').default(20 * SECOND),
       temperature: z.number().min(0).max(2).optional(),
       top_p: z.number().gt(0).max(1).optional(),
-      pool: poolSchema.prefault({}),
+      pool: poolSchema(8, '30s').prefault({}),
     })
     .transform(({ file, threads, url, model, key_file: key, ...rest }, context): Alias => {
       const refuse = (message: string): never => {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { durationWithin, name, named } from '../../core/schema.ts';
+import { poolSchema } from '../../core/pool-schema.ts';
+import { name, named } from '../../core/schema.ts';
 import { type Problem, suggestion } from '../../core/suggest.ts';
 import { conditionKeys } from '../../safety/conditions.ts';
 import type { SiteFacts } from '../runtime/agent.ts';
@@ -14,21 +15,6 @@ const guard = z.strictObject(conditionKeys).refine(({ point, schedule, is, above
   return schedule === undefined ? point !== undefined && tests === 1 : !point && (above ?? below) === undefined;
 }, 'it needs a "point" with one of "is", "above" and "below", or a "schedule"');
 
-const pool = z
-  .strictObject({
-    min: z.int().min(0).max(16).default(0),
-    max: z.int().min(1).max(16),
-    idle_timeout: durationWithin('1s', '366d').prefault('30m'),
-    heartbeat: durationWithin('1s', '1h').prefault('10s'),
-  })
-  .refine(({ min, max }) => min <= max, '"min" is above "max"')
-  .transform(({ min, max, idle_timeout, heartbeat }) => ({
-    min,
-    max,
-    idleTimeoutMs: idle_timeout,
-    heartbeatMs: heartbeat,
-  }));
-
 const members = z.array(z.union([z.literal('*'), name])).max(100);
 
 export const routerSchema = z.strictObject({
@@ -36,7 +22,7 @@ export const routerSchema = z.strictObject({
   guards: named(guard).default({}),
   task: text.optional(),
   max_steps: z.int().min(1).max(100).default(12),
-  pool: pool.optional(),
+  pool: poolSchema(16, '10s').optional(),
 });
 
 const talkerSchema = routerSchema.extend({

@@ -8,7 +8,7 @@ import { type Caller, callerName } from '../../core/proposal.ts';
 import type { Agent, AgentEntry, Hook, RunReport, RunRequest } from './agent.ts';
 import { AgentLog } from './agent-log.ts';
 import { Instances } from './instances.ts';
-import { CutShort, Jobs } from './jobs.ts';
+import { Jobs } from './jobs.ts';
 import { AgentMemory, type Held } from './memory.ts';
 import { type Cause, MESSAGES } from './messages.ts';
 import type { RunnerParts } from './parts.ts';
