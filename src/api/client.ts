@@ -1,7 +1,7 @@
 import { type IncomingMessage, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
-import { Failure, InvalidInput } from '../core/errors.ts';
+import { Failure, InvalidInput, messageOf } from '../core/errors.ts';
 
 /** A look is answered at once. A write is not: it waits for as long as its device may take to confirm. */
 const LOOK_TIMEOUT_MS = 20_000;
@@ -29,7 +29,7 @@ export function client(socket: string): Client {
     error instanceof Failure ? error : unreachable(socket, error as NodeJS.ErrnoException, wasRequest);
 
   async function send(method: string, path: string, body?: object, signal?: AbortSignal): Promise<IncomingMessage> {
-    const text = body ? JSON.stringify(body) : '';
+    const text = body ? jsonOf(body) : '';
     const headers = { 'content-length': Buffer.byteLength(text) };
     const options = { socketPath: socket, path: `/api/v1${path}`, method, headers, agent: false, signal };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
@@ -67,6 +67,14 @@ export function client(socket: string): Client {
     follow: <T>(path: string, body?: object, signal?: AbortSignal) =>
       send(body ? 'POST' : 'GET', path, body, signal).then(items<T>, (error) => Promise.reject(failure(error, false))),
   };
+}
+
+function jsonOf(body: object): string {
+  try {
+    return JSON.stringify(body);
+  } catch (error) {
+    throw new InvalidInput(`it cannot be put as JSON: ${messageOf(error).split('\n')[0]}`);
+  }
 }
 
 function refusal(status: number | undefined, message: string): Failure {

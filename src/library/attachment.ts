@@ -106,7 +106,10 @@ export class Attachment {
       (await this.#daemon.post<{ value: unknown }>(`/jobs/${id}/requests`, request)).value;
     this.#jobs.set(id, controller);
     try {
-      await this.#daemon.post(`/jobs/${id}/end`, await perform(this.#agent, job, ask, controller.signal));
+      const outcome = await perform(this.#agent, job, ask, controller.signal);
+      await this.#daemon.post(`/jobs/${id}/end`, outcome).catch((error) => {
+        throw new Failure(`its state or its result was not taken: ${messageOf(error)}`);
+      });
     } catch (error) {
       // The daemon refuses the end of a job that it has given up.
       await this.#daemon.post(`/jobs/${id}/end`, { error: messageOf(error).slice(0, 2000) }).catch(() => undefined);

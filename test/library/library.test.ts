@@ -58,6 +58,13 @@ test('a bare runtime runs agents for their results, and keeps their state in its
   expect((await site.result(once)).result).toEqual({ y: 8 });
 });
 
+test('a result that cannot travel is not blamed on the daemon', async (context) => {
+  const agent = defineAgent({ id: 'odd', run: () => 1n });
+  const site = await startRuntime({ agents: [agent], log: 'error' });
+  context.onTestFinished(site.close);
+  await expect(site.run(agent)).rejects.toThrow('its result was not taken: it cannot be put as JSON');
+});
+
 test("a program's agent obeys the operator, and comes back after the daemon's restart", async (context) => {
   vi.spyOn(console, 'error').mockImplementation(() => undefined);
   context.onTestFinished(() => vi.restoreAllMocks());
