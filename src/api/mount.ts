@@ -9,6 +9,7 @@ import type { Operations } from './operations.ts';
 import type { Route, Stream } from './route.ts';
 
 const MAX_BODY_BYTES = 64 * 1024;
+const MAX_DEPTH = 100;
 
 const login = z.strictObject({ user: z.string().max(100).optional() });
 const nothing = z.strictObject({});
@@ -49,7 +50,13 @@ async function jsonBody(c: Context): Promise<Record<string, unknown>> {
   } catch (error) {
     throw new InvalidInput(`the request is not JSON: ${messageOf(error)}`);
   }
+  if (isDeeper(json, MAX_DEPTH)) throw new InvalidInput(`the request is nested over ${MAX_DEPTH} deep`);
   return parseExactly(z.record(z.string(), z.unknown(), 'the request must be a JSON object'), json);
+}
+
+function isDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((part) => isDeeper(part, levels - 1));
 }
 
 /** Lines of JSON, or server-sent events for a client that asks for those. A failure is the last item. */

@@ -10,6 +10,7 @@ import { type Problem, suggestion } from '../core/suggest.ts';
 import { listSome } from '../core/text.ts';
 import type { Limit } from '../safety/limits.ts';
 import { builtInTools } from '../tools/index.ts';
+import { checkTeams } from './teams.ts';
 import { Problems, validate, validateOrThrow } from './validate.ts';
 
 const globs = z.array(z.string().min(1).max(200)).max(1000).default([]);
@@ -57,6 +58,9 @@ export function readGuest({ id, settings, type }: Guest, site: AgentSite): Agent
   const entry = readAgent(`api:${id}`, checked, type ?? agentTypes[checked.type], site, problems);
   if (entry) checkWriter(entry, site.limits, [], problems, []);
   if (!entry || problems.length > 0) throw new Problems(problems);
+  checkTeams([entry], site.points, problems, []);
+  // Its paths start with "agents" and its id, as in a site file.
+  if (problems.length > 0) throw new Problems(problems.map((fault) => ({ ...fault, path: fault.path.slice(2) })));
   return entry;
 }
 

@@ -78,12 +78,21 @@ test('an agent is made, watched, run and stopped over HTTP', async (context) => 
     points: [{ value: 18 }],
   });
 
+  const router = { type: 'router', config: { members: ['*'] } };
   for (const [status, words, ...request] of [
     [400, 'unknown key; did you mean "every"', 'POST', '/agents', { type: 'energy', evry: '1m' }],
     [400, 'config.zones[0]: unknown zone', 'POST', '/agents', { type: 'energy', config: { zones: ['loby'] } }],
     [400, 'unknown tool "read_pints"', 'POST', '/agents', { type: 'energy', id: 'annex', tools: ['read_pints'] }],
     [400, 'did you mean "energy"', 'POST', '/agents', { type: 'enrgy' }],
     [400, 'must be a JSON object', 'POST', '/agents', [1]],
+    [
+      400,
+      'nested over 100',
+      'POST',
+      '/tools/read_points/call',
+      { input: JSON.parse('['.repeat(200) + ']'.repeat(200)) },
+    ],
+    [400, 'config: an agent that runs by itself', 'POST', '/agents', { ...router, every: '1h' }],
     [400, 'limit', 'GET', '/agents/annex/logs?limit=0'],
     [404, 'did you mean "annex"', 'GET', '/agents/anex/logs'],
     [409, 'annex is stopped', 'POST', '/agents/annex/trigger'],
