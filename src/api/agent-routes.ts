@@ -45,14 +45,7 @@ const detail = z.object({
   points: z.array(z.string()),
   state: z.unknown(),
   checkpoints: z.array(z.object({ name: z.string(), time: z.string() })),
-  instances: z.array(
-    z.object({
-      id: z.int(),
-      status: z.enum(['healthy', 'degraded', 'unhealthy']),
-      last_used: z.string().nullable(),
-      requests: z.int(),
-    }),
-  ),
+  instances: z.array(shapes.instance),
 });
 
 export const agentRoutes: Route[] = [

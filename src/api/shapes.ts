@@ -77,6 +77,19 @@ export const agent = z
   })
   .meta({ id: 'Agent' });
 
+export const instance = z
+  .object({
+    id: z.int(),
+    status: z.enum(['healthy', 'degraded', 'unhealthy']).describe('degraded is idle past the timeout'),
+    problem: text,
+    last_used: text,
+    requests: z.int(),
+    in_use: z.int(),
+  })
+  .meta({ id: 'Instance' });
+
+export const model = z.object({ name: z.string(), source: z.string(), instances: z.array(instance) });
+
 export const status = z.object({
   site: z.string(),
   mode,
@@ -92,4 +105,5 @@ export const status = z.object({
   pending: z.array(record),
   alarms: z.array(alarm),
   agents: z.array(agent),
+  models: z.array(model),
 });

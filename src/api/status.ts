@@ -7,6 +7,7 @@ import { isoTime, wallTime } from '../core/clock.ts';
 import type { Point } from '../core/point.ts';
 import type { Snapshot } from '../core/sample.ts';
 import type { DemandDesk } from '../demand/desk.ts';
+import type { AliasView } from '../inference/models.ts';
 import type { Fieldbus, Probes } from '../lifecycle/fieldbus.ts';
 import type { HaltSwitch } from '../lifecycle/halt.ts';
 import { target } from '../safety/point-state.ts';
@@ -21,6 +22,7 @@ export type Observables = {
   situation(): Situation;
   devices(): Connectivity[];
   agents(): AgentRunner[];
+  models(): AliasView[];
   halt: HaltSwitch;
   alarms: Pick<Alarms, 'listed' | 'acknowledge'>;
   approvals: Pick<Approvals, 'waiting' | 'find' | 'approve' | 'refuse'>;
@@ -93,6 +95,7 @@ export function status(daemon: Observables): Status {
     pending: daemon.approvals.waiting,
     alarms: daemon.alarms.listed,
     agents: daemon.agents().map(agentView),
+    models: daemon.models(),
   };
 }
 

@@ -8,6 +8,7 @@ import type { InstanceHealth } from '../core/pool.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
 import type { ReadFault, Sample } from '../core/sample.ts';
 import type { RequestView } from '../demand/request.ts';
+import type { AliasView } from '../inference/models.ts';
 
 export type PointView = {
   id: string;
@@ -90,6 +91,7 @@ export type Status = {
   pending: AuditRecord[];
   alarms: Alarm[];
   agents: AgentView[];
+  models: AliasView[];
 };
 
 export type Reloaded = {

@@ -2,7 +2,6 @@ import type { AgentView, DeviceView, Status } from '../api/views.ts';
 import { formatDuration } from '../core/duration.ts';
 import { formatValue } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
-import type { AliasView } from '../inference/models.ts';
 import { ALARM_COLUMNS, alarmRow } from './alarms.ts';
 import { connect } from './connection.ts';
 import { nameOf } from './demand/demand.ts';
@@ -17,7 +16,7 @@ export async function status(options: SiteOptions): Promise<void> {
   const now = await daemon.get<Status>('/status');
   if (options.json) return printJson(now);
 
-  const { health, devices, leases, owed, agents } = now;
+  const { health, devices, leases, owed, agents, models } = now;
   const mode = now.mode === 'live' ? 'LIVE' : 'SHADOW (nothing is written)';
   const since = (iso: string): string => formatDuration(Math.abs(Date.parse(now.time) - Date.parse(iso)));
   const label = `${now.simulated ? '  SIMULATED' : ''}${now.halted ? '  HALTED' : ''}`;
@@ -84,7 +83,6 @@ export async function status(options: SiteOptions): Promise<void> {
     AGENT_COLUMNS,
     agents.map((agent) => agentRow(agent, daemon.time)),
   );
-  const models = await daemon.get<AliasView[]>('/models');
   if (models.length > 0) section(POOL_COLUMNS, poolRows(models, daemon.time));
 }
 

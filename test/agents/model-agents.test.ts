@@ -277,6 +277,12 @@ test('a pool serves requests side by side, refuses when full, and replaces an in
   expect([(await cut).error, await health()]).toEqual(['it was stopped', []]);
 });
 
+test('a router with nobody to hand over to says so, and the status lists the models', async (context) => {
+  const site = await start(context, { a: { type: 'router', config: { members: ['*'] } } });
+  expect((await site.run('a', 'Hello')).error).toContain('none of its "members"');
+  expect(site.operations.status().models).toEqual([{ name: 'small', source: '/scripted.gguf', instances: [] }]);
+});
+
 test('an agent with a period works on its task', async (context) => {
   says(set(21), 'answer: Done.');
   const site = await start(context, {

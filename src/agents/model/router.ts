@@ -9,6 +9,7 @@ import { barrier, handOver } from './hand-over.ts';
 export async function route(errand: Errand, config: TeamConfig): Promise<Reply> {
   const { context, need, say } = errand;
   const all = context.team.list();
+  if (all.length === 0) throw new Failure(say.alone);
   const best = bestAgents(all, need);
   const barriers = best.map(({ id }) => barrier(errand, config, id));
   const open = best.filter((_, at) => barriers[at] === undefined);

@@ -73,6 +73,7 @@ export function simulatedSite(
         pending: [],
         alarms: [],
         agents: [],
+        models: [],
       },
     }),
     async explain(id) {
