@@ -74,7 +74,6 @@ export type OperationParts = SupervisionParts & {
   demand: DemandDesk;
   faults: FaultWatch;
   runtime: Runtime;
-  models(): AliasView[];
   step(): void;
   newId(): string;
   dryRun(submission: Submission): AuditRecord;
