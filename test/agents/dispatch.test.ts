@@ -69,7 +69,7 @@ test('on a network it plans the day ahead, and leaves out an engine whose bus is
   await site.advance(3 * 3600, 900);
   // The gas engine's marginal cost, 60 + 30 P, meets the grid's 90 at 1 MW.
   expect([site.value('generator2_power'), site.value('generator3_power')]).toEqual([1, 1]);
-  const run = async () => (await site.operations.runtime.get('d').trigger('operator', {})).result;
+  const run = async () => (await site.operations.runtime.get('d').trigger({ writer: 'operator' }, {})).result;
   const { hours, note } = (await run()).plan;
   expect(note).toBeUndefined();
   expect(hours).toHaveLength(24);
