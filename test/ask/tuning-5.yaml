@@ -35,7 +35,16 @@ requests:
       "lobby to 22 and ahu 1 off": none
       "set hall heating to 19 and mall to 25": none
       "set hall heating to 19 and mall to 20": set hall.htg_sp=19 mall.htg_sp=20
+      "change p1 hw from false to true": set p1_hw.run=true
+      "switch ahu 1 from on to off": set ahu1.enable=false
+      "take ahu 1 off hand": none
+      "cut ahu 1 in": (none|read ahu1.*)
+      "stop ahu 1 at 50%": none
+      "raise the lobby by 1 and drop the hall": none
+      "release the hall and keep the lobby": none
+      "release the hall and stop ahu 1": none
     later:
+      "turn the lobby down at 18": none
       "lobby to 22 an hour from now": none
       "lobby to 22 for an hour from now": set lobby.setpoint=22 1h
       "set the lobby to 22 every 10 minutes": none
@@ -46,6 +55,7 @@ requests:
       "it was cold on monday, set the lobby to 22": set lobby.setpoint=22
       "turn off ahu 1 in a bit": none
     amounts:
+      "raise the lobby to 2 degrees more": none
       "raise the lobby by 2 (F)": none
       "raise room 2 by ½": set rm_2.htg_sp=20.5
       "lobby to 21½": set lobby.setpoint=21.5

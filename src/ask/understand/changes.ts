@@ -23,7 +23,7 @@ const INVERTED = /^(?:disabled?|inhibit|lockout|lock|off|stop|not|no|bypass|bloc
 
 function switched(text: string, wish: boolean | 'open' | 'close', question: Question): Write[] | Doubt {
   // "Off" may be said of the hold, and not of the plant.
-  if (wish === false && /. (?:override|hold|manual|lease|agent|control)\b/.test(text)) return RELEASE_OR_NOT;
+  if (wish === false && /. (?:override|hold|hand|manual|lease|agent|control)\b/.test(text)) return RELEASE_OR_NOT;
   const groups = groupsOf(text, question, ({ type }) => type === 'boolean');
   if (isDoubt(groups)) return groups;
   return each(groups, (found) => {
@@ -85,7 +85,7 @@ function several([lead = '', ...rest]: string[], question: Question, present: Pr
 }
 
 function writesOf(order: string, question: Question, present: Present): Write[] | Doubt {
-  const text = order.replace(/\bfrom [\d.]+ ?(?:°|deg\w*|%)? ?[cf]?(?= (?:up |down )?to )/, '');
+  const text = order.replace(/\bfrom (?:[\d.]+ ?(?:°|deg\w*|%)? ?[cf]?|on|off|true|false)(?= (?:up |down )?to )/, '');
   const apart = mixed(text, question);
   if (apart) return apart;
   const amounts = amountsIn(text);
@@ -145,6 +145,9 @@ export function planSet(question: Question, present: Present): Planned {
 
 export function planRelease(question: Question): Planned {
   if (!RELEASES.test(question.text)) return { step: RELEASE_OR_NOT };
+  const [, ...others] = question.text.split(PARTS);
+  const isOwnOrder = (part: string): boolean => OWN_VERB.test(part) || switchIn(part) !== undefined;
+  if (others.some(isOwnOrder)) return { step: ONE_AT_A_TIME };
   const hold = holdOf(question.text, question.now);
   if ('kind' in hold) return { step: hold };
   const groups = groupsOf(

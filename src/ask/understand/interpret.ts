@@ -119,7 +119,8 @@ function signsOf(question: Question): Signs {
     isOrder:
       !isOfPast &&
       order !== undefined &&
-      (hasValue || /^(?:set|raise|lower|increase|decrease|turn|make|bump|double|halve|warmer|cooler)\b/.test(order)),
+      (hasValue ||
+        /^(?:set|raise|lower|drop|reduce|increase|decrease|turn|make|bump|double|halve|warmer|cooler)\b/.test(order)),
   };
 }
 

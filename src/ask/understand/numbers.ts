@@ -21,7 +21,9 @@ export const WHAT_TO = unclear('To what value, or by how much?', '要设为多�
 /** "Open the bar at 5" sets no temperature. */
 const NOT_OF_HEAT = /^(?:open (?=the)|close|shut|start|stop|move|add|give)\b/;
 const OF_COOLING = /\b(?:ac|a\/c|air ?con\w*|(?:more|less|boost(?: the)?|(?:turn|crank) (?:up|down) the) cooling)\b/;
-const SHARE = /(?:%|percent) of\b/;
+/** A share of something, a step that is worded as a target, and an "at" that may give the time. */
+const NO_PLAIN_VALUE =
+  /¤ of (?:it|its|the current|current)\b|\bto ¤+ ?(?:higher|lower|more|less|warmer|cooler|colder)\b|^(?:raise|lower|drop|increase|decrease|reduce|start|stop|turn\b.* (?:up|down))\b.* at ¤/;
 
 /** "Cool the lobby to 24" must not raise its heating. */
 function worksAgainst(text: string, { id, role }: Entry, { value }: Write, present: Present): boolean {
@@ -98,7 +100,7 @@ export function numeric(text: string, amount: Amount, question: Question, presen
   if (isDoubt(groups)) return groups;
   // To turn an air conditioner up is to turn its setpoint down, for some.
   if (amount.by && OF_COOLING.test(text) && !/\bset ?point|warmer|cooler|colder/.test(text)) return WHAT_TO;
-  if (SHARE.test(text)) return WHAT_TO;
+  if (NO_PLAIN_VALUE.test(without(text, [amount]))) return WHAT_TO;
   return each(groups, (found) => {
     const candidates = candidatesOf(found);
     // "Lab -1" is a step, unless the zone may be kept below freezing.

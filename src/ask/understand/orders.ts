@@ -170,7 +170,9 @@ export function switchIn(text: string): boolean | 'open' | 'close' | undefined {
     /\b(?:turn|switch|put|power|set)\b.*\bon\b(?! (?:the|floor|level))|\b(?:turn|switch|put|power) on\b|\bon\W*$|\bon (?=¤|please|pls|now|in\b)|^(?:enable|start|activate|fire up|run)\b|\btrue\b/.test(
       text,
     );
-  const isOff = /\boff\b|^(?:disable|stop|kill|deactivate|shut ?down|shut\b.*\bdown|cut)\b|\bfalse\b/.test(text);
+  const isOff = /\boff\b|^(?:disable|stop|kill|deactivate|shut ?down|shut\b.*\bdown|cut(?!.* in\W*$))\b|\bfalse\b/.test(
+    text,
+  );
   if (isOff)
     return /\bon\b.*\boff\b.*\bon\b|\boff (?:and|then) (?:back )?on\b|\bon (?:and|then) off\b/.test(text)
       ? undefined
