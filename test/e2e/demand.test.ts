@@ -50,6 +50,7 @@ test('a cap over MQTT lowers a thermostat at once, and the CLI lists, cancels an
 
   expect((await site.cli('demand', 'event', '--from', 'noon', '--for', '1h')).code).toBe(2);
   expect((await site.cli('demand', 'list')).stdout).toMatch(/cap 5 kW .* active/);
+  expect((await site.cli('status')).stdout).toContain('demand: cap 5 kW by scada, ends in ');
   expect((await site.cli('demand', 'cancel', reply.result.id)).stdout).toContain('cancelled');
   await daemon.stop();
   const { stdout } = await site.cli('agent', 'decisions', 'comfort', '--full');

@@ -130,6 +130,8 @@ test('what could do nothing is refused', async (context) => {
   await expect(site.reload(config({ sites: ['north', 'north'] }))).rejects.toThrow('listed twice');
   await expect(site.reload(config({ sites: ['north', 'suoth'] }))).rejects.toThrow('south.');
   await expect(site.reload(config({ cap_kw: 5, during: 'peak' }))).rejects.toThrow('unknown schedule');
+  await site.reload(config({ sites: [], cap_kw: 5 }));
+  expect(site.problems()).toContain('can hold no cap');
   const limits = { 'north.cap': { min: 10, max: NONE, fallback: NONE } };
   await site.reload({ agents: {}, limits });
   await expect(site.cap(100)).rejects.toThrow('needs one orchestrator');

@@ -51,7 +51,11 @@ export async function run(
   const metered =
     config.sites.length > 0
       ? config.sites.map((id) => siteParty(id, context, { normalKw: normal.get(id), wasAsked: asked.has(id) }))
-      : [ownMeter(context, normal.get(OWN_METER))];
+      : ownMeter(context, normal.get(OWN_METER));
+  if (metered.length === 0) {
+    const problem = 'it has no "sites", and no reading of "demand.meter", so it can hold no cap';
+    return { state: { normal: [], asked: [] }, problem };
+  }
   const known = metered.flatMap(({ id, normalKw, trouble }): State['normal'] =>
     trouble === undefined || normal.has(id) ? [[id, rounded(normalKw)]] : [],
   );
@@ -86,7 +90,7 @@ export async function run(
     asked_kw: rounded(shedKw),
   };
   const result = { cap_kw: capKw ?? null, ...figures, shares: Object.fromEntries(taken) };
-  const reason = `meters show ${figures.measured_kw} kW, of ${figures.normal_kw} kW with nothing shed; ${figures.asked_kw} kW is asked of ${taken.length} of ${parties.length}`;
+  const reason = `the meters that are heard show ${figures.measured_kw} kW, of ${figures.normal_kw} kW with nothing shed; ${figures.asked_kw} kW is asked of ${taken.length} of ${parties.length}`;
   if (capKw === undefined && asked.size === 0) return { state, result, answer: `${aim}: ${reason}` };
 
   const shortKw = capKw ? rounded(sum('normalKw') - shedKw - capKw) : 0;
@@ -109,13 +113,13 @@ function capInForce({ cap_kw, during }: Config, site: SiteFacts, context: RunCon
   return caps.length > 0 ? Math.min(...caps) : undefined;
 }
 
-/** With no other gateways, the fleet is this site. */
-function ownMeter({ services }: RunContext<State>, beforeKw: number | undefined): Party {
+/** With no other gateways, the fleet is this site. There is none until its meter has been heard. */
+function ownMeter({ services }: RunContext<State>, beforeKw: number | undefined): Party[] {
   const kw = services.demand().meanKw(METER_MEAN_MS);
-  const party = { id: OWN_METER, normalKw: kw ?? beforeKw ?? 0, measuredKw: kw ?? 0, kw: 0, cost: 0 };
-  if (kw !== undefined) return party;
-  const outcome = beforeKw === undefined ? 'so the cap is not being watched' : `and counts as ${beforeKw} kW`;
-  return { ...party, trouble: `has no fresh reading, ${outcome}` };
+  const normalKw = kw ?? beforeKw;
+  if (normalKw === undefined) return [];
+  const trouble = kw === undefined ? `has no fresh reading, and counts as ${normalKw} kW` : undefined;
+  return [{ id: OWN_METER, normalKw, measuredKw: kw ?? 0, kw: 0, cost: 0, trouble }];
 }
 
 function rest(party: Party, refusals: Refusals, now: number): void {
