@@ -1,4 +1,4 @@
-// node scripts/fleet/load.ts [--connections 10000] [--sites 1000] [--keep]
+// node scripts/fleet/load.ts [--connections 10000] [--sites 250] [--keep]
 // What a large fleet costs mosquitto and a real orchestrator. The sites are SCRIPTED: each is one MQTT connection.
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,7 +13,7 @@ import type { Rig } from './trial.ts';
 const { values: options } = parseArgs({
   options: {
     connections: { type: 'string', default: '10000' },
-    sites: { type: 'string', default: '1000' },
+    sites: { type: 'string', default: '250' },
     keep: { type: 'boolean', default: false },
   },
 });
