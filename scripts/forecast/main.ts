@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { table } from '../../src/cli/output.ts';
+import { HOUR } from '../../src/core/duration.ts';
 import { forecastGeneration } from '../../src/forecast/generation.ts';
 import { forecastLoad } from '../../src/forecast/load.ts';
 import type { Plant } from '../../src/forecast/plants.ts';
@@ -25,7 +26,13 @@ const read = (name: string, column?: string): Series =>
 function show(title: string, scores: [string, Score][]): void {
   const rows = scores.map(([name, { days, hourly, stepwise, coverage, cpuMs }]) => [
     name,
-    ...[days.toFixed(0), hourly.toFixed(3), stepwise.toFixed(3), (100 * coverage).toFixed(1), cpuMs.toFixed(0)],
+    ...[
+      days.toFixed(0),
+      hourly.toFixed(3),
+      stepwise.toFixed(3),
+      coverage ? (100 * coverage).toFixed(1) : '-',
+      cpuMs.toFixed(0),
+    ],
   ]);
   console.log(`${table([[title, 'DAYS', 'HOURLY RATIO', 'BY STEP', 'COVERAGE %', 'CPU MS'], ...rows]).join('\n')}\n`);
 }
@@ -68,6 +75,26 @@ function loads(): void {
     };
     show(title, [...scores, ['mean', all]]);
   }
+  const [, lbnl, weather] = cases[2] as [string, Series, Weather];
+  show('GAPS FILLED', [
+    ['lbnl with weather', run(filledHours(lbnl), weather)],
+    ['lbnl without', run(filledHours(lbnl), {})],
+  ]);
+}
+
+/** Hourly means, with straight lines across the gaps. */
+function filledHours(series: Series): Series {
+  const hours = [...Map.groupBy(series.values, ([at]) => at - (at % HOUR))].map(([at, own]) => ({
+    at,
+    value: own.reduce((sum, [, value]) => sum + value, 0) / own.length,
+  }));
+  const values = new Map<number, number>();
+  for (const [index, from] of hours.entries()) {
+    const to = hours[index + 1] ?? { at: from.at + HOUR, value: from.value };
+    for (let at = from.at; at < to.at; at += HOUR)
+      values.set(at, from.value + ((to.value - from.value) * (at - from.at)) / (to.at - from.at));
+  }
+  return { ...series, stepMs: HOUR, values };
 }
 
 function pv(): void {

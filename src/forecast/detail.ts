@@ -1,7 +1,7 @@
 // Spreads hourly forecasts over shorter steps, by the usual shape within each hour and by the latest readings.
 import { type Calendar, dayOf, fading, type Profile, profileOf } from './profiles.ts';
 import { rollingForecasts, type Trial } from './rolling.ts';
-import { coarsened, meanOf, rootMeanSquare } from './timeline.ts';
+import { coarsened, meanOf, rootMeanSquare } from './statistics.ts';
 
 const SHAPES: Profile[] = [
   { keeps: 0.9, days: 21, of: 'all' },

@@ -5,17 +5,8 @@ import { job } from '../core/job.ts';
 import { estimatesOf } from './days.ts';
 import { forecastLoad } from './load.ts';
 import { type Plant, solarOutput, windOutput } from './plants.ts';
-import {
-  type Estimate,
-  meanOf,
-  type Outlook,
-  quantilesOf,
-  type Readings,
-  type Span,
-  type Timeline,
-  timelineOf,
-  withoutGlitches,
-} from './timeline.ts';
+import { meanOf, quantilesOf, withoutGlitches } from './statistics.ts';
+import { type Estimate, type Outlook, type Readings, type Span, type Timeline, timelineOf } from './timeline.ts';
 import { aligned, type Weather } from './weather.ts';
 import { type Observed, yieldModel } from './yield.ts';
 

@@ -13,7 +13,7 @@ import {
   YESTERDAY,
 } from './profiles.ts';
 import { rollingForecasts, type Trial } from './rolling.ts';
-import { rootMeanSquare } from './timeline.ts';
+import { rootMeanSquare } from './statistics.ts';
 
 const OTHER_PROFILES: (Profile & { prior?: number })[] = [
   YESTERDAY,

@@ -1,5 +1,5 @@
 // 80 % intervals, from the errors that the same method made on the days before.
-import { meanOf, quantilesOf } from './timeline.ts';
+import { meanOf, movingMean, quantilesOf } from './statistics.ts';
 
 /** Days of a different `kind` may err differently. An error is expected to grow with its cell's `exposure`. */
 export type Replay = { forecast: Float64Array; actual: Float64Array; kind?: Uint8Array; exposure?: Float64Array };
@@ -31,7 +31,11 @@ export function bandOf(replays: Replay[], delay: number): Band | undefined {
       const surprise = meanOf(errors.map(Math.abs)) / meanOf(usual);
       if (surprise >= 0) spell += (1 - SPELL.keeps) * (Math.min(surprise, 4) - spell);
       if (!Number.isNaN(surprise)) scores.push(errors.map((error, cell) => error / (expected[cell] || Number.NaN)));
-      const magnitudes = smoothed(errors.map((error, cell) => Math.abs(error) / (known.exposure?.[cell] ?? 1)));
+      // Over an hour on each side, but less at first, where errors grow quickly.
+      const magnitudes = movingMean(
+        errors.map((error, cell) => Math.abs(error) / (known.exposure?.[cell] ?? 1)),
+        (cell) => Math.floor(Math.min(cell / 3, cells / 24)),
+      );
       for (const [own, { sum, count }] of sizes.entries())
         for (let cell = 0; cell < cells; cell++) {
           if (!Number.isFinite(magnitudes[cell])) continue;
@@ -56,21 +60,6 @@ export function bandOf(replays: Replay[], delay: number): Band | undefined {
   const typical = meanOf(expected);
   const times = (score: number): Float64Array => expected.map((size) => (score || 0) * (size >= 0 ? size : typical));
   return { below: times(Math.min(low, 0)), above: times(Math.max(high, 0)) };
-}
-
-/** Over an hour on each side, but less at first, where errors grow quickly. */
-function smoothed(series: Float64Array): Float64Array {
-  const [sums, counts] = [new Float64Array(series.length + 1), new Float64Array(series.length + 1)];
-  for (let cell = 0; cell < series.length; cell++) {
-    const isKnown = Number.isFinite(series[cell]);
-    sums[cell + 1] = sums[cell]! + (isKnown ? series[cell]! : 0);
-    counts[cell + 1] = counts[cell]! + Number(isKnown);
-  }
-  return series.map((_, cell) => {
-    const reach = Math.floor(Math.min(cell / 3, series.length / 24));
-    const [from, to] = [cell - reach, Math.min(series.length, cell + reach + 1)];
-    return (sums[to]! - sums[from]!) / (counts[to]! - counts[from]!);
-  });
 }
 
 /** For a history too short to replay: how far it has itself moved in as long as each cell lies ahead, or in a day. */

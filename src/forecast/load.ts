@@ -5,16 +5,8 @@ import { estimatesOf } from './days.ts';
 import { detailModel } from './detail.ts';
 import { hourlyModel } from './hourly.ts';
 import { dayOf } from './profiles.ts';
-import {
-  coarsened,
-  type Estimate,
-  type Outlook,
-  type Readings,
-  type Span,
-  type Timeline,
-  timelineOf,
-  withoutGlitches,
-} from './timeline.ts';
+import { coarsened, withoutGlitches } from './statistics.ts';
+import { type Estimate, type Outlook, type Readings, type Span, type Timeline, timelineOf } from './timeline.ts';
 import { driversOf, WEATHER_KINDS, type Weather, type WeatherKind } from './weather.ts';
 
 const HISTORY_DAYS = 240;

@@ -1,5 +1,6 @@
 // What the days before an origin suggest for a day after it. An origin is the start of a day of the timeline.
-import { meanOf, type Shape } from './timeline.ts';
+import { meanOf } from './statistics.ts';
+import type { Shape } from './timeline.ts';
 
 export type Calendar = Shape & { weekend: Uint8Array };
 

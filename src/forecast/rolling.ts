@@ -1,6 +1,6 @@
 // Ridge regression that is refitted as the days pass, so that each past day also gets the forecast it would have had.
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { meanOf } from './timeline.ts';
+import { meanOf } from './statistics.ts';
 
 /** One day of one forecast: `base` and each of `features` has a cell for each step, and so has what then came. */
 export type Trial = { base: Float64Array; features: Float64Array[]; actual: Float64Array };

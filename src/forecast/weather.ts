@@ -1,6 +1,7 @@
 // Turns the weather into drivers: series in which a load may be linear.
 import { type Calendar, minus } from './profiles.ts';
-import { quantilesOf, type Readings } from './timeline.ts';
+import { quantilesOf } from './statistics.ts';
+import type { Readings } from './timeline.ts';
 
 export const WEATHER_KINDS = ['temperature', 'irradiance', 'wind'] as const;
 export type WeatherKind = (typeof WEATHER_KINDS)[number];

@@ -2,7 +2,7 @@
 import type { Replay } from './intervals.ts';
 import { type Calendar, dayOf, fading, minus, type Profile, profileOf } from './profiles.ts';
 import { rollingForecasts, type Trial } from './rolling.ts';
-import { meanOf, rootMeanSquare } from './timeline.ts';
+import { meanOf, movingMean, rootMeanSquare } from './statistics.ts';
 
 /** Shade and the sun's path change with the season, so old days soon stop counting. */
 const LATELY: Profile = { keeps: 0.96, days: 35, of: 'all' };
@@ -26,15 +26,17 @@ export function yieldModel(
     series.map((value, cell) => (Number.isNaN(output[cell]! + driver[cell]!) ? Number.NaN : value));
   const [given, taken] = [whereBoth(output), whereBoth(driver)];
   const reach = Math.round(perDay / 48);
-  const around = driver.map((_, cell) => meanOf(driver, cell - reach, cell + reach + 1));
+  const around = movingMean(driver, () => reach);
   const size = 0.05 * rootMeanSquare(output);
 
   const pasts = Array.from({ length: pastDays }, (_, day) => {
     const lately = (series: Float64Array): Float64Array => profileOf(series, calendar, LATELY, day + 1, 0);
     const [outputs, drivers] = [lately(given), lately(taken)];
     const [overall, faint] = [meanOf(outputs) / meanOf(drivers), FAINT * meanOf(drivers)];
+    // One cloud that the irradiance missed must not mark its time of day, so a short history is read more broadly.
+    const [made, shone] = [outputs, drivers].map((series) => movingMean(series, () => (day < 14 ? 2 : 1) * reach));
     const ratios = drivers.map((usual, cell) =>
-      isSolar && usual >= 0 ? (outputs[cell]! + faint * overall) / (usual + faint) : overall,
+      isSolar && usual >= 0 ? (made![cell]! + faint * overall) / (shone![cell]! + faint) : overall,
     );
     const now = (day + 1) * perDay;
     const gap = output[now - 1]! - ratios.at(-1)! * driver[now - 1]!;

@@ -74,3 +74,9 @@ test('with no weather and no history it assumes a clear sky and says so, and giv
   expect([result.basis, Math.round(values(result)[48]), values(result)[0]]).toEqual(['clear sky', 4, 0]);
   await expect(forecast({ wind: { power_curve }, weather })).rejects.toThrow('there is no wind for 96 of the 96 steps');
 });
+
+test('irradiance that is logged by another clock is moved to fit the output', async () => {
+  const early = (time) => ghi(time.plus({ hours: 2 }));
+  const data = csv('time,kw,ghi', { rows: 22 * 24 }, (time, row) => [row < 480 ? shaded(time) : '', early(time)]);
+  expect(worst((await forecast({}, data)).forecast, shaded)).toBeLessThan(0.2);
+});
