@@ -34,7 +34,9 @@ export function yieldModel(
     const [outputs, drivers] = [lately(given), lately(taken)];
     const [overall, faint] = [meanOf(outputs) / meanOf(drivers), FAINT * meanOf(drivers)];
     // One cloud that the irradiance missed must not mark its time of day, so a short history is read more broadly.
-    const [made, shone] = [outputs, drivers].map((series) => movingMean(series, () => (day < 14 ? 2 : 1) * reach));
+    const [made, shone] = [outputs, drivers].map((series) =>
+      movingMean(series, () => (day < 7 ? Math.floor(perDay / 24) : 0)),
+    );
     const ratios = drivers.map((usual, cell) =>
       isSolar && usual >= 0 ? (made![cell]! + faint * overall) / (shone![cell]! + faint) : overall,
     );
