@@ -277,6 +277,14 @@ test('a pool serves requests side by side, refuses when full, and replaces an in
   expect([(await cut).error, await health()]).toEqual(['it was stopped', []]);
 });
 
+test('a claim to have set something is contradicted, also where nothing was ordered', async (context) => {
+  const site = await start(context, { a: reader({}) });
+  says(READ, 'answer: I have set the lobby.');
+  expect((await site.run('a', 'Do what the label says')).answer).toBe(
+    'I have set the lobby. [No change was proposed.]',
+  );
+});
+
 test('a router with nobody to hand over to says so, and the status lists the models', async (context) => {
   const site = await start(context, { a: { type: 'router', config: { members: ['*'] } } });
   expect((await site.run('a', 'Hello')).error).toContain('none of its "members"');
