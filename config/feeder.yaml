@@ -36,13 +36,23 @@ limits:
   # A trip is a change at the device, after which agents would keep off a breaker for its manual_hold.
   "sim.switch{1,5}": { kind: switch, writers: [operator, "agent:healer"], manual_hold: 0s }
   "sim.switch{2,3,4,6,7,8,9}": { kind: switch, writers: [operator, "agent:healer"] }
-  sim.generator2_setpoint: { min: 0, max: 1.5, fallback: 0, writers: [operator] }
-  sim.generator3_setpoint: { min: 0, max: 1, fallback: 0, writers: [operator] }
+  sim.generator2_setpoint: { min: 0, max: 1.5, fallback: 0, writers: [operator, "agent:dispatcher"] }
+  sim.generator3_setpoint: { min: 0, max: 1, fallback: 0, writers: [operator, "agent:dispatcher"] }
   # The simulator's own controls: the row of a faulted branch or of a stuck switch, and 0 for none.
   "sim.{fault,stuck}": { kind: switch, min: 0, max: 9 }
   sim.load_scale: { kind: switch, min: 0, max: 3 }
 
 agents:
+  dispatcher:
+    type: dispatch
+    every: 1m
+    config:
+      network_id: town
+      load: sim.load
+      generators:
+        - { name: grid, pmax_mw: 10, cost_per_mwh: 90 }
+        - { name: gas, pmax_mw: 1.5, cost_per_mwh: 60, cost_per_mw2h: 15 }
+        - { name: biogas, pmax_mw: 1, cost_per_mwh: 45, cost_per_mw2h: 10 }
   healer:
     type: self-healing
     config: { network_id: town, auto_isolate: true, auto_restore: true, max_restore_time_s: 300 }

@@ -3,6 +3,8 @@ import { apiRoutes } from '../../src/api/routes.ts';
 import { publicCase, publicPath } from '../grid/cases.ts';
 import { mostLoad } from '../grid/exhaustive.ts';
 import { startFeeder } from '../support/feeder.ts';
+import { ROOT } from '../support/needs.ts';
+import { startSite } from '../support/site.ts';
 
 /** The town with only its healer, and a list of the switchings that reached the simulator. */
 async function town(context, config = {}, edit = () => undefined) {
@@ -149,4 +151,46 @@ test('in shadow mode it moves nothing, and advises', async (context) => {
   await site.set('fault', 2);
   await site.advance(10, 5);
   expect([site.value('switch2'), site.problem()]).toEqual([true, expect.stringMatching(/in shadow mode, .* open s2/)]);
+});
+
+test('it waits for each state to show, widens round a missing indicator, and goes on after a crash', async (context) => {
+  const rows = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+  const points = (row) => [
+    [`rtu.is${row}`, Number(row < 8)],
+    [`rtu.go${row}`, 0],
+    [`rtu.saw${row}`, 0],
+  ];
+  const own = (row) => ({
+    branch: row,
+    state: `rtu.is${row}`,
+    command: `rtu.go${row}`,
+    ...(row !== 3 && { fault_indicator: `rtu.saw${row}` }),
+  });
+  const switches = Object.fromEntries(rows.map((row) => [`s${row}`, own(row)]));
+  const site = await startSite(
+    context,
+    { 'rtu.go*': { kind: 'action', min: 0, max: 1, writers: ['agent:healer'] } },
+    {
+      values: Object.fromEntries(rows.flatMap(points)),
+      networks: { town: { case: `${ROOT}/config/networks/town.m`, switches } },
+      agents: { healer: { type: 'self-healing', config: { auto_isolate: true, auto_restore: true } } },
+    },
+  );
+  Object.assign(site.plant.values, { 'rtu.saw1': 1, 'rtu.saw2': 1 });
+  await site.advance('5s');
+  expect(site.plant.writes).toEqual([]);
+  Object.assign(site.plant.values, { 'rtu.is1': 0, 'rtu.saw1': 0, 'rtu.saw2': 0 });
+  const steps = [
+    [2, 0],
+    [4, 0],
+    [1, 1],
+    [8, 1],
+  ];
+  for (const [done, [row, value]] of steps.entries()) {
+    await site.advance('5s');
+    if (done === 1) await site.crash();
+    await site.advance('5s');
+    expect(site.plant.writes.slice(done)).toEqual([[`rtu.go${row}`, value]]);
+    site.plant.values[`rtu.is${row}`] = value;
+  }
 });

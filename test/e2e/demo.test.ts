@@ -37,3 +37,20 @@ test('with the real model, the model decides', async (context) => {
 test('--for ends the demo by itself', async () => {
   expect((await gridwarden(['demo', 'building', '--for', '1s', '--no-model'])).code).toBe(0);
 });
+
+test('the feeder demo dispatches, heals a fault, and its commands work as printed', async (context) => {
+  const demo = launch(context, ['demo', 'feeder']);
+  await eventually(() => expect(demo.stdout).toContain('Ctrl-C'));
+  expect(demo.stdout).toMatch(
+    /SIMULATED.*gas 1 MW, biogas 1 MW.*at bus 3.*REFUSED by rule "faulted".*open s2.*open s3.*close s1.*close s[89].*bus 3 .* stays/s,
+  );
+  const outputs = [];
+  for (const [, command] of demo.stdout.matchAll(/^ +(\S+\/gridwarden .*)$/gm))
+    outputs.push((await promisify(execFile)('/bin/sh', ['-c', command], { cwd: '/', env: {} })).stdout);
+  expect(outputs).toEqual(
+    [/town +3/, /located\W+true/, /confirmed/, /may be fed again/, /true confirmed/].map((text) =>
+      expect.stringMatching(text),
+    ),
+  );
+  expect(await demo.stop('SIGINT')).toBe(0);
+}, 240_000);

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { locateFault } from '../../src/grid/faults/locate.ts';
 import { withOpen } from '../../src/grid/network/network.ts';
 import { planRestoration } from '../../src/grid/restoration/plan.ts';
+import { liveBuses } from '../../src/grid/topology/forest.ts';
 import { leastLoss } from '../../src/grid/topology/least-loss.ts';
 import { AWKWARD, callOn, publicCase, publicText } from './cases.ts';
 import { leastLosses, mostLoad } from './exhaustive.ts';
@@ -78,6 +79,21 @@ test('on random networks the searches for least loss and for most load match exh
     shed += plan.dead.length > 1;
   }
   expect(shed).toBeGreaterThan(10);
+});
+
+test('a plan moves load that has a supply only where that restores more, and never drops it', (context) => {
+  const whole = publicCase(context, 'case33bw');
+  function after(faulted) {
+    const network = withOpen(whole, [faulted, ...TIES]);
+    const live = liveBuses(network);
+    const kept = [...live.keys()].filter((bus) => live[bus]);
+    const operable = [...whole.branches.keys()];
+    const plan = planRestoration({ network, operable, unknown: [], faulted: [faulted + 1], barred: [], kept });
+    const moved = plan.steps.filter(({ branch, close }) => !close && live[whole.branches[branch].to]);
+    return [plan.dead.filter((bus) => live[bus]), moved.length > 0, plan.dead.length];
+  }
+  expect(after(9)).toEqual([[], false, 1]);
+  expect(after(21)).toEqual([[], true, 1]);
 });
 
 test('the search for least loss moves only switches, and says where that leaves a loop', (context) => {

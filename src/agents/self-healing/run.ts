@@ -86,6 +86,8 @@ function followUp(scene: Scene, record: AuditRecord | undefined): Turn | undefin
   // A person may take as long as the limit gives them to approve.
   if (record?.verdict === 'pending') pending.since = Math.max(pending.since, Date.parse(record.expires ?? record.time));
   else if (record?.outcome === 'not_sent') pending.sent = false;
+  // A long search outlasts its readings, which is no fault of the switch.
+  if (record?.findings[0]?.rule === 'proposal_age') pending.since = context.snapshot.now.wall;
   const isLate = context.snapshot.now.wall - pending.since >= READ_BACK_MS;
   if (!isLate && record?.outcome !== 'failed') {
     return pending.sent ? { status: 'waiting', answer: `it waits for ${own.name} to show its new state` } : undefined;

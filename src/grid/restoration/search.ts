@@ -1,9 +1,9 @@
 import type { Network } from '../network/network.ts';
-import { branchesAt, farEnd, forestOf, sourcesOf, withClosed } from '../topology/forest.ts';
+import { branchesAt, farEnd, forestOf, liveBuses, sourcesOf, withClosed } from '../topology/forest.ts';
 import { Screen } from './screen.ts';
 
 /** Steps of the search, times the buses. A power flow counts as this many steps. */
-const MAX_WORK = 100_000_000;
+const MAX_WORK = 50_000_000;
 const FLOW_STEPS = 30;
 const SAME_MW = 1e-9;
 
@@ -25,11 +25,32 @@ export type Found = { network: Network | undefined; isExhaustive: boolean };
  * come first, so that a search which runs out of time still has a good one.
  */
 export function bestSupply(problem: Problem): Found {
-  const search = new Search(problem);
-  for (let most = 2; ; most *= 2) {
-    const wasCut = search.run(most);
-    if (!wasCut || search.isSpent) return { network: search.best?.network, isExhaustive: !search.isSpent };
+  let best: Search['best'];
+  for (const operable of widening(problem)) {
+    const search = new Search({ ...problem, operable });
+    // Only more load is a reason to disturb more customers.
+    search.best = best && { ...best, operations: 0 };
+    for (let most = 2; search.run(most) && !search.isSpent; ) most *= 2;
+    best = search.best;
+    if (search.isSpent) return { network: best?.network, isExhaustive: false };
   }
+  return { network: best?.network, isExhaustive: true };
+}
+
+/** The switches at the dead buses; then also those of the feeders next to them; then all. */
+function widening({ network, operable }: Problem): (readonly number[])[] {
+  const live = liveBuses(network);
+  const { order, parent } = forestOf(network);
+  const feederOf = new Int32Array(order.length);
+  for (const bus of order) feederOf[bus] = (parent[parent[bus]!] ?? -1) === -1 ? bus : feederOf[parent[bus]!]!;
+  const ends = (branch: number): number[] => [network.branches[branch]!.from, network.branches[branch]!.to];
+  const near = operable.filter((branch) => ends(branch).some((bus) => !live[bus]));
+  const feeders = new Set(near.flatMap(ends).map((bus) => feederOf[bus]));
+  const wider = operable.filter((branch) =>
+    ends(branch).some((bus) => parent[bus] !== -1 && feeders.has(feederOf[bus])),
+  );
+  const rings = [near, [...new Set([...near, ...wider])], operable];
+  return rings.filter((ring, at) => ring.length !== rings[at - 1]?.length);
 }
 
 /** A switch, seen from the supplied side. `bus` and `section` are beyond it. */

@@ -1,0 +1,22 @@
+import { cpSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { packageRoot } from '../../host/folders.ts';
+
+export type DemoFolder = { folder: string; siteFile: string; command: string };
+
+export function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A folder with a site file, some `files` of config/, and a `gridwarden` command for it that works on any PATH. */
+export function makeDemoFolder(siteText: string, files: string[] = []): DemoFolder {
+  const folder = mkdtempSync(join(tmpdir(), 'gridwarden-demo-'));
+  const [siteFile, command] = [join(folder, 'site.yaml'), join(folder, 'gridwarden')];
+  writeFileSync(siteFile, siteText);
+  for (const file of files) cpSync(join(packageRoot(), 'config', file), join(folder, file));
+
+  const self = [process.execPath, realpathSync(process.argv[1] ?? '')].map(shellWord).join(' ');
+  writeFileSync(command, `#!/bin/sh\nGRIDWARDEN_CONFIG=${shellWord(siteFile)} exec ${self} "$@"\n`, { mode: 0o755 });
+  return { folder, siteFile, command };
+}
