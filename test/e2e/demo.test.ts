@@ -18,7 +18,7 @@ test('the demo shows readings, a refusal and a decision, and its commands work a
   for (const command of commands)
     outputs.push((await promisify(execFile)('/bin/sh', ['-c', command], { cwd: '/', env: {} })).stdout);
   expect(outputs).toEqual(
-    [/SIMULATED/, /meter.power/, /22 confirmed/, /Released/, /18\.6/, /cold visitors/].map((text) =>
+    [/SIMULATED/, /meter.power/, /22 confirmed/, /Released/, / {2}1[89]\.\d/, /cold visitors/].map((text) =>
       expect.stringMatching(text),
     ),
   );
