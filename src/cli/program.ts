@@ -17,12 +17,12 @@ import { addSimulate } from './simulate/commands.ts';
 
 function addStart(program: Command): void {
   program.commandsGroup('Start:');
-  command(program, 'demo', 'control a simulated building, with nothing else to install', 'demo --for 60s')
-    .addArgument(program.createArgument('[scene]', 'what to simulate').choices(['building']))
+  command(program, 'demo', 'control a simulated building or feeder, with nothing else to install', 'demo --for 60s')
+    .addArgument(program.createArgument('[scene]', 'what to simulate').choices(['building', 'feeder']))
     .option('--for <duration>', 'stop after this long', duration)
     .option('--llm <file>', "a GGUF model (default: $GRIDWARDEN_MODEL, then the checkout's)")
     .option('--no-model', 'run without a model')
-    .action(async (_, options) => (await import('./demo.ts')).demo(options));
+    .action(async (scene, options) => (await import('./demo/demo.ts')).demo(scene, options));
   siteCommand(program, 'init', 'write a commented site file, in shadow mode', 'init --config site.yaml').action(
     async (options) => (await import('./init.ts')).init(options),
   );
