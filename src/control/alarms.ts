@@ -8,6 +8,7 @@ import { goodValue } from '../core/sample.ts';
 import { durationWithin } from '../core/schema.ts';
 import { listSome } from '../core/text.ts';
 import { describeCondition, passes, pointTestKeys } from '../safety/conditions.ts';
+import { isAgent } from '../safety/limits.ts';
 import type { Situation } from '../safety/situation.ts';
 
 export const alarmSchema = z.strictObject({
@@ -30,6 +31,8 @@ type Parts = { log: Log; events: Events; saved: Alarm[]; save(alarms: Alarm[]): 
 
 export class Alarms {
   rules: ReadonlyMap<string, AlarmRule> = new Map();
+  /** The causes that agents have found, by id. While there is no word of them, none of theirs ends. */
+  ofAgents: () => [id: string, message: string][] | undefined = () => [];
   readonly #alarms: Map<string, Alarm>;
   readonly #parts: Parts;
   /** When each cause that waits out its delay began. */
@@ -104,6 +107,9 @@ export class Alarms {
         yield [`owed:${point}`, { delay: 0, message: isStuck ? `its fallback is owed: ${owed.obstacle}` : undefined }];
     }
     for (const [name, { reason }] of protections) yield [`protection:${name}`, { delay: 0, message: reason }];
+    const found = this.ofAgents();
+    for (const [id, message] of found ?? []) yield [id, { delay: 0, message }];
+    if (!found) for (const id of this.#alarms.keys()) if (isAgent(id)) yield [id, { delay: 0 }];
   }
 
   #raise(alarm: Alarm): void {

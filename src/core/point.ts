@@ -17,6 +17,8 @@ export type PointSpec = {
   nearest?: (value: number) => number | undefined;
   /** The only texts that it holds, where it is an enumeration. */
   values?: readonly string[];
+  /** The URL of the exchange, where it is a market's bid. */
+  exchange?: string;
   /** Set for a total that only rises. The driver reports it as the device has it; `modulus` is where that wraps. */
   counter?: { modulus?: number };
 };

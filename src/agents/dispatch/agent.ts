@@ -1,21 +1,13 @@
 import { z } from 'zod';
-import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
-import type { PointId } from '../../core/point.ts';
-import { goodValue, type Snapshot } from '../../core/sample.ts';
 import { listSome } from '../../core/text.ts';
 import { hourlyCost, type Sharing, sum } from '../../grid/dispatch/merit-order.ts';
-import { liveNetwork } from '../../grid/network/live.ts';
-import { liveBuses } from '../../grid/topology/forest.ts';
 import { megawatts } from '../../tools/grid/economic-dispatch.ts';
 import type { Agent, AgentType, RunContext, RunResult } from '../runtime/agent.ts';
-import { isOn, measure, rounded, Ties } from '../runtime/ties.ts';
-import { type Config, configSchema, type Fleet, fleetOf, type Generator } from './config.ts';
+import { measure, rounded, Ties } from '../runtime/ties.ts';
+import { available, type Config, configSchema, type Fleet, flagsOf, fleetOf, type Generator, unread } from './fleet.ts';
 import { dayAhead, describePlan, isCurrent, planSchema } from './plan.ts';
 import { nearest, share } from './share.ts';
-
-/** A ramp counts the time since the last dispatch, but a long pause must not add up to a jump. */
-const RAMP_MINUTES = { first: 1, most: 15 };
 
 const stateSchema = z.object({ dispatched_at: z.number().optional(), plan: planSchema.optional() });
 type State = z.output<typeof stateSchema>;
@@ -29,7 +21,9 @@ export const dispatchAgent: AgentType<Config> = {
 
   problems(config, site) {
     const ties = new Ties(site);
-    fleetOf(config, ties);
+    const { generators } = fleetOf(config, ties);
+    if (config.load === undefined && generators.some(({ setpoint }) => setpoint))
+      ties.fault([], 'to set outputs it needs a "load": the point that measures it, or a list to add up');
     return ties.problems;
   },
 
@@ -48,23 +42,6 @@ export const dispatchAgent: AgentType<Config> = {
   },
 };
 
-function flagsOf({ generators, network }: Fleet): PointId[] {
-  return [
-    ...generators.flatMap(({ running }) => running ?? []),
-    ...(network?.switches.map(({ state }) => state) ?? []),
-  ];
-}
-
-/** Those that are running, on a bus that is live. */
-function available({ generators, network }: Fleet, snapshot: Snapshot): Generator[] {
-  const now = network && liveNetwork(network, (point) => goodValue(snapshot, point)).network;
-  const isLive = now && liveBuses(now);
-  return generators.filter(
-    ({ running, index = -1 }) =>
-      (running === undefined || isOn(snapshot, running)) && (!isLive || isLive[now.generators[index]?.bus ?? -1]),
-  );
-}
-
 async function run(fleet: Fleet, context: RunContext<State>): Promise<RunResult<State>> {
   const { snapshot, state = {} } = context;
   const { wall } = snapshot.now;
@@ -73,10 +50,7 @@ async function run(fleet: Fleet, context: RunContext<State>): Promise<RunResult<
     throw new Failure('it has no "load" to measure, so it needs an input such as {"load_mw":250}');
   const units = available(fleet, snapshot);
   const needed = supposedMw === undefined ? [...fleet.loads, ...units.flatMap(({ setpoint }) => setpoint ?? [])] : [];
-  const missing = [
-    ...needed.filter((tie) => measure(snapshot, tie) === undefined).map(({ point }) => point),
-    ...flagsOf(fleet).filter((point) => isOn(snapshot, point) === undefined),
-  ];
+  const missing = unread(fleet, needed, snapshot);
   if (missing.length > 0 || units.length === 0) {
     const problem = missing.length > 0 ? `no fresh reading of ${listSome(missing)}` : 'no generator is available';
     const reason = `${problem}, so it sets nothing and its leases run out`;
@@ -87,8 +61,7 @@ async function run(fleet: Fleet, context: RunContext<State>): Promise<RunResult<
   const plan =
     state.plan && isCurrent(state.plan, units, wall) ? state.plan : await dayAhead(fleet.loads, units, context);
   const loadMw = sum(fleet.loads.map((tie) => measure(snapshot, tie) ?? Number.NaN));
-  const passed = state.dispatched_at === undefined ? RAMP_MINUTES.first : (wall - state.dispatched_at) / MINUTE;
-  const shared = share(units, loadMw, Math.min(RAMP_MINUTES.most, Math.max(0, passed)), context);
+  const shared = share(units, loadMw, state.dispatched_at, context);
   const view = viewOf(units, loadMw, shared);
   const { load_mw, unmet_mw, cost_per_hour, marginal_price_per_mwh: price } = view;
   const choice = view.dispatch.map(({ name, output_mw }) => `${name} ${rounded(output_mw, 3)} MW`).join(', ');

@@ -1,9 +1,13 @@
 // Shares the present load within what the generators and the envelope allow just now.
+import { MINUTE } from '../../core/duration.ts';
 import type { Write } from '../../core/proposal.ts';
 import { meritOrder, type Sharing, sum } from '../../grid/dispatch/merit-order.ts';
 import type { RunContext } from '../runtime/agent.ts';
 import { measure, rounded } from '../runtime/ties.ts';
-import type { Generator } from './config.ts';
+import type { Generator } from './fleet.ts';
+
+/** A ramp counts the time since the last dispatch, but a long pause must not add up to a jump. */
+const RAMP_MINUTES = { first: 1, most: 15 };
 
 type Context = RunContext<unknown>;
 
@@ -18,7 +22,9 @@ export function nearest(units: Generator[], loadMw: number): Sharing {
 }
 
 /** A generator that the envelope will not let it move stays where it is, and the others share the rest. */
-export function share(generators: Generator[], loadMw: number, minutes: number, context: Context): Shared {
+export function share(generators: Generator[], loadMw: number, lastAt: number | undefined, context: Context): Shared {
+  const passed = lastAt === undefined ? RAMP_MINUTES.first : (context.snapshot.now.wall - lastAt) / MINUTE;
+  const minutes = clamp(passed, 0, RAMP_MINUTES.most);
   const units = generators.map((own) => reachable(own, minutes, context));
   const isAllowed = (write: Write): boolean => context.objections([write]).length === 0;
   const heldBack = new Map<number, string>();

@@ -134,6 +134,8 @@ export type Agent<State = unknown> = Partial<Record<Hook, (context: HookContext)
   stateSchema: z.ZodType<State>;
   inputSchema?: z.ZodType;
   run(context: RunContext<State>): Promise<RunResult<State>>;
+  /** The site alarms that its saved state calls for: a message for each name. Each step asks, so it must be quick. */
+  alarms?(state: State): Iterable<[name: string, message: string]>;
   /** Hears how each run ended, once its writes have settled. It must not throw. */
   onReport?(report: RunReport): void;
 };

@@ -92,6 +92,15 @@ export class Runtime {
     return this.runners.flatMap((runner) => runner.step(this.#parts.clock.now()) ?? []);
   }
 
+  /** By id. Undefined while the daemon starts or stops, when nothing is known of them. */
+  alarms(): [id: string, message: string][] | undefined {
+    if (!this.#roster || this.#closing) return undefined;
+    return this.runners.flatMap(({ entry: { writer, agent }, memory: { held, saved } }) => {
+      if (!agent.alarms || held === 'stopped' || saved.state === undefined) return [];
+      return [...agent.alarms(saved.state)].map(([name, text]): [string, string] => [`${writer}:${name}`, text]);
+    });
+  }
+
   get(id: string): AgentRunner {
     const runner = this.runners.find(({ entry }) => entry.id === id);
     if (runner) return runner;

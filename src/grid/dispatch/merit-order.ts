@@ -22,7 +22,7 @@ export function hourlyCost({ fixedCost = 0, costPerMwh, costPerMw2h = 0 }: Unit,
   return fixedCost + costPerMwh * mw + costPerMw2h * mw * mw;
 }
 
-function marginalCost({ costPerMwh, costPerMw2h = 0 }: Unit, mw: number): number {
+export function marginalCost({ costPerMwh, costPerMw2h = 0 }: Unit, mw: number): number {
   return costPerMwh + 2 * costPerMw2h * mw;
 }
 

@@ -4,8 +4,8 @@ import { type Diagnosis, FAULTS } from './gases.ts';
 export const STATUSES = ['normal', 'watch', 'alarm'] as const;
 export type Finding = { status: Exclude<(typeof STATUSES)[number], 'normal'>; evidence: string };
 
-const HOT_SPOT_C = { watch: 110, alarm: 140 };
-const TOP_OIL_ALARM_C = 110;
+export const ALARM_AT = { hotSpotC: 140, topOilC: 110, gasCondition: 3 };
+const HOT_SPOT_C = { watch: 110, alarm: ALARM_AT.hotSpotC };
 const WEAR = { watch: 0.8, alarm: 1 };
 
 export function statusOf(findings: readonly Finding[]): (typeof STATUSES)[number] {
@@ -20,7 +20,7 @@ export function heatFindings({ hotSpotC, topOilC }: { hotSpotC: number; topOilC:
   const status = hotSpotC > HOT_SPOT_C.alarm ? 'alarm' : 'watch';
   return [
     ...over(status, 'hot spot', hotSpotC, HOT_SPOT_C[status]),
-    ...over('alarm', 'top oil', topOilC, TOP_OIL_ALARM_C),
+    ...over('alarm', 'top oil', topOilC, ALARM_AT.topOilC),
   ];
 }
 
@@ -28,7 +28,9 @@ export function gasFindings({ condition, elevated, zone }: Diagnosis): Finding[]
   if (elevated.length === 0) return [];
   const levels = elevated.map(({ gas, ppm, limitPpm }) => `${gas.toUpperCase()} is ${ppm} ppm, over ${limitPpm}`);
   const cause = zone ? [`Duval's triangle shows ${FAULTS[zone]} (${zone})`] : [];
-  return [{ status: condition > 2 ? 'alarm' : 'watch', evidence: [...levels, ...cause].join('; ') }];
+  return [
+    { status: condition >= ALARM_AT.gasCondition ? 'alarm' : 'watch', evidence: [...levels, ...cause].join('; ') },
+  ];
 }
 
 /** `used` is a share of the rated life. */

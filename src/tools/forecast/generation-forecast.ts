@@ -10,7 +10,7 @@ import { forecastInput, forecastOutput, showForecast, spanOf } from './request.t
 const MAX_IRRADIANCE_W_M2 = 2000;
 
 const power = z.number().min(0).max(1e12);
-const pv = z.strictObject({
+export const pvInput = z.strictObject({
   capacity: power.positive().describe("its peak power, in the unit of the forecast and of the plant's history"),
   latitude: z.number().min(-90).max(90),
   longitude: z.number().min(-180).max(180).describe('east is positive'),
@@ -19,7 +19,7 @@ const pv = z.strictObject({
 });
 
 const height = z.number().min(1).max(500);
-const wind = z.strictObject({
+export const windInput = z.strictObject({
   power_curve: z
     .array(z.strictObject({ wind_m_s: z.number().min(0).max(150), power }))
     .min(2)
@@ -34,7 +34,7 @@ const wind = z.strictObject({
 });
 
 const input = z
-  .strictObject({ ...forecastInput, pv: pv.optional(), wind: wind.optional() })
+  .strictObject({ ...forecastInput, pv: pvInput.optional(), wind: windInput.optional() })
   .refine((given) => !given.pv || !given.wind, 'give either "pv" or "wind"');
 
 export const generationForecastTool = defineTool({

@@ -18,6 +18,7 @@ import {
   ageingJob,
   NORMAL_LIFE_HOURS,
   steadyRises,
+  type Transformer,
   TYPICAL_TRANSFORMER,
   temperaturesOf,
 } from '../../grid/equipment/thermal.ts';
@@ -28,13 +29,13 @@ import { defineTool, type ToolContext } from '../tool.ts';
 
 const STEP_MS = 15 * MINUTE;
 /** A load above this is a wrong rating or a wrong unit. */
-const MAX_LOAD_PU = 5;
+export const MAX_LOAD_PU = 5;
 
 const typical = TYPICAL_TRANSFORMER;
 const rise = z.number().positive().max(150);
 const exponent = z.number().min(0.5).max(2);
 const timeConstant = durationWithin('1s', '2d');
-const transformerInput = z.strictObject({
+export const transformerInput = z.strictObject({
   load_pu: z.number().min(0).max(MAX_LOAD_PU).optional().describe('a steady load, as a share of the rating'),
   point: pointInput.describe('in its place, a point whose history is the load'),
   since: durationWithin('15m', '366d').prefault('30d').describe("how much of the point's history"),
@@ -60,7 +61,7 @@ const gasesInput = z.strictObject({
   co: ppm.optional(),
 });
 
-const breakerInput = z.strictObject({
+export const breakerInput = z.strictObject({
   operations: z.int().min(0).optional(),
   rated_operations: z.int().positive().optional(),
   interruptions_ka: z.array(z.number().min(0).max(1000)).max(100_000).optional().describe('each current broken'),
@@ -131,12 +132,8 @@ export const equipmentHealthTool = defineTool({
 
 const shown = (value: number): number => Number(value.toPrecision(6));
 
-async function heatOf(
-  given: z.output<typeof transformerInput>,
-  context: ToolContext,
-): Promise<Part<typeof transformerView>> {
-  const { load_pu, point, rated_load, ambient_c: ambientC } = given;
-  const transformer = {
+export function transformerFrom(given: Omit<z.output<typeof transformerInput>, 'since'>): Transformer {
+  return {
     topOilRiseK: given.top_oil_rise_k,
     hotSpotRiseK: given.hot_spot_rise_k,
     lossRatio: given.loss_ratio,
@@ -145,6 +142,14 @@ async function heatOf(
     oilTimeConstantMs: given.oil_time_constant,
     windingTimeConstantMs: given.winding_time_constant,
   };
+}
+
+async function heatOf(
+  given: z.output<typeof transformerInput>,
+  context: ToolContext,
+): Promise<Part<typeof transformerView>> {
+  const { load_pu, point, rated_load, ambient_c: ambientC } = given;
+  const transformer = transformerFrom(given);
   if ((load_pu !== undefined) === (point !== undefined || context.data.series !== undefined))
     throw new InvalidInput('transformer: give one of "load_pu", "point" and --series');
   if (load_pu !== undefined) {
@@ -193,7 +198,7 @@ function gasesOf(gases: z.output<typeof gasesInput>): Part<typeof gasesView> {
   };
 }
 
-function wearOf(given: z.output<typeof breakerInput>): Part<typeof breakerView> {
+export function wearOf(given: z.output<typeof breakerInput>): Part<typeof breakerView> {
   const { operations, rated_operations, interruptions_ka: currents, exponent } = given;
   const { rated_breaking_ka: ratedBreakingKa, rated_interruptions: ratedInterruptions } = given;
   const mechanism = operations !== undefined && rated_operations ? operations / rated_operations : undefined;

@@ -1,23 +1,22 @@
 import { z } from 'zod';
 import type { PointId } from '../../core/point.ts';
+import { goodValue, type Snapshot } from '../../core/sample.ts';
 import type { Unit } from '../../grid/dispatch/merit-order.ts';
-import type { SiteNetwork } from '../../grid/network/live.ts';
+import { liveNetwork, type SiteNetwork } from '../../grid/network/live.ts';
+import { liveBuses } from '../../grid/topology/forest.ts';
 import { generatorKeys, unitFrom } from '../../tools/grid/economic-dispatch.ts';
-import type { Tie, Ties } from '../runtime/ties.ts';
+import { isOn, measure, type Tie, type Ties } from '../runtime/ties.ts';
 
 const point = z.string().max(200);
+
+export const generatorSchema = z
+  .strictObject({ ...generatorKeys, setpoint: point.optional(), running: point.optional() })
+  .omit({ initial_mw: true });
 
 export const configSchema = z.strictObject({
   load: z.union([point, z.array(point).min(1).max(20)]).optional(),
   network_id: z.string().max(200).optional(),
-  generators: z
-    .array(
-      z
-        .strictObject({ ...generatorKeys, setpoint: point.optional(), running: point.optional() })
-        .omit({ initial_mw: true }),
-    )
-    .min(1)
-    .max(200),
+  generators: z.array(generatorSchema).min(1).max(200),
 });
 export type Config = z.output<typeof configSchema>;
 
@@ -45,7 +44,30 @@ export function fleetOf(config: Config, ties: Ties): Fleet {
   const setpoints = generators.map(({ setpoint }) => setpoint?.point);
   for (const keys of [generators.map(({ name }) => name), setpoints]) ties.distinct(keys, ['generators']);
   ties.distinct(loadPoints, ['load']);
-  if (loadPoints.length === 0 && setpoints.some(Boolean))
-    ties.fault([], 'to set outputs it needs a "load": the point that measures it, or a list to add up');
   return { loads: loadPoints.flatMap((id) => ties.number(id, ['load'], 'MW') ?? []), generators, network };
+}
+
+export function flagsOf({ generators, network }: Fleet): PointId[] {
+  return [
+    ...generators.flatMap(({ running }) => running ?? []),
+    ...(network?.switches.map(({ state }) => state) ?? []),
+  ];
+}
+
+/** Those that are running, on a bus that is live. */
+export function available({ generators, network }: Fleet, snapshot: Snapshot): Generator[] {
+  const now = network && liveNetwork(network, (point) => goodValue(snapshot, point)).network;
+  const isLive = now && liveBuses(now);
+  return generators.filter(
+    ({ running, index = -1 }) =>
+      (running === undefined || isOn(snapshot, running)) && (!isLive || isLive[now.generators[index]?.bus ?? -1]),
+  );
+}
+
+/** The points, of the flags and of these ties, that give no good reading. */
+export function unread(fleet: Fleet, ties: Tie[], snapshot: Snapshot): PointId[] {
+  return [
+    ...ties.filter((tie) => measure(snapshot, tie) === undefined).map(({ point }) => point),
+    ...flagsOf(fleet).filter((point) => isOn(snapshot, point) === undefined),
+  ];
 }

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { z } from 'zod';
+import type { Driver } from '../../src/core/driver.ts';
+import { messageOf } from '../../src/core/errors.ts';
+import { durationWithin } from '../../src/core/schema.ts';
+import { openAccount } from './account.ts';
+
+const STALE_AFTER_POLLS = 3;
+
+const token = z
+  .string()
+  .transform((file, context) => {
+    try {
+      return readFileSync(file, 'utf8').trim();
+    } catch (error) {
+      context.addIssue(`cannot be read: ${messageOf(error)}`);
+      return z.NEVER;
+    }
+  })
+  .refine((text) => /^[!-~]{1,4096}$/.test(text), 'expected one line of ASCII characters with no space');
+
+const schema = z.strictObject({
+  url: z
+    .url({ protocol: /^https?$/, hostname: /./, error: 'expected a URL such as "http://127.0.0.1:8099"', abort: true })
+    .refine((text) => !/[@?#]/.test(text), 'it takes no query and no password; for a secret, name a "token_file"')
+    .transform((text) => new URL(text).href.replace(/\/+$/, '')),
+  token_file: token.optional(),
+  max_mw: z.number('expected the most that one period may sell or buy, in MW').positive().max(1e7),
+  every: durationWithin('1s', '15m').prefault('30s'),
+  timeout: durationWithin('100ms', '1m').prefault('10s'),
+});
+export type Settings = z.output<typeof schema>;
+
+/** One account at an exchange. */
+export const marketDriver: Driver<Settings> = {
+  schema,
+  files: ['token_file'],
+  points({ url, every }) {
+    const read = { writable: false, maxAgeMs: STALE_AFTER_POLLS * every };
+    return {
+      bid: { ...read, type: 'string', writable: true, exchange: url },
+      periods: { ...read, type: 'string' },
+      sold: { ...read, type: 'number', unit: 'MW' },
+    };
+  },
+  connections: () => ({ open: openAccount }),
+};

@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import type { Branch, Network } from '../../grid/network/network.ts';
+import { AS_IT_IS, type Assumptions, type Option } from '../../grid/planning/study.ts';
+import type { Ties } from '../runtime/ties.ts';
+
+const HOURS_A_YEAR = 8760;
+
+const cost = z.number().min(0).max(1e12);
+const line = {
+  rating_mva: z.number().positive(),
+  r_pu: z.number().min(0).max(100),
+  x_pu: z.number().positive().max(100),
+};
+const listOf = <Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArray<Item>> =>
+  z.array(item).max(100).default([]);
+
+const optionSchema = z.strictObject({
+  name: z.string().min(1).max(100),
+  cost,
+  yearly_cost: cost.default(0),
+  uprate: listOf(z.strictObject({ branch: z.int(), ...line }).partial({ r_pu: true, x_pu: true })),
+  build: listOf(z.strictObject({ from: z.int(), to: z.int(), ...line })),
+  capacitors: listOf(z.strictObject({ bus: z.int(), mvar: z.number().positive().max(1e4) })),
+});
+
+export const growthPercent = z.number().min(-20).max(50);
+
+export const configSchema = z.strictObject({
+  network_id: z.string().max(200),
+  years: z.int().min(1).max(50).default(10),
+  growth_percent: growthPercent.default(2),
+  discount_percent: z.number().min(0).max(50).default(6),
+  n_minus_1: z.boolean().default(false),
+  loss_factor: z.number().min(0).max(1).default(0.3),
+  loss_cost_per_mwh: cost.default(80),
+  outage_hours_per_year: z.number().min(0).max(HOURS_A_YEAR).default(0.5),
+  lost_load_cost_per_mwh: cost.default(5000),
+  options: listOf(optionSchema),
+});
+export type Config = z.output<typeof configSchema>;
+
+export function assumptionsOf(config: Config): Assumptions {
+  return {
+    years: config.years,
+    growth: config.growth_percent / 100,
+    discount: config.discount_percent / 100,
+    lossHours: config.loss_factor * HOURS_A_YEAR,
+    lossCostPerMwh: config.loss_cost_per_mwh,
+    outageHours: config.outage_hours_per_year,
+    lostLoadCostPerMwh: config.lost_load_cost_per_mwh,
+    needsN1: config.n_minus_1,
+  };
+}
+
+export function optionsOf({ options }: Config, network: Network, ties: Ties): Option[] {
+  ties.distinct(
+    options.map(({ name }) => name),
+    ['options'],
+  );
+  return options.map((option, index) => {
+    const fault: Fault = (at, message) => ties.fault(['options', index, ...at], message);
+    const { name, cost, yearly_cost, uprate, build, capacitors } = option;
+    if (name === AS_IT_IS) fault(['name'], `"${name}" is always among the options`);
+    if (uprate.length + build.length + capacitors.length === 0) fault([], 'give "uprate", "build" or "capacitors"');
+    return { name, cost, yearlyCost: yearly_cost, network: reinforced(network, option, fault) };
+  });
+}
+
+type Fault = (at: PropertyKey[], message: string) => undefined;
+
+const PLAIN_LINE = { b: 0, tap: 1, shiftDeg: 0, closed: true, angleMinDeg: -Infinity, angleMaxDeg: Infinity };
+
+function reinforced(network: Network, { uprate, build, capacitors }: Config['options'][number], fault: Fault): Network {
+  const buses = [...network.buses];
+  const branches: Branch[] = [...network.branches];
+  function busOf(id: number, at: PropertyKey[]): number {
+    const index = buses.findIndex((bus) => bus.id === id);
+    if (index < 0) fault(at, `the case has no bus numbered ${id}`);
+    return index;
+  }
+  for (const [index, { branch, rating_mva, r_pu, x_pu }] of uprate.entries()) {
+    const old = branches[branch - 1];
+    if (old) branches[branch - 1] = { ...old, ratingMva: rating_mva, r: r_pu ?? old.r, x: x_pu ?? old.x };
+    else fault(['uprate', index, 'branch'], `the case's rows run from 1 to ${branches.length}`);
+  }
+  for (const [index, own] of build.entries()) {
+    const [from, to] = [busOf(own.from, ['build', index, 'from']), busOf(own.to, ['build', index, 'to'])];
+    if (own.from === own.to) fault(['build', index, 'to'], 'it is the same bus as "from"');
+    branches.push({ ...PLAIN_LINE, from, to, r: own.r_pu, x: own.x_pu, ratingMva: own.rating_mva });
+  }
+  for (const [index, { bus: id, mvar }] of capacitors.entries()) {
+    const at = busOf(id, ['capacitors', index, 'bus']);
+    const bus = buses[at];
+    if (bus) buses[at] = { ...bus, shuntMvar: bus.shuntMvar + mvar };
+  }
+  return { ...network, buses, branches };
+}
