@@ -50,13 +50,15 @@ agents:
       network_id: town
       years: 20
       growth_percent: 4
-      options:
+      options: # each with a larger infeed
         - name: new cable to the Market
-          cost: 400000
+          cost: 650000
           build: [{ from: 1, to: 4, r_pu: 0.04, x_pu: 0.05, rating_mva: 6 }]
+          supply: [{ generator: 1, pmax_mw: 16 }]
         - name: capacitor at the Harbour
-          cost: 30000
+          cost: 280000
           capacitors: [{ bus: 5, mvar: 0.8 }]
+          supply: [{ generator: 1, pmax_mw: 16 }]
 
   trader:
     type: trading

@@ -24,7 +24,12 @@ async function awardOf({ offers, bids }: Orders): Promise<Period['award']> {
     offers: [...OTHERS.offers, ...offers.map((order) => ({ name, ...order }))],
     bids: [...OTHERS.bids, ...bids.map((order) => ({ name, ...order }))],
   });
-  const cleared = await marketClearingTool.run(input, { data: {}, signal: AbortSignal.timeout(1000) });
+  const cleared = await marketClearingTool.run(input, {
+    site: undefined,
+    services: undefined,
+    data: {},
+    signal: AbortSignal.timeout(1000),
+  });
   const own = (side: typeof cleared.offers = []): number =>
     side.reduce((total, order) => total + (order.name === name ? order.cleared_mw : 0), 0);
   return { sold_mw: own(cleared.offers) - own(cleared.bids), price_per_mwh: cleared.price_per_mwh ?? null };

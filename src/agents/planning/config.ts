@@ -20,6 +20,7 @@ const optionSchema = z.strictObject({
   yearly_cost: cost.default(0),
   uprate: listOf(z.strictObject({ branch: z.int(), ...line }).partial({ r_pu: true, x_pu: true })),
   build: listOf(z.strictObject({ from: z.int(), to: z.int(), ...line })),
+  supply: listOf(z.strictObject({ generator: z.int(), pmax_mw: z.number().positive() })),
   capacitors: listOf(z.strictObject({ bus: z.int(), mvar: z.number().positive().max(1e4) })),
 });
 
@@ -59,9 +60,10 @@ export function optionsOf({ options }: Config, network: Network, ties: Ties): Op
   );
   return options.map((option, index) => {
     const fault: Fault = (at, message) => ties.fault(['options', index, ...at], message);
-    const { name, cost, yearly_cost, uprate, build, capacitors } = option;
+    const { name, cost, yearly_cost, uprate, build, supply, capacitors } = option;
     if (name === AS_IT_IS) fault(['name'], `"${name}" is always among the options`);
-    if (uprate.length + build.length + capacitors.length === 0) fault([], 'give "uprate", "build" or "capacitors"');
+    if ([uprate, build, supply, capacitors].flat().length === 0)
+      fault([], 'give "uprate", "build", "supply" or "capacitors"');
     return { name, cost, yearlyCost: yearly_cost, network: reinforced(network, option, fault) };
   });
 }
@@ -70,7 +72,9 @@ type Fault = (at: PropertyKey[], message: string) => undefined;
 
 const PLAIN_LINE = { b: 0, tap: 1, shiftDeg: 0, closed: true, angleMinDeg: -Infinity, angleMaxDeg: Infinity };
 
-function reinforced(network: Network, { uprate, build, capacitors }: Config['options'][number], fault: Fault): Network {
+function reinforced(network: Network, option: Config['options'][number], fault: Fault): Network {
+  const { uprate, build, supply, capacitors } = option;
+  const generators = [...network.generators];
   const buses = [...network.buses];
   const branches: Branch[] = [...network.branches];
   function busOf(id: number, at: PropertyKey[]): number {
@@ -93,5 +97,10 @@ function reinforced(network: Network, { uprate, build, capacitors }: Config['opt
     const bus = buses[at];
     if (bus) buses[at] = { ...bus, shuntMvar: bus.shuntMvar + mvar };
   }
-  return { ...network, buses, branches };
+  for (const [index, { generator, pmax_mw }] of supply.entries()) {
+    const old = generators[generator - 1];
+    if (old) generators[generator - 1] = { ...old, pMaxMw: pmax_mw };
+    else fault(['supply', index, 'generator'], `the case's rows run from 1 to ${generators.length}`);
+  }
+  return { ...network, buses, branches, generators };
 }

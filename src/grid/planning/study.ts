@@ -78,14 +78,20 @@ function yearOf(today: Network, year: number, assumptions: Assumptions): Year {
   const analysis = contingencyAnalysis(network);
   if (!analysis.converged) return { violation: analysis.why };
 
-  const insecure = analysis.outages.flatMap((outage) => harmOf(network, outage) ?? []);
-  const lostMw = analysis.outages.reduce((total, { lostLoadMw }) => total + lostLoadMw, 0);
+  const outages = analysis.outages.filter((outage) => !isUpstream(network, outage));
+  const insecure = outages.flatMap((outage) => harmOf(network, outage) ?? []);
+  const lostMw = outages.reduce((total, { lostLoadMw }) => total + lostLoadMw, 0);
   const { lossHours, lossCostPerMwh, outageHours, lostLoadCostPerMwh, needsN1 } = assumptions;
   const runningCost = flow.lossesMw * lossHours * lossCostPerMwh + lostMw * outageHours * lostLoadCostPerMwh;
   return {
     violation: breachOf(network, flow) ?? (needsN1 ? insecure[0] : undefined),
     figures: { runningCost, insecureOutages: insecure.length },
   };
+}
+
+/** A generator at a reference bus stands for the grid above, whose outage no option here could mend. */
+function isUpstream({ buses, generators }: Network, { of, index }: Outage): boolean {
+  return of === 'generator' && buses[generators[index]!.bus]!.type === 'reference';
 }
 
 /** What rounding leaves. */
