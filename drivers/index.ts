@@ -1,6 +1,7 @@
 import type { Driver } from '../src/core/driver.ts';
 import { feederDriver } from './feeder/driver.ts';
 import { gatewayDriver } from './gateway/driver.ts';
+import { marketDriver } from './market/driver.ts';
 import { modbusDriver } from './modbus/driver.ts';
 import { mqttDriver } from './mqtt/driver.ts';
 
@@ -10,4 +11,5 @@ export const drivers: Record<string, Driver> = {
   mqtt: mqttDriver,
   feeder: feederDriver,
   gateway: gatewayDriver,
+  market: marketDriver,
 };

@@ -102,6 +102,7 @@ export class Gateway {
     const model = (name: string | undefined): ReturnType<Models['get']> => this.models.get(name);
     const { plant, events } = this;
     this.runtime = new Runtime({ plant, store, clock, host: hostTime, log, events, newId, model }, builtInTools);
+    cycle.alarms.ofAgents = () => this.runtime.alarms();
     this.#remoteTools = new RemoteTools(this.runtime.tools, log);
     this.weather = new WeatherStation({ clock, log, store, freeze: this.plant.freeze });
     this.demand = openDemandDesk(this, parts);

@@ -20,7 +20,7 @@ export function keptLog() {
 }
 
 /** The real daemon, with its real store, on a virtual clock and fake devices. `more` holds further site-file keys. */
-export async function startSite(context, limits, { values = VALUES, start = START, ...more } = {}) {
+export async function startSite(context, limits, { values = VALUES, start = START, drivers, ...more } = {}) {
   const plant = fakePlant(values);
   const { lines, log } = keptLog();
   let clock = virtualClock(start);
@@ -37,7 +37,7 @@ export async function startSite(context, limits, { values = VALUES, start = STAR
       ...more,
       ...edits,
     };
-    return { site: parseSite(document, { dir: '/', drivers: { fake: plant.driver } }), warnings: [] };
+    return { site: parseSite(document, { dir: '/', drivers: { fake: plant.driver, ...drivers } }), warnings: [] };
   }
 
   async function boot(changes = {}) {
