@@ -25,7 +25,6 @@ limits:
 agents:
   dispatch:
     type: dispatch
-    every: 1m
     config:
       network_id: town
       load: sim.load
@@ -35,7 +34,6 @@ agents:
 
   health:
     type: operation
-    every: 1m
     config:
       equipment:
         t1:
@@ -62,8 +60,6 @@ agents:
 
   trader:
     type: trading
-    every: 1m
-    on_change: [exchange.sold]
     config:
       market_endpoint: exchange
       strategy: marginal_cost

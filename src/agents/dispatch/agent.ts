@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
 import { listSome } from '../../core/text.ts';
 import { hourlyCost, type Sharing, sum } from '../../grid/dispatch/merit-order.ts';
@@ -35,6 +36,7 @@ export const dispatchAgent: AgentType<Config> = {
       outputs,
       tools: ['load_forecast'],
       trigger: fleet.loads.length === 0 ? 'manual' : undefined,
+      everyMs: MINUTE,
       stateSchema,
       inputSchema,
       run: (context) => run(fleet, context),

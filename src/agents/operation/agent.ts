@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MINUTE } from '../../core/duration.ts';
 import { listSome } from '../../core/text.ts';
 import { STATUSES } from '../../grid/equipment/condition.ts';
 import type { Agent, AgentType, RunContext, RunResult } from '../runtime/agent.ts';
@@ -26,6 +27,7 @@ export const operationAgent: AgentType<Config> = {
     return {
       inputs: [...new Set(equipment.flatMap(({ ties }) => ties.map(({ point }) => point)))],
       outputs: [],
+      everyMs: MINUTE,
       stateSchema,
       run: async (context) => run(equipment, context),
       // The status is in the name, so that a worse one needs an acknowledgement of its own.

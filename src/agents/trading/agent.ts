@@ -1,3 +1,4 @@
+import { MINUTE } from '../../core/duration.ts';
 import { bidSchema } from '../../core/market.ts';
 import { flagsOf } from '../dispatch/fleet.ts';
 import type { Agent, AgentType } from '../runtime/agent.ts';
@@ -25,6 +26,8 @@ export const tradingAgent: AgentType<Config> = {
       inputs: [plant.periods, ...meters, ...flagsOf(plant), ...setpoints],
       outputs: [plant.bid, ...setpoints],
       tools: ['load_forecast', 'generation_forecast'],
+      everyMs: MINUTE,
+      onChange: [plant.sold],
       stateSchema,
       run: (context) => run(trader, context),
       onReport(report) {

@@ -21,11 +21,12 @@ export const configSchema = fleetSchema.extend({
 });
 export type Config = z.output<typeof configSchema>;
 
-/** `bid` and `periods` are the points of its market device. */
+/** `bid`, `periods` and `sold` are the points of its market device. */
 export type Plant = Fleet & {
   renewables: (Tie & { described: Config['renewables'][number] })[];
   bid: PointId;
   periods: PointId;
+  sold: PointId;
 };
 
 export function plantOf(config: Config, site: SiteFacts, ties: Ties): Plant {
@@ -43,7 +44,7 @@ export function plantOf(config: Config, site: SiteFacts, ties: Ties): Plant {
   if (config.generators.length + config.renewables.length === 0 && config.load === undefined)
     ties.fault([], 'give "generators", "renewables" or "load"');
   const device = deviceOf(config.market_endpoint, site, ties);
-  return { ...fleet, renewables, bid: `${device}.bid`, periods: `${device}.periods` };
+  return { ...fleet, renewables, bid: `${device}.bid`, periods: `${device}.periods`, sold: `${device}.sold` };
 }
 
 /** The endpoint only picks among the site file's devices, so an agent can reach nothing else. */
