@@ -2,9 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { PointView, Status } from '../api/views.ts';
 import { formatDuration, SECOND } from '../core/duration.ts';
 import { InvalidInput } from '../core/errors.ts';
+import { excerpt } from '../core/parse.ts';
 import { formatValue } from '../core/point.ts';
 import { connect } from './connection.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
+
+/** One long text must not widen every row. `--json` has it whole. */
+const MAX_VALUE_CHARACTERS = 60;
 
 type Options = SiteOptions & { watch?: boolean; csv?: boolean };
 
@@ -29,7 +33,7 @@ export async function points(glob: string | undefined, options: Options): Promis
 export function pointTable(views: PointView[], now: string): string[] {
   const rows = views.map(({ id, value, unit, quality, reason, time }) => [
     id,
-    value === null ? '-' : formatValue(value, unit),
+    value === null ? '-' : excerpt(formatValue(value, unit), MAX_VALUE_CHARACTERS),
     reason ? `${quality} (${reason})` : quality,
     time === null ? '-' : formatDuration(Date.parse(now) - Date.parse(time)),
   ]);

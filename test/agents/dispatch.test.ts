@@ -60,6 +60,14 @@ test('the others make up for a generator that an operator holds, and a shortfall
   expect(site.logged.join('\n')).toContain('the generators fall short of the load');
 });
 
+test('with no load to measure, it answers for a supposed one', async (context) => {
+  const generators = [GRID, BIOGAS];
+  const site = await startSite(context, {}, { agents: { d: { type: 'dispatch', config: { generators } } } });
+  const ask = (input) => site.operations.runtime.get('d').trigger({ writer: 'operator' }, { input });
+  expect((await ask({ load_mw: 3 })).result).toMatchObject({ cost_per_hour: 225, marginal_price_per_mwh: 90 });
+  await expect(ask(undefined)).rejects.toThrow('expected a load');
+});
+
 test('on a network it plans the day ahead, and leaves out an engine whose bus is dead', async (context) => {
   const site = await startFeeder(context, (document) => {
     const config = { network_id: 'town', load: 'sim.load', generators: [GRID, GAS, BIOGAS] };

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { MINUTE } from '../../core/duration.ts';
-import { Failure } from '../../core/errors.ts';
 import { listSome } from '../../core/text.ts';
 import { hourlyCost, type Sharing, sum } from '../../grid/dispatch/merit-order.ts';
 import { megawatts } from '../../tools/grid/economic-dispatch.ts';
@@ -13,7 +12,8 @@ import { nearest, share } from './share.ts';
 const stateSchema = z.object({ dispatched_at: z.number().optional(), plan: planSchema.optional() });
 type State = z.output<typeof stateSchema>;
 
-const inputSchema = z.strictObject({ load_mw: megawatts.optional() }).optional();
+const supposition = z.strictObject({ load_mw: megawatts }, { error: 'expected a load, such as {"load_mw":250}' });
+const inputSchema = supposition.partial().optional();
 
 export const dispatchAgent: AgentType<Config> = {
   description: 'Shares the measured load among generators at the least cost, and keeps a day-ahead plan',
@@ -38,7 +38,7 @@ export const dispatchAgent: AgentType<Config> = {
       trigger: fleet.loads.length === 0 ? 'manual' : undefined,
       everyMs: MINUTE,
       stateSchema,
-      inputSchema,
+      inputSchema: fleet.loads.length === 0 ? supposition : inputSchema,
       run: (context) => run(fleet, context),
     };
   },
@@ -48,15 +48,13 @@ async function run(fleet: Fleet, context: RunContext<State>): Promise<RunResult<
   const { snapshot, state = {} } = context;
   const { wall } = snapshot.now;
   const supposedMw = inputSchema.parse(context.input)?.load_mw;
-  if (supposedMw === undefined && fleet.loads.length === 0)
-    throw new Failure('it has no "load" to measure, so it needs an input such as {"load_mw":250}');
   const units = available(fleet, snapshot);
   const needed = supposedMw === undefined ? [...fleet.loads, ...units.flatMap(({ setpoint }) => setpoint ?? [])] : [];
   const missing = unread(fleet, needed, snapshot);
   if (missing.length > 0 || units.length === 0) {
     const problem = missing.length > 0 ? `no fresh reading of ${listSome(missing)}` : 'no generator is available';
     const reason = `${problem}, so it sets nothing and its leases run out`;
-    return { state, problem, decision: { choice: 'none', by: 'score', reason, candidates: [] } };
+    return { state: { plan: state.plan }, problem, decision: { choice: 'none', by: 'score', reason, candidates: [] } };
   }
   if (supposedMw !== undefined) return { state, result: viewOf(units, supposedMw, nearest(units, supposedMw)) };
 

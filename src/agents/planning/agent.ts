@@ -68,7 +68,7 @@ function reportOf({ asItIs, ranking }: Study, { years, growth_percent }: Config)
   const candidates = views.flatMap(({ name, first_violation: first, net_present_cost: score }) =>
     score === null ? [] : { name: first ? `${name} (fails in year ${first.year})` : name, score },
   );
-  const choice = best === asItIs && best.firstViolation ? 'no option helps' : best.name;
+  const choice = best === asItIs && best.firstViolation ? 'needs reinforcement' : best.name;
   const result = { first_violation: asItIs.firstViolation ?? null, ranking: views };
   return {
     state: result,

@@ -39,7 +39,7 @@ export async function run(trader: Trader, context: Context): Promise<RunResult<S
   if (missing.length > 0) {
     const problem = `no fresh reading of ${listSome(missing)}`;
     const reason = `${problem}, so it bids and sets nothing, and its leases run out`;
-    return { state, problem, decision: { choice: 'none', by: 'score', reason, candidates: [] } };
+    return { state: { bids }, problem, decision: { choice: 'none', by: 'score', reason, candidates: [] } };
   }
 
   const { periods } = bookSchema.parse(JSON.parse(String(book)));
