@@ -40,7 +40,14 @@ export async function callTool(name: string, options: CallOptions): Promise<void
   const context = { site: undefined, services: undefined, data, signal: new AbortController().signal };
   const here = (): Promise<unknown> => builtIn().call(name, input, 'operator', context);
   const ask = (daemon: Connection): Promise<unknown> => daemon.post(`${toolPath(name)}/call`, { input });
-  show(await (data.network || data.series ? here() : anywhere(options, ask, here)), options);
+  const result = await (data.network || data.series ? here() : anywhere(options, ask, here));
+  show(result, options);
+  // A study may be a part of the result, as `least_loss` is.
+  if ([result, ...Object.values(result ?? {})].some(hasNoAnswer)) process.exitCode = 1;
+}
+
+function hasNoAnswer(study: unknown): boolean {
+  return typeof study === 'object' && study !== null && 'converged' in study && study.converged === false;
 }
 
 async function listCalls(name: string | undefined, options: SiteOptions): Promise<void> {

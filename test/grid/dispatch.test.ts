@@ -108,7 +108,7 @@ test.for([
     'G1 cannot ramp from 0 MW to 20-100 MW in one step',
   ],
 ])('an infeasible case says why, and gives no figures: %#', async ([input, why]) => {
-  expect(await dispatch(input)).toEqual({ feasible: false, reason: `infeasible: ${why}` });
+  expect(await dispatch(input)).toEqual({ converged: false, reason: `infeasible: ${why}`, warnings: [] });
 });
 
 test.for([

@@ -53,6 +53,7 @@ test("5_pjm's nodal prices, from its generators or from the same as offers", asy
   const own = await onPjm(context, {});
   expect(prices(own)).toEqual(PJM_PRICES);
   expect(own).toMatchObject({ cleared_mw: expect.closeTo(1000, 4), congested_branches: [6] });
+  expect(fills(own.offers)[3]).toBe(0);
   const offered = await onPjm(context, { offers: orders('40@14/1 170@15/1 520@30/3 200@40/4 400@10/5 200@10/5') });
   expect(prices(offered)).toEqual(PJM_PRICES);
   expect(fills(offered.offers).slice(4)).toEqual(
@@ -69,7 +70,14 @@ test('the same bid clears at a cheap bus and not at a dear one', async (context)
 
 test('too few offers for the load say so, and an order needs a bus that exists', async (context) => {
   const short = await onPjm(context, { offers: orders('100@10/5') });
-  expect(short).toEqual({ feasible: false, reason: expect.stringContaining('can give 100 MW'), warnings: [] });
+  expect(short).toEqual({ converged: false, reason: expect.stringContaining('can give 100 MW'), warnings: [] });
   await expect(onPjm(context, { bids: orders('1@1/9') })).rejects.toThrow('bus 9');
   await expect(onPjm(context, { bids: orders('1@1') })).rejects.toThrow('needs a "bus"');
+});
+
+test('demand at any price that goes unserved is a warning', async () => {
+  const clear = (quantity_mw) =>
+    callTool('market_clearing', { offers: orders('10@20'), bids: [{ name: 'town', quantity_mw }] });
+  expect((await clear(14)).warnings).toEqual(['the offers fall 4 MW short of the bids that take any price']);
+  expect((await clear(10)).warnings).toEqual([]);
 });

@@ -94,6 +94,41 @@ test.for([
 test('the command solves a case file with no daemon, and names the line of a fault', async (context) => {
   const call = (text) => gridwarden(['tool', 'call', 'power_flow', '--network', caseFile(context, text), '--json']);
   const [good, bad] = await Promise.all([call(AWKWARD), call(`${AWKWARD}mpc = ext2int(mpc);`)]);
+  expect(good.code).toBe(0);
   expect(JSON.parse(good.stdout)).toEqual(await callOn(AWKWARD, 'power_flow'));
   expect(bad).toMatchObject({ code: 2, stderr: expect.stringContaining('town.m:41: cannot run "mpc = ext2int(mpc)"') });
+});
+
+test('the command prints a study that has no answer, and exits 1', async (context) => {
+  const heavy = caseFile(
+    context,
+    `mpc.version = '2'; mpc.baseMVA = 100;
+mpc.bus = [1 3 0 0 0 0 1 1 0 110 1 1.1 0.9; 2 1 501 0 0 0 1 1 0 110 1 1.1 0.9];
+mpc.gen = [1 0 0 900 -900 1 100 1 900 0];
+mpc.branch = [1 2 0 0.1 0 0 0 0 0 0 1 -360 360];`,
+  );
+  async function call(tool, input) {
+    const { code, stdout } = await gridwarden([
+      'tool',
+      'call',
+      tool,
+      '--network',
+      heavy,
+      '--input',
+      JSON.stringify(input),
+      '--json',
+    ]);
+    return { code, ...JSON.parse(stdout) };
+  }
+  const generators = [{ name: 'G1', pmax_mw: 100, cost_per_mwh: 50 }];
+  expect(await call('economic_dispatch', { load_mw: 101, generators })).toEqual({
+    code: 1,
+    converged: false,
+    reason: expect.stringContaining('can give 100 MW'),
+    warnings: [expect.stringContaining('the network is not used')],
+  });
+  expect(await call('topology_analysis', { least_loss: true })).toMatchObject({
+    code: 1,
+    least_loss: { converged: false },
+  });
 });

@@ -5,7 +5,7 @@ import type { Unit } from '../../grid/dispatch/merit-order.ts';
 import { pack } from '../../host/packed-program.ts';
 import { compute } from '../compute.ts';
 import { defineTool } from '../tool.ts';
-import { figure } from './views.ts';
+import { figure, verdict } from './views.ts';
 
 const MAX_OUTPUTS = 20_000;
 
@@ -80,8 +80,7 @@ export const economicDispatchTool = defineTool({
     'Shares a load among generators at the least cost, within their limits and ramps, and gives the marginal price.',
   input,
   output: z.object({
-    feasible: z.boolean(),
-    reason: z.string().optional().describe('why there is no result'),
+    ...verdict,
     total_cost: z.number().optional().describe('of all periods; the price and dispatch beside it are of the first'),
     ...sharing.partial().shape,
     periods: z.array(z.object({ load_mw: z.number(), cost: z.number(), ...sharing.shape })).optional(),
@@ -89,8 +88,9 @@ export const economicDispatchTool = defineTool({
   async run({ load_mw, forecast_mw, step_minutes, generators }, context) {
     const loadsMw = [forecast_mw ?? load_mw ?? []].flat();
     const units = generators.map(unitFrom);
+    const warnings = context.data.network ? ['the network is not used; optimal_power_flow dispatches on one'] : [];
     const result = await compute(context, dispatchJob, { units, loadsMw, stepMinutes: step_minutes });
-    if (!result.feasible) return { feasible: false, reason: `infeasible: ${result.why}` };
+    if (!result.feasible) return { converged: false, reason: `infeasible: ${result.why}`, warnings };
     const periods = result.periods.map(({ cost, pricePerMwh, outputsMw }, period) => ({
       load_mw: loadsMw[period] ?? Number.NaN,
       cost: figure(cost),
@@ -98,7 +98,8 @@ export const economicDispatchTool = defineTool({
       dispatch: units.map(({ name }, index) => ({ name, output_mw: figure(outputsMw[index] ?? Number.NaN) })),
     }));
     return {
-      feasible: true,
+      converged: true,
+      warnings,
       total_cost: figure(result.totalCost),
       marginal_price_per_mwh: periods[0]?.marginal_price_per_mwh,
       dispatch: periods[0]?.dispatch,

@@ -6,9 +6,11 @@ import { compute } from '../compute.ts';
 import { defineTool, type ToolContext } from '../tool.ts';
 import { megawatts, money } from './economic-dispatch.ts';
 import { networkInput, networkOf } from './network.ts';
-import { busId } from './views.ts';
+import { busId, figure, verdict } from './views.ts';
 
 const MAX_ORDERS = 10_000;
+/** The interior-point method leaves a few watts with an order that gets nothing. */
+const NODAL_DECIMALS = 5;
 
 const order = z.strictObject({
   name: z.string().min(1).max(100),
@@ -32,12 +34,7 @@ const figures = z.object({
   buses: z.array(z.object({ id: z.int(), price_per_mwh: price.describe('null at a dead bus') })),
   congested_branches: z.array(z.int()),
 });
-const output = z.object({
-  feasible: z.boolean(),
-  reason: z.string().optional().describe('why there is no result'),
-  warnings: z.array(z.string()).readonly(),
-  ...figures.partial().shape,
-});
+const output = z.object({ ...verdict, ...figures.partial().shape });
 
 export const marketClearingTool = defineTool({
   name: 'market_clearing',
@@ -53,8 +50,7 @@ export const marketClearingTool = defineTool({
   },
 });
 
-/** To a watt, which is below the solver's noise. */
-const rounded = (value: number): number => Math.round(value * 1e6) / 1e6 + 0;
+const rounded = (value: number): number => figure(value, 6);
 const shown = (value: number | undefined): number | null => (value === undefined ? null : rounded(value));
 
 function auction({ offers, bids }: Input): z.input<typeof output> {
@@ -64,10 +60,15 @@ function auction({ offers, bids }: Input): z.input<typeof output> {
   const price_per_mwh = shown(pricePerMwh);
   const awarded = (side: Input['bids'], fills: number[]): z.input<typeof awards> =>
     side.map(({ name }, index) => ({ name, cleared_mw: rounded(fills[index] ?? Number.NaN), price_per_mwh }));
-  const why = volumeMw > 0 ? 'no order that trades names a price' : 'nothing trades: no bid reaches an offer';
+  const warnings: string[] = [];
+  if (price_per_mwh === null)
+    warnings.push(volumeMw > 0 ? 'no order that trades names a price' : 'nothing trades: no bid reaches an offer');
+  const firmMw = bids.reduce((total, bid) => total + (bid.price_per_mwh === undefined ? bid.quantity_mw : 0), 0);
+  const shortMw = rounded(firmMw - volumeMw);
+  if (shortMw > 0) warnings.push(`the offers fall ${shortMw} MW short of the bids that take any price`);
   return {
-    feasible: true,
-    warnings: price_per_mwh === null ? [why] : [],
+    converged: true,
+    warnings,
     price_per_mwh,
     cleared_mw: rounded(volumeMw),
     offers: awarded(offers, offersMw),
@@ -88,19 +89,19 @@ async function onNetwork(given: Input, context: ToolContext): Promise<z.input<ty
   }
   const [offers, bids] = [given.offers.map(placed), given.bids.map(placed)];
   const result = await compute(context, clearNodalJob, network, offers, bids);
-  if (!result.feasible) return { feasible: false, reason: result.why, warnings };
+  if (!result.feasible) return { converged: false, reason: result.why, warnings };
 
   const awarded = (side: Named[], fills: number[]): z.input<typeof awards> =>
     side.map(({ name, bus }, index) => ({
       name,
       bus: busId(network, bus),
-      cleared_mw: rounded(fills[index] ?? Number.NaN),
+      cleared_mw: figure(fills[index] ?? Number.NaN, NODAL_DECIMALS),
       price_per_mwh: shown(result.pricesPerMwh[bus]),
     }));
   const generators = network.generators.map(({ bus }, index) => ({ name: `generator ${index + 1}`, bus }));
   const sold = offers.length > 0 ? awarded(offers, result.offersMw) : awarded(generators, result.generatorsMw);
   return {
-    feasible: true,
+    converged: true,
     warnings,
     cleared_mw: rounded(sold.reduce((total, { cleared_mw }) => total + Math.max(0, cleared_mw), 0)),
     offers: sold,
