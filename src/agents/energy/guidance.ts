@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sheddingSchema } from '../../building/demand.ts';
 import type { Goal } from '../../building/goals.ts';
+import { DAY } from '../../core/duration.ts';
 import type { RunContext, SiteFacts } from '../runtime/agent.ts';
 import { type Response, respond } from './demand.ts';
 
@@ -17,4 +18,10 @@ export function guide(
   const { services, snapshot } = context;
   const { goals, shedding, ...demand } = respond(services.demand(), site, snapshot, before.shedding);
   return { goals: [...services.goals(), ...goals], guidance: { shedding }, demand };
+}
+
+/** The zones that a note bears on, now or in the day ahead. */
+export function notedZones({ services, snapshot }: RunContext<unknown>): Set<string> {
+  const { wall } = snapshot.now;
+  return new Set(services.goals().flatMap(({ zones = [], from, to }) => (from < wall + DAY && to > wall ? zones : [])));
 }

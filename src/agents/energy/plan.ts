@@ -11,21 +11,36 @@ export type Candidate = { name: Strategy; score: number; zones: ZonePlan[] };
 
 type Objections = (writes: Write[]) => Finding[];
 
-/** One candidate for each strategy that does something different, best first. The envelope passes them all. */
-export function candidatesFor(zones: SeenZone[], resolution: number, objections: Objections): Candidate[] {
+/** Among strategies that come to the same, the first stands for them. */
+const STRATEGIES = ['balanced', 'eco', 'comfort'] as const;
+const SAME_SCORE = 0.005;
+
+/**
+ * One candidate for each strategy that does something different, best first. The envelope passes them all. A zone that
+ * is `apart` has its own best in each, so that what it needs cannot tip the choice for the others.
+ */
+export function candidatesFor(
+  zones: SeenZone[],
+  apart: ReadonlySet<string>,
+  resolution: number,
+  objections: Objections,
+): Candidate[] {
   const distinct = new Map<string, Candidate>();
   const judged = new Map<string, ZonePlan>();
-  // Among strategies that come to the same, the first named stands for them.
-  for (const name of ['balanced', 'eco', 'comfort'] as const) {
-    const plans = zones.map((seen) => {
-      const wished = setpointsFor(seen.condition, name, resolution);
-      const key = JSON.stringify([seen.id, wished]);
-      const plan = judged.get(key) ?? legalPlan(seen, wished, objections);
-      judged.set(key, plan);
-      return plan;
-    });
+  function planOf(seen: SeenZone, name: Strategy): ZonePlan {
+    const wished = setpointsFor(seen.condition, name, resolution);
+    const key = JSON.stringify([seen.id, wished]);
+    const plan = judged.get(key) ?? legalPlan(seen, wished, objections);
+    judged.set(key, plan);
+    return plan;
+  }
+  const scoreOf = ({ condition, setpoints }: ZonePlan): number => score(condition, setpoints);
+  const ownBest = (seen: SeenZone): ZonePlan =>
+    STRATEGIES.map((name) => planOf(seen, name)).reduce((a, b) => (scoreOf(b) < scoreOf(a) - SAME_SCORE ? b : a));
+  for (const name of STRATEGIES) {
+    const plans = zones.map((seen) => (apart.has(seen.id) ? ownBest(seen) : planOf(seen, name)));
     const key = JSON.stringify(plans.map(({ writes }) => writes));
-    const total = plans.reduce((sum, { condition, setpoints }) => sum + score(condition, setpoints), 0);
+    const total = plans.reduce((sum, plan) => sum + scoreOf(plan), 0);
     if (!distinct.has(key)) distinct.set(key, { name, score: Math.round(total * 100) / 100, zones: plans });
   }
   return [...distinct.values()].sort((a, b) => a.score - b.score || MARGINS[a.name] - MARGINS[b.name]);
@@ -61,7 +76,7 @@ function discomfort({ felt, outlook: [{ inUse, band }] }: ZoneCondition): number
 export function describeComfort(zones: readonly SeenZone[]): string {
   const worst = zones
     .map(({ condition }) => discomfort(condition))
-    .reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
+    .reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a), 0);
   if (Math.abs(worst) >= 0.05) return `People are ${Math.abs(worst).toFixed(1)} K too ${worst > 0 ? 'warm' : 'cold'}`;
   return zones.some(({ condition }) => condition.outlook[0].inUse) ? 'People are comfortable' : 'The building is empty';
 }

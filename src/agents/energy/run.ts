@@ -10,7 +10,7 @@ import type { RunContext, RunResult, SiteFacts } from '../runtime/agent.ts';
 import { dayPlan, dayPlanSchema, follow } from './ahead.ts';
 import { choose } from './choose.ts';
 import { type Future, isExpected, middleOf, skies, UNKNOWN_OUTDOOR_C } from './foresee.ts';
-import { guidanceSchema, guide } from './guidance.ts';
+import { guidanceSchema, guide, notedZones } from './guidance.ts';
 import { observe, type SeenZone, zoneMemorySchema } from './observe.ts';
 import { candidatesFor, describeComfort, describeZone, type ZonePlan } from './plan.ts';
 
@@ -65,10 +65,12 @@ export async function run(
     demand.problem,
   ];
   const problem = problems.filter(Boolean).join('; ') || undefined;
-  const [best, ...others] = seen.length > 0 ? candidatesFor(seen, config.step_c, context.objections) : [];
+  const noted = notedZones(context);
+  const [best, ...others] = seen.length > 0 ? candidatesFor(seen, noted, config.step_c, context.objections) : [];
   if (!best) return { state, problem };
 
-  const { chosen, ...how } = await choose(context.model, describeComfort(seen), [best, ...others]);
+  const situation = describeComfort(seen.filter(({ id }) => !noted.has(id)));
+  const { chosen, ...how } = await choose(context.model, situation, [best, ...others]);
   if (config.controller === 'llm' && !context.model) how.model_problem = 'the site file names none under "models"';
   state.decided_by[how.by]++;
   // One proposal for each zone, so that trouble in one holds up no other.
