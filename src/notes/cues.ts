@@ -56,6 +56,6 @@ export const ASIDE =
 
 /** For a text with its zones blotted out, as in "lobby to 23". */
 export const ORDER =
-  /\b(?:set|keep|hold|make|maintain|put|get|bring|want|needs?|let|must|should|lower|raise|set ?point)\b|¤ (?:up |down )?to \d\d\b(?![:.]\d\d)/;
+  /\b(?:set|keep|hold|make|maintain|put|get|bring|wants?|needs?|let|must|should|lower|raise|set ?point)\b|¤ (?:up |down )?to \d\d\b(?![:.]\d\d)/;
 
 export const CLAUSE_END = /[,.;!] | - | (?:so|but|because) /;

@@ -139,5 +139,5 @@ function offerFor({ text: whole, hasTime, hasHours, hasAmount, amounts }: Subjec
     return { kinds: ['empty', 'in_use'] };
   if (hasTime) return { kinds: ['in_use'], leastConfidence: hasHours || PRESENCE.test(text) ? 0 : 0.8 };
   if (/\b(?:open|in use|occupied|still (?:here|in|working))\b/.test(text)) return { kinds: ['in_use'] };
-  return { kinds: directions(text, []) };
+  return { kinds: ASIDE.test(text) ? [] : directions(text, []) };
 }
