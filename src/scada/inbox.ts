@@ -14,6 +14,7 @@ export const OPTIONAL_REQUESTS = ['halt', 'resume', 'ack', 'note', 'demand', 'fl
 
 export const MAX_REQUEST_BYTES = 64 * 1024;
 const MAX_UNDER_WAY = 100;
+const RETAINED = 'a retained request is never carried out; clear it, and publish without retain';
 export const SCADA: Caller = { writer: 'scada' };
 
 const withId = z.looseObject({ id: z.string('expected a text of your choice').min(1).max(100) });
@@ -87,21 +88,26 @@ export class Inbox {
 
   /** The reply. It never rejects. */
   receive(kind: RequestKind, payload: Buffer, isRetained: boolean): Promise<object> {
-    return this.#reply(kind, () => decoded(payload), isRetained);
+    const bar = isRetained ? new Refusal('retained', RETAINED) : undefined;
+    return this.#reply(kind, () => decoded(payload), bar);
+  }
+
+  /** Likewise, for a request that must not be carried out. */
+  refuse(kind: RequestKind, payload: Buffer, why: string): Promise<object> {
+    return this.#reply(kind, () => decoded(payload), new Failure(why));
   }
 
   /** Likewise, for a request that another protocol has put into the same shape. */
   take(kind: RequestKind, message: object): Promise<object> {
-    return this.#reply(kind, () => message, false);
+    return this.#reply(kind, () => message);
   }
 
-  async #reply(kind: RequestKind, read: () => unknown, isRetained: boolean): Promise<object> {
+  async #reply(kind: RequestKind, read: () => unknown, bar?: Failure): Promise<object> {
     let id: string | null = null;
     try {
       const message = read();
       id = checked(withId, message).id;
-      if (isRetained)
-        throw new Refusal('retained', 'a retained request is never carried out; clear it, and publish without retain');
+      if (bar) throw bar;
       return await this.#once(kind, id, message);
     } catch (error) {
       this.#log.warn(`scada: refused a request on ${kind}: ${messageOf(error)}`);

@@ -1,7 +1,7 @@
 import { isoTime } from '../core/clock.ts';
 import type { Telemetry } from '../core/telemetry.ts';
 import type { Carrier } from './forwarder.ts';
-import { REQUESTS, type RequestKind } from './inbox.ts';
+import { OPTIONAL_REQUESTS, REQUESTS, type RequestKind } from './inbox.ts';
 import { Link, type Message } from './link.ts';
 import type { JsonSettings } from './settings.ts';
 import type { Channel, ChannelParts, Overview } from './site.ts';
@@ -13,13 +13,17 @@ export class JsonChannel implements Channel {
   readonly #link: Link;
   readonly #base: string;
   readonly #kinds: Map<string, RequestKind>;
+  readonly #accepted: RequestKind[];
   #shown: Message['payload'] | undefined;
 
   constructor({ prefix, accept }: JsonSettings, parts: ChannelParts) {
     const { siteId, brokers, forwarder, log } = parts;
     this.#parts = parts;
     this.#base = `${prefix}/${siteId}`;
-    this.#kinds = new Map([...REQUESTS, ...accept].map((kind) => [`${this.#base}/${kind}`, kind]));
+    this.#accepted = [...REQUESTS, ...accept];
+    const topicOf = (kind: RequestKind): string => `${this.#base}/${kind}`;
+    this.#kinds = new Map([...REQUESTS, ...OPTIONAL_REQUESTS].map((kind) => [topicOf(kind), kind]));
+    const barred = OPTIONAL_REQUESTS.filter((kind) => !this.#accepted.includes(kind));
     const carrier: Carrier = {
       overlapMs: 0,
       send: (message, isHistorical, done) => this.#link.publish(this.#telemetry(message, isHistorical), done),
@@ -30,7 +34,9 @@ export class JsonChannel implements Channel {
       onUp: (address) => {
         log.info(`scada: publishing to ${this.#base}/ at ${address}`);
         // Before it says that it is online, so that a request made on that word is heard.
-        this.#link.subscribe([...this.#kinds.keys()], (refusal) => refusal && this.#refused(refusal));
+        this.#link.subscribe(this.#accepted.map(topicOf), (refusal) => refusal && this.#refused(refusal));
+        // These are heard only to be refused, so an ACL may well forbid them.
+        if (barred.length > 0) this.#link.subscribe(barred.map(topicOf), () => undefined);
         this.#link.publish(this.#message('status', { state: 'online' }, true));
         if (this.problem) forwarder.up(carrier);
         [this.problem, this.#shown] = [undefined, undefined];
@@ -66,7 +72,11 @@ export class JsonChannel implements Channel {
     const kind = this.#kinds.get(topic);
     // An empty message is how a retained one is cleared.
     if (!kind || payload.length === 0) return;
-    this.#link.publish(this.#message(`${kind}/result`, await this.#parts.inbox.receive(kind, payload, isRetained)));
+    const { inbox } = this.#parts;
+    const reply = this.#accepted.includes(kind)
+      ? inbox.receive(kind, payload, isRetained)
+      : inbox.refuse(kind, payload, `"${kind}" is not under scada.json.accept in the site file`);
+    this.#link.publish(this.#message(`${kind}/result`, await reply));
   }
 
   #refused(problem: string): void {

@@ -84,12 +84,12 @@ test('SCADA halts and acknowledges alarms where the site file allows it, and see
   site.plant.values['lobby.temperature'] = 5;
   await site.advance();
   expect((await host.request('halt', { id: 'h1', expires, reason: 'fire' })).result.halted).toBe(true);
-  await host.send('resume', { id: 'h2', expires });
+  const refusal = { id: 'h2', error: '"resume" is not under scada.json.accept in the site file' };
+  expect(await host.request('resume', { id: 'h2', expires })).toMatchObject(refusal);
   await host.request('ack', { id: 'a1', expires, alarm: 'cold' });
 
   const state = { halted: true, alarms: [{ id: 'cold', active: true, acknowledged_by: 'scada' }] };
   await eventually(() => expect(host.heard('state').at(-1)).toMatchObject(state));
   const told = host.heard('event').filter(({ type }) => type === 'alarm');
   expect(told.map(({ data }) => data.acknowledged_by)).toEqual([null, 'scada']);
-  expect(host.heard('resume/result')).toEqual([]);
 });

@@ -113,7 +113,8 @@ export class Commands {
     for (const { name, value } of orders) {
       if (name === undefined || (device !== undefined && !name.startsWith(`${device}.`)))
         return 'malformed: a metric has no name or alias that is in the birth';
-      if (value === undefined) return `malformed: ${name} has no value, or one that its datatype does not explain`;
+      if (value === undefined)
+        return `malformed: ${name} has no value, or one that is historical or does not fit its datatype`;
       if (device !== undefined) {
         writes.push({ point: name, value });
         continue;
