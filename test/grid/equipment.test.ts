@@ -77,6 +77,13 @@ test("a breaker's contacts wear as the square of the current", async () => {
   });
 });
 
+test('an interruption above the rating is an alarm, however small the wear', async () => {
+  const breaker = { rated_breaking_ka: 25, rated_interruptions: 20, interruptions_ka: [5, 30] };
+  expect((await health({ breaker })).findings).toEqual([
+    { status: 'alarm', evidence: 'it has interrupted 30 kA, over its rated 25 kA' },
+  ]);
+});
+
 test.for([
   [{}, undefined, 'give "transformer"'],
   [{ transformer: {} }, hourly([1, 2]), '"rated_load" is needed'],

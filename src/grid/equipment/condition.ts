@@ -33,6 +33,13 @@ export function gasFindings({ condition, elevated, zone }: Diagnosis): Finding[]
   ];
 }
 
+/** However little it adds to the wear, one such interruption may have damaged the breaker. */
+export function dutyFindings(interruptionsKa: readonly number[], ratedKa: number): Finding[] {
+  const most = interruptionsKa.reduce((a, b) => Math.max(a, b), 0);
+  if (most <= ratedKa) return [];
+  return [{ status: 'alarm', evidence: `it has interrupted ${most} kA, over its rated ${ratedKa} kA` }];
+}
+
 /** `used` is a share of the rated life. */
 export function wearFindings(part: 'contacts' | 'mechanism', used: number): Finding[] {
   if (used < WEAR.watch) return [];

@@ -5,6 +5,7 @@ import { Failure, InvalidInput } from '../../core/errors.ts';
 import { durationWithin } from '../../core/schema.ts';
 import { contactWear } from '../../grid/equipment/breaker.ts';
 import {
+  dutyFindings,
   type Finding,
   gasFindings,
   heatFindings,
@@ -213,6 +214,10 @@ export function wearOf(given: z.output<typeof breakerInput>): Part<typeof breake
   const percent = (used: number | undefined): number | null => (used === undefined ? null : shown(100 * used));
   return {
     view: { mechanism_used_percent: percent(mechanism), contacts_used_percent: percent(contacts) },
-    findings: [...wearFindings('mechanism', mechanism ?? 0), ...wearFindings('contacts', contacts ?? 0)],
+    findings: [
+      ...wearFindings('mechanism', mechanism ?? 0),
+      ...wearFindings('contacts', contacts ?? 0),
+      ...dutyFindings(currents ?? [], ratedBreakingKa ?? Infinity),
+    ],
   };
 }
