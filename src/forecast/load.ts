@@ -1,3 +1,4 @@
+import { isoTime } from '../core/clock.ts';
 import { DAY, formatDuration, HOUR } from '../core/duration.ts';
 import { Failure } from '../core/errors.ts';
 import { job } from '../core/job.ts';
@@ -10,6 +11,7 @@ import { type Estimate, type Outlook, type Readings, type Span, type Timeline, t
 import { driversOf, WEATHER_KINDS, type Weather, type WeatherKind } from './weather.ts';
 
 const HISTORY_DAYS = 240;
+const MIN_RISES = 48;
 const MIN_READINGS = 3;
 const SHORT_MS = 14 * DAY;
 
@@ -22,8 +24,14 @@ export function forecastLoad(history: Readings, weather: Weather, span: Span): L
   const load = withoutGlitches(timeline.lay(history));
   const count = load.reduce((sum, value) => sum + Number(!Number.isNaN(value)), 0);
   if (count < MIN_READINGS)
-    throw new Failure(`a forecast needs ${MIN_READINGS} recent readings, and there are ${count}`);
+    throw new Failure(
+      `a forecast needs ${MIN_READINGS} recent readings, and there are ${count} in the ${HISTORY_DAYS} days before ${isoTime(span.start)}`,
+    );
   const warnings: string[] = [];
+  if (isRunningTotal(load))
+    warnings.push(
+      "the readings never fall, like a meter's running total; forecast a power, or the energy of each step",
+    );
   if (count * span.stepMs < SHORT_MS)
     warnings.push(
       `with only ${formatDuration(count * span.stepMs)} of history, the forecast and its interval are rough`,
@@ -73,4 +81,11 @@ function estimate(
       return { forecast, actual: dayOf(load, timeline, day), kind: weekend.subarray(day * perDay, (day + 1) * perDay) };
     }),
   );
+}
+
+/** No load rises so many times without falling once. */
+function isRunningTotal(load: Float64Array): boolean {
+  const known = load.filter((value) => !Number.isNaN(value));
+  const changes = known.subarray(1).map((value, before) => value - known[before]!);
+  return changes.every((change) => change >= 0) && changes.filter((change) => change > 0).length >= MIN_RISES;
 }

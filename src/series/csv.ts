@@ -51,8 +51,11 @@ export function readTable(file: { name: string; bytes: Uint8Array }, timezone = 
   const rows = rowsOf(new TextDecoder().decode(file.bytes));
   if (rows.length > MAX_ROWS) throw fault(`over the limit of ${MAX_ROWS} rows`);
   const first = rows.find(isData);
-  if (!first)
+  if (!first) {
+    const timed = rows.find(({ cells }) => cells.some((cell) => readStamp(cell)));
+    if (timed) throw fault('no time has a plain number beside it; take units out of cells', timed.line);
     throw fault("no row has a time, such as 2027-07-15 14:00, and a number; a spreadsheet's day numbers are no times");
+  }
 
   const timeAt = first.cells.findIndex((cell) => readStamp(cell));
   const clockAt = first.cells[timeAt]?.includes(':') ? -1 : first.cells.findIndex(isClock);

@@ -51,7 +51,7 @@ const power_curve = [
 test('a turbine follows its curve from cut-in to cut-out, in the wind at its hub', async () => {
   const speeds = [2, 8, 20, 26];
   const data = csv('time,wind_speed', { rows: 4 }, (_, row) => speeds[row]);
-  const result = await forecast({ wind: { power_curve }, horizon_minutes: 240 }, data);
+  const result = await forecast({ wind: { power_curve } }, data);
   expect(values(result)).toEqual([0, 1000, 2000, 0]);
   expect(result).toMatchObject({ basis: 'plant and weather', forecast: { 0: { low: null, high: null } } });
   const weather = [{ time: '2027-01-04T00:00:00Z', wind_m_s: 5 }];

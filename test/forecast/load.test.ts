@@ -118,3 +118,15 @@ test('a load with units in its cells is refused, and the temperature beside it i
   const data = csv('time,load,temp', { rows: 9 }, () => ['5 kW', 12]);
   await expect(forecast(data)).rejects.toThrow('plain numbers only in temp');
 });
+
+test("a meter's running total is told from a load", async () => {
+  const warnings = async (cell) => (await forecast(csv('time,kwh', { rows: 24 * 20 }, cell))).warnings;
+  expect(await warnings((_, row) => 5000 + 10 * row)).toEqual([expect.stringContaining('running total')]);
+  expect(await warnings(() => 7)).toEqual([]);
+});
+
+test('a mistyped year in the last row shows in the refusal', async () => {
+  const { series } = csv('time,kw', { rows: 48 }, office);
+  const bytes = Buffer.from(`${series.bytes}\n2072-01-06T00:00:00Z,10`);
+  await expect(forecast({ series: { ...series, bytes } })).rejects.toThrow('days before 2072-01-06T01:00');
+});

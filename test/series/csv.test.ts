@@ -47,6 +47,7 @@ test('a column is chosen by its name, and never guessed', () => {
 
 test.for([
   ['', 'no row has a time'],
+  ['time,load\n2027-01-04 00:00,5 kW\n2027-01-04 01:00,6 kW', ':2: no time has a plain number beside it'],
   ['t,kw\n01/02/2027 00:00,1\n01/02/2027 01:00,2', ':2: "01/02/2027 00:00" may have its day or its month first'],
   ['t;kw\n2027-07-15;1,234\n2027-07-16;2,345', ':2: the comma in "1,234"'],
   ['t,kw\n2027-07-15,1,5\n2027-07-16,2,5', ':2: this row has more'],

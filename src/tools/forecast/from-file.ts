@@ -56,12 +56,14 @@ export function fromFile(file: DataFile & { column?: string }, given: ForecastIn
     if (series && (series.column !== column || kind === drivenBy)) weather[kind] = converted(kind, series);
   }
   const times = [...values.keys()];
-  const start = isWeather ? (times[0] ?? 0) : (times.at(-1) ?? 0) + stepMs;
+  const end = (times.at(-1) ?? 0) + stepMs;
+  const start = isWeather ? (times[0] ?? 0) : end;
   return {
     history: isWeather ? new Map() : values,
     weather,
     start,
     from: start,
+    horizonMs: isWeather ? end - start : undefined,
     stepMs,
     clock: given.timezone ?? (offsets.length > 0 ? offsets : 'UTC'),
     source: column,

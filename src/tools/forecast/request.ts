@@ -17,7 +17,8 @@ export const forecastInput = {
     .number()
     .positive()
     .max(MAX_HORIZON_MS / MINUTE)
-    .default(1440),
+    .optional()
+    .describe('default 1440; a file of weather alone is forecast to its end'),
   point: pointInput.describe('whose history is forecast; not with --series'),
   step_minutes: z.literal([1, 5, 10, 15, 20, 30, 60]).optional().describe('default 15; a series keeps its own'),
   timezone: timezoneInput.describe("of a series (default: its times' offsets, or UTC)"),
@@ -47,6 +48,8 @@ export type Evidence = {
   weather: Weather;
   start: number;
   from: number;
+  /** What to forecast where no horizon is asked for, if not a day. */
+  horizonMs?: number;
   stepMs: number;
   clock: LocalClock;
   source: string | null;
@@ -65,8 +68,12 @@ export const forecastOutput = {
     .describe('"low" to "high" should hold 80 % of what comes'),
 };
 
-export function spanOf({ start, from, stepMs, clock }: Evidence, { horizon_minutes }: ForecastInput): Span {
-  const steps = Math.ceil((horizon_minutes * MINUTE) / stepMs);
+export function spanOf(
+  { start, from, horizonMs = DAY, stepMs, clock }: Evidence,
+  { horizon_minutes }: ForecastInput,
+): Span {
+  const wantedMs = horizon_minutes === undefined ? Math.min(horizonMs, MAX_HORIZON_MS) : horizon_minutes * MINUTE;
+  const steps = Math.ceil(wantedMs / stepMs);
   if (steps > MAX_STEPS)
     throw new InvalidInput(
       `the horizon is ${steps} steps of ${formatDuration(stepMs)}, over the limit of ${MAX_STEPS}`,
