@@ -138,7 +138,8 @@ function observed(limit: Limit, state: PointState, value: Value, at: number): St
   if (unconfirmed.length > 0 && at - unconfirmedAt > DOUBT_MS) {
     return { state: { ...state, late: undefined, unconfirmed: [] } };
   }
-  if (late && at > late.at && sameValue(value, late.value)) {
+  // A reading from while the write waited for its bus shows only what was there before.
+  if (late && at > unconfirmedAt && sameValue(value, late.value)) {
     return { state: confirm(limit, state, late, at), notice: { type: 'confirmed_late', id: late.id } };
   }
   if (displaced && at - displaced.at > DOUBT_MS) return { state: { ...state, displaced: undefined } };

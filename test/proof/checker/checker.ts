@@ -64,7 +64,10 @@ export class Checker {
       const { manual, lastWrite } = point;
       // A protection acts with no disk, and then nothing can tell the next start that it did.
       const isUnsaved = lastWrite?.kind === 'protection' && !lastWrite.recorded;
-      if (isUnsaved && (isDiskBehind || this.#diskFailedAt >= lastWrite.at)) lastWrite.isForgotten = true;
+      if (isUnsaved && (isDiskBehind || this.#diskFailedAt >= lastWrite.at)) {
+        lastWrite.isForgotten = true;
+        point.ownValues.add(lastWrite.value);
+      }
       if (manual && !manual.isSaved && (isDiskBehind || this.#diskFailedAt >= manual.at)) point.manual = undefined;
       else if (manual) manual.isSaved = true;
     }
@@ -189,7 +192,7 @@ export class Checker {
     point.oldFallbacks = [];
     point.mayHold.push(value);
     const hadReading = point.fresh(request?.at ?? now - QUEUE_MS, now).length > 0;
-    point.lastWrite = { ...this.#stamp(), kind, recorded: claim.recorded, hadReading };
+    point.lastWrite = { ...this.#stamp(), kind, value, recorded: claim.recorded, hadReading };
     // A case may end a lease at any time, so a limit with cases has no lease that must be in force.
     const leases = request && isSetpoint(limit) && !limit.when;
     // A renewal that waits behind this write may shorten the lease.

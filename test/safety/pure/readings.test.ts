@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { step } from '../../../src/safety/leases.ts';
 import { isWatched } from '../../../src/safety/point-state.ts';
 import { after, ended, observed, play, read, request, sending, settled } from './events.ts';
-import { flight, HOUR, lease, MINUTE, NOW, owing, stateWith } from './situation.ts';
+import { flight, HOUR, lease, limitOf, MINUTE, NOW, owing, stateWith } from './situation.ts';
 
 const SCADA = lease('scada', 23);
 const HELD = { leases: [SCADA], confirmed: { value: 23, at: NOW } };
@@ -16,6 +17,11 @@ test('a later reading of the value confirms a write late', () => {
 
 test('a reading of another value, or one no later than the write, confirms nothing', () => {
   for (const reading of [observed(20), observed(23, 0)]) expect(lost(reading)).toEqual(lost());
+});
+
+test('a reading from while the write waited for its bus confirms nothing', () => {
+  const waited = { ...lost().state, unconfirmedAt: NOW + 500 };
+  expect(step(limitOf(), waited, observed(23, 400))).toEqual({ state: waited });
 });
 
 test('after an hour an unconfirmed write is forgotten, and the fallback stays owed', () => {
