@@ -1,5 +1,9 @@
 import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+
+// The tests start thousands of processes and threads, and this halves what each costs.
+process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, '.cache/compiled');
 
 const files = globSync('test/**/*.test.ts', { cwd: import.meta.dirname });
 const runsModel = (file) => /needModel|modelServer/.test(readFileSync(new URL(file, import.meta.url), 'utf8'));
