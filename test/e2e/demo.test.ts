@@ -48,7 +48,7 @@ test('the feeder demo dispatches, heals a fault, and its commands work as printe
   for (const [, command] of demo.stdout.matchAll(/^ +(\S+\/gridwarden .*)$/gm))
     outputs.push((await promisify(execFile)('/bin/sh', ['-c', command], { cwd: '/', env: {} })).stdout);
   expect(outputs).toEqual(
-    [/town +3/, /located\W+true/, /confirmed/, /may be fed again/, /true confirmed/].map((text) =>
+    [/town +3/, /converged\W+true/, /confirmed/, /may be fed again/, /true confirmed/].map((text) =>
       expect.stringMatching(text),
     ),
   );

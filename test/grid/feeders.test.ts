@@ -155,7 +155,7 @@ test.for(['case33bw', 'case69'])(
 test('fault_location widens its answer, names a wrong indicator, or says why it cannot tell', async (context) => {
   const call = (input) => callOn(publicText(context, 'case33bw'), 'fault_location', input);
   const wide = await call({ indicated: [1, 2, 3], unknown: [4] });
-  expect([rows(wide.places), wide.reason]).toEqual([[3, 4], expect.stringMatching(/these 2 branches/)]);
+  expect([rows(wide.places), wide.warnings]).toEqual([[3, 4], [expect.stringMatching(/these 2 branches/)]]);
   expect((await call({ indicated: [1, 2, 4, 5] })).places).toEqual([{ branch: 5, from: 5, to: 6, wrong_indicator: 3 }]);
   // The reactances of branches 1 to 4 are 0.047, 0.2511, 0.1864 and 0.1941 ohm.
   expect(await call({ indicated: [1, 2, 3], reactance_ohm: 0.58155, ohm_per_km: 0.35 })).toMatchObject({
@@ -165,7 +165,11 @@ test('fault_location widens its answer, names a wrong indicator, or says why it 
   expect(rows((await call({ reactance_ohm: 0.15 })).places)).toEqual([2, 18]);
 
   const why = async (input) => (await call(input)).reason;
-  expect(await why({ indicated: [] })).toMatch(/no indicator shows a fault/);
+  expect(await call({ indicated: [] })).toMatchObject({
+    converged: false,
+    reason: expect.stringMatching(/no indicator shows a fault/),
+  });
+  expect(await why({ reactance_ohm: 99 })).toMatch(/past the end of every line/);
   expect(await why({ indicated: [1, 2, 3, 4, 18, 19] })).toMatch(/several faults/);
   expect(await why({ indicated: [1], open_branches: [] })).toMatch(/needs a radial network/);
   await expect(call({ indicated: [38] })).rejects.toThrow('there is no branch 38');

@@ -53,6 +53,7 @@ export function locateFault(network: Network, evidence: Evidence): Location {
   ];
   if (exact.length > 0) return { places: exact, unlikely: others };
   if (others.length > 0) return { places: others, unlikely: [] };
+  if (indicators.size === 0) return { why: 'the reactance reaches past the end of every line that the relay feeds' };
   const causes = `there may be several faults, or a wrong switch state${reactance ? ' or reactance' : ''}`;
   return { why: `no one place fits, even with one indicator wrong: ${causes}` };
 }

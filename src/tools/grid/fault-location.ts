@@ -35,8 +35,7 @@ export const faultLocationTool = defineTool({
   description: "Locates a fault on a radial network, from its fault indicators and a relay's measured reactance.",
   input,
   output: z.object({
-    located: z.boolean(),
-    reason: z.string().optional().describe('why it cannot tell, or why the answer is wide'),
+    ...view.verdict,
     places: z.array(placeView).describe('the branches that fit best'),
     also_possible: z.array(placeView).describe('those that fit if one indicator is wrong'),
     distance_km: z.number().optional(),
@@ -44,9 +43,10 @@ export const faultLocationTool = defineTool({
   run(given, context) {
     const live = liveNetworkOf(given, context);
     const { network, indicators } = atTheFault(given, live, context);
+    const { warnings } = network;
     const switched = new Set(live.switches.map(({ branch }) => branch));
     const found = locateFault(network, { indicators, switched, reactance: reactanceOf(given, network, indicators) });
-    if ('why' in found) return { located: false, reason: found.why, places: [], also_possible: [] };
+    if ('why' in found) return { converged: false, reason: found.why, warnings, places: [], also_possible: [] };
     const show = ({ branch, wrong: [wrong], along }: Place): z.input<typeof placeView> => ({
       branch: branch + 1,
       from: view.busId(network, network.branches[branch]?.from ?? -1),
@@ -56,8 +56,8 @@ export const faultLocationTool = defineTool({
     });
     const { reactance_ohm: ohm, ohm_per_km: perKm } = given;
     return {
-      located: true,
-      reason: doubtAbout(found.places),
+      converged: true,
+      warnings: [...warnings, ...doubtsAbout(found.places)],
       places: found.places.map(show),
       also_possible: found.unlikely.map(show),
       distance_km: ohm === undefined || perKm === undefined ? undefined : view.figure(ohm / perKm, 3),
@@ -65,9 +65,9 @@ export const faultLocationTool = defineTool({
   },
 });
 
-function doubtAbout(places: Place[]): string | undefined {
-  if (places.some(({ wrong }) => wrong.length > 0)) return 'no place fits unless one indicator is wrong';
-  return places.length > 1 ? `nothing that is known tells these ${places.length} branches apart` : undefined;
+function doubtsAbout(places: Place[]): string[] {
+  if (places.some(({ wrong }) => wrong.length > 0)) return ['no place fits unless one indicator is wrong'];
+  return places.length > 1 ? [`nothing that is known tells these ${places.length} branches apart`] : [];
 }
 
 /** A held fault tells how things stood, whatever has reset or been switched since. */
