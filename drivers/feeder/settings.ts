@@ -10,10 +10,20 @@ const MAX_BUSES = 500;
 
 export const feederSettings = z
   .strictObject({
-    case: z.string().min(1),
-    every: durationWithin('100ms', '1h').default(1000),
-    breakers: z.array(z.int()).default([]),
-    daily_swing: z.number().min(0).max(0.9).default(0),
+    case: z.string().min(1).describe('a MATPOWER file of up to 500 buses'),
+    every: durationWithin('100ms', '1h').prefault('1s').describe('the period of polls'),
+    breakers: z
+      .array(z.int())
+      .default([])
+      .describe(
+        'rows of the branches that trip; the last before a fault opens, or else the first switch from the source',
+      ),
+    daily_swing: z
+      .number()
+      .min(0)
+      .max(0.9)
+      .default(0)
+      .describe("the share by which loads at 06:00 UTC are under the case's, which hold at 18:00"),
   })
   .transform(({ case: name, breakers, ...rest }, context) => {
     let key = 'case';

@@ -23,11 +23,16 @@ const schema = z.strictObject({
   url: z
     .url({ protocol: /^https?$/, hostname: /./, error: 'expected a URL such as "http://127.0.0.1:8099"', abort: true })
     .refine((text) => !/[@?#]/.test(text), 'it takes no query and no password; for a secret, name a "token_file"')
-    .transform((text) => new URL(text).href.replace(/\/+$/, '')),
-  token_file: token.optional(),
-  max_mw: z.number('expected the most that one period may sell or buy, in MW').positive().max(1e7),
-  every: durationWithin('1s', '15m').prefault('30s'),
-  timeout: durationWithin('100ms', '1m').prefault('10s'),
+    .transform((text) => new URL(text).href.replace(/\/+$/, ''))
+    .describe("the exchange's adapter; no redirect is followed"),
+  token_file: token.optional().describe('a file that holds the bearer token'),
+  max_mw: z
+    .number('expected the most that one period may sell or buy, in MW')
+    .positive()
+    .max(1e7)
+    .describe('the most that any writer may sell or buy in a period'),
+  every: durationWithin('1s', '15m').prefault('30s').describe('the period of polls'),
+  timeout: durationWithin('100ms', '1m').prefault('10s').describe('the wait for a reply'),
 });
 export type Settings = z.output<typeof schema>;
 

@@ -1,31 +1,57 @@
 import { z } from 'zod';
-import { MINUTE } from '../../src/core/duration.ts';
 import { durationWithin, name, named } from '../../src/core/schema.ts';
 import { conversion } from '../../src/core/units.ts';
 import { fillTopic, PLACEHOLDER, path, topic } from './topic.ts';
 
 /** Three of Tasmota's five-minute reports. */
-const DEFAULT_MAX_AGE_MS = 15 * MINUTE;
+const DEFAULT_MAX_AGE = '15m';
 
 const maxAge = durationWithin('100ms', '365d');
 const word = z.union([z.string().trim().min(1), z.number()], { error: 'expected a word or a number' });
-const source = z.strictObject({ topic, path: path.optional() });
+const source = z.strictObject({
+  topic: topic.describe('the state topic, with no wildcard'),
+  path: path
+    .optional()
+    .describe(
+      'JSON keys and array indexes joined by dots, such as `ENERGY.Power.0`; without it the payload is the value',
+    ),
+});
 
 const typedPoint = z.strictObject({
   ...source.shape,
-  also: source.optional(),
-  type: z.enum(['number', 'boolean', 'string']).default('number'),
-  sum: z.boolean().optional(),
-  scale: z.number().optional(),
-  unit: z.string().min(1).optional(),
-  device_unit: z.string().min(1).optional(),
-  counter: z.boolean().optional(),
-  words: z.strictObject({ true: word, false: word }).optional(),
-  max_age: maxAge.optional(),
-  writable: z.boolean().default(false),
-  command_topic: topic.optional(),
-  command_path: path.optional(),
-  confirm_within: durationWithin('100ms', '15m').optional(),
+  also: source.optional().describe('a second place that carries the same value; the newer of the two counts'),
+  type: z.enum(['number', 'boolean', 'string']).default('number').describe('what the value is'),
+  sum: z
+    .boolean()
+    .optional()
+    .describe('adds up an array, and takes a plain number as it is; one channel that is no number makes the point bad'),
+  scale: z.number().optional().describe('multiplies what is read, and divides what is written'),
+  unit: z.string().min(1).optional().describe('the unit that is shown, stored and judged'),
+  device_unit: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("the device's unit after `scale`, such as Wh or degF; readings and writes are converted"),
+  counter: z
+    .boolean()
+    .optional()
+    .describe('marks a total that only rises, so that resets and passing zeros are caught'),
+  words: z
+    .strictObject({ true: word.describe('such as "ON"'), false: word.describe('such as "OFF"') })
+    .optional()
+    .describe("the device's only words or numbers for a boolean, read in any case and written as typed"),
+  max_age: maxAge.optional().describe("an older reading is stale; by default the device's"),
+  writable: z
+    .boolean()
+    .default(false)
+    .describe('it can take a write, on `command_topic`; it also needs an entry under `limits`'),
+  command_topic: topic.optional().describe('where a write is published'),
+  command_path: path
+    .optional()
+    .describe('`heating.setpoint` publishes `{"heating":{"setpoint":21}}`; without it the payload is the value'),
+  confirm_within: durationWithin('100ms', '15m')
+    .optional()
+    .describe('how long to wait for the device to report a written value; by default 10s'),
 });
 type TypedPoint = z.output<typeof typedPoint>;
 
@@ -34,12 +60,14 @@ const point = typedPoint.superRefine((point, context) => {
 });
 
 const typedDevice = z.strictObject({
-  broker: name,
-  topic: topic.optional(),
-  availability: z.array(topic).max(8).default([]),
-  timestamp: path.optional(),
-  max_age: maxAge.default(DEFAULT_MAX_AGE_MS),
-  points: named(point).refine((all) => Object.keys(all).length > 0, 'a device needs at least one point'),
+  broker: name.describe('a name under `brokers`'),
+  topic: topic.optional().describe("replaces `{topic}` in the device's other topics; it may hold slashes and spaces"),
+  availability: z.array(topic).max(8).default([]).describe('topics that say whether the device is online'),
+  timestamp: path.optional().describe('the path, in each JSON payload, of when the device last spoke'),
+  max_age: maxAge.prefault(DEFAULT_MAX_AGE).describe('the default for its points'),
+  points: named(point)
+    .refine((all) => Object.keys(all).length > 0, 'a device needs at least one point')
+    .describe('its points'),
 });
 type TypedDevice = z.output<typeof typedDevice>;
 

@@ -2,17 +2,21 @@ import { z } from 'zod';
 
 export const zoneSchema = z
   .strictObject({
-    temperature: z.string(),
-    operative: z.string().optional(),
-    occupancy: z.string().optional(),
-    heating: z.string().optional(),
-    cooling: z.string().optional(),
+    temperature: z.string().describe('the point of its air temperature'),
+    operative: z.string().optional().describe('the point of its operative temperature, which the band then applies to'),
+    occupancy: z.string().optional().describe('a point that is true, or above zero, while people are in'),
+    heating: z
+      .string()
+      .optional()
+      .describe('its heating setpoint; a zone needs this, `cooling` or both, and shares neither'),
+    cooling: z.string().optional().describe('its cooling setpoint'),
     comfort_c: z
       .tuple([z.number(), z.number()], 'expected the lowest and the highest comfortable temperature, such as [20, 26]')
       .refine(([low, high]) => low < high, 'the first temperature must be below the second')
       .refine(([low, high]) => low >= 0 && high <= 45, 'expected temperatures from 0 to 45, in °C')
-      .default([20, 26]),
-    occupied: z.string().optional(),
+      .default([20, 26])
+      .describe('the comfort band: its lowest and its highest temperature'),
+    occupied: z.string().optional().describe('the schedule in which it is in use'),
   })
   .refine(({ heating, cooling }) => heating ?? cooling, 'a zone needs a "heating" or a "cooling" setpoint, or both');
 

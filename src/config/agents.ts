@@ -18,21 +18,35 @@ const words = z.array(name).max(100).default([]);
 
 /** What any agent's entry may say, whatever its type. */
 export const agentSettingsSchema = z.strictObject({
-  every: durationWithin('1s', '1d').optional(),
-  on_change: globs,
-  trigger: z.enum(['once', 'manual']).optional(),
-  deadline: durationWithin('10ms', '1h').optional(),
-  tools: z.array(z.string().max(200)).max(100).default([]),
-  reads: globs,
-  description: z.string().max(1000).optional(),
-  capabilities: words,
-  tags: words,
+  every: durationWithin('1s', '1d')
+    .optional()
+    .describe("runs on this period; 15m, or its type's, where nothing else says when"),
+  on_change: globs.describe(
+    'points, devices or globs; runs when one changes, or stops or starts being good, at most once a second',
+  ),
+  trigger: z.enum(['once', 'manual']).optional().describe('runs once, or only by hand'),
+  deadline: durationWithin('10ms', '1h')
+    .optional()
+    .describe(
+      "for each run, `init` and `resume`, in real time; by default its type's, or 1m plus twice its model's `timeout`",
+    ),
+  tools: z.array(z.string().max(200)).max(100).default([]).describe('the tools that it may call'),
+  reads: globs.describe(
+    'points, devices or globs that it may read, besides those that its config names or that it may write',
+  ),
+  description: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe("what it says of itself, to people and to other agents; by default its type's"),
+  capabilities: words.describe('what it can do, besides what its type can; teams and routers go by it'),
+  tags: words.describe('further words to find it by'),
 });
 
 export const agentSchema = z.strictObject({
-  type: z.enum(Object.keys(agentTypes)),
+  type: z.enum(Object.keys(agentTypes)).describe('what kind of agent it is'),
   ...agentSettingsSchema.shape,
-  config: z.unknown().default({}),
+  config: z.unknown().default({}).describe('the settings of its type'),
 });
 
 type Settings = z.output<typeof agentSchema>;

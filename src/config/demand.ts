@@ -1,22 +1,36 @@
 import { z } from 'zod';
 import type { Demand, Meter } from '../building/demand.ts';
-import { HOUR } from '../core/duration.ts';
 import { durationWithin } from '../core/schema.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
 import { conversion } from '../core/units.ts';
 import { faultsAt, type Points, unknownPoint } from './conditions.ts';
 
 export const demandSchema = z.strictObject({
-  meter: z.string().optional(),
-  hvac_meter: z.string().optional(),
-  shed_first: z.array(z.string()).default([]),
-  exempt: z.array(z.string()).default([]),
-  max_shift_k: z.number().min(0.1).max(6).default(2),
-  max_event: durationWithin('15m', '1d').default(6 * HOUR),
-  precondition_k: z.number().min(0).max(3).default(0.5),
-  precondition: durationWithin('0s', '12h').default(3 * HOUR),
-  recovery: durationWithin('15m', '12h').default(2 * HOUR),
-  cost_per_kwh: z.number().min(0).default(1),
+  meter: z.string().optional().describe("the point of the site's power, in W, kW or MW; caps and baselines need it"),
+  hvac_meter: z
+    .string()
+    .optional()
+    .describe("the point of the HVAC's power, for a better estimate of what can be shed"),
+  shed_first: z
+    .array(z.string())
+    .default([])
+    .describe("zones in the order of shedding; the rest follow in the file's order"),
+  exempt: z.array(z.string()).default([]).describe('zones that are never shed'),
+  max_shift_k: z.number().min(0.1).max(6).default(2).describe('how far a comfort band may widen on each side'),
+  max_event: durationWithin('15m', '1d').prefault('6h').describe('the longest event'),
+  precondition_k: z
+    .number()
+    .min(0)
+    .max(3)
+    .default(0.5)
+    .describe('how far zones are warmed or cooled beforehand, up to half their band; 0 turns it off'),
+  precondition: durationWithin('0s', '12h').prefault('3h').describe('how early that starts'),
+  recovery: durationWithin('15m', '12h').prefault('2h').describe('the time from full shedding to none'),
+  cost_per_kwh: z
+    .number()
+    .min(0)
+    .default(1)
+    .describe('what shedding costs this site; a fleet takes the cheapest first'),
 });
 
 export type DemandSettings = Pick<Demand, 'rules' | 'meter' | 'hvacMeter' | 'costPerKwh'>;

@@ -5,9 +5,13 @@ import type { Retention } from '../store/upkeep.ts';
 
 export const historySchema = z
   .strictObject({
-    keep_raw: durationWithin('1h', '36500d').default(30 * DAY),
-    keep_rollups: durationWithin('1h', '36500d').optional(),
-    max_size_mb: z.int().min(10).default(2000),
+    keep_raw: durationWithin('1h', '36500d')
+      .prefault('30d')
+      .describe('how long every sample, and every decision, is kept'),
+    keep_rollups: durationWithin('1h', '36500d')
+      .optional()
+      .describe('how long quarter-hour figures are kept; at least `keep_raw`, and by default 730d'),
+    max_size_mb: z.int().min(10).default(2000).describe("the database's cap, near which the oldest data goes"),
   })
   .refine(({ keep_raw, keep_rollups = keep_raw }) => keep_rollups >= keep_raw, {
     path: ['keep_rollups'],

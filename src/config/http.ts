@@ -11,10 +11,10 @@ export function httpSchema(contents: z.ZodType<string, string>) {
     );
   return z
     .strictObject({
-      listen: endpoint.prefault('127.0.0.1:8080'),
-      api: z.boolean().default(false),
-      token_file: token.optional(),
-      requests_per_minute: z.int().min(1).max(60_000).default(600),
+      listen: endpoint.prefault('127.0.0.1:8080').describe('`host:port`; keep it on loopback, since it has no TLS'),
+      api: z.boolean().default(false).describe('serves /api/v1 too, behind the token'),
+      token_file: token.optional().describe('a file that holds the bearer token: 16 to 512 ASCII characters'),
+      requests_per_minute: z.int().min(1).max(60_000).default(600).describe('the most that the token may make'),
     })
     .refine(({ api, token_file }) => !api || token_file !== undefined, {
       path: ['api'],

@@ -9,11 +9,21 @@ import { bearerToken, httpUrl } from './models.ts';
 export function mcpServersSchema(dir: string, contents: z.ZodType<string, string>) {
   const server = z
     .strictObject({
-      command: z.array(z.string()).min(1).optional(),
-      url: httpUrl('http://127.0.0.1:3001/mcp').optional(),
-      token_file: bearerToken(contents).optional(),
-      read_only_tools: z.array(z.string().min(1)).min(1).max(100),
-      timeout: durationWithin('100ms', '1m').prefault('10s'),
+      command: z
+        .array(z.string())
+        .min(1)
+        .optional()
+        .describe("a program and its arguments, for stdio; it runs in the site file's folder, with no shell"),
+      url: httpUrl('http://127.0.0.1:3001/mcp')
+        .optional()
+        .describe("in its place, a server's Streamable HTTP endpoint"),
+      token_file: bearerToken(contents).optional().describe('with `url`: a file that holds the bearer token'),
+      read_only_tools: z
+        .array(z.string().min(1))
+        .min(1)
+        .max(100)
+        .describe('the tools that you vouch for as only reading; no other is ever called'),
+      timeout: durationWithin('100ms', '1m').prefault('10s').describe('for connecting, and for each call'),
     })
     .refine(({ command, url }) => !command !== !url, 'a server needs either "command" or "url"')
     .refine(({ url, token_file }) => url || !token_file, { path: ['token_file'], error: 'this goes with a "url"' })

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { SECOND } from '../core/duration.ts';
 import { poolSchema } from '../core/pool-schema.ts';
 import { durationWithin } from '../core/schema.ts';
 import type { Alias } from '../inference/pooled.ts';
@@ -22,15 +21,31 @@ export function bearerToken(contents: Text): Text {
 export function modelSchema(path: Text, contents: Text): z.ZodType<Alias> {
   return z
     .strictObject({
-      file: path.optional(),
-      threads: z.int().min(1).max(256).optional(),
-      url: httpUrl('http://127.0.0.1:11434/v1').optional(),
-      model: z.string().min(1).max(200).optional(),
-      key_file: bearerToken(contents).optional(),
-      timeout: durationWithin('1ms', '5m').default(20 * SECOND),
-      temperature: z.number().min(0).max(2).optional(),
-      top_p: z.number().gt(0).max(1).optional(),
-      pool: poolSchema(8, '30s').prefault({}),
+      file: path.optional().describe('an instruction-tuned GGUF that holds its chat template'),
+      threads: z
+        .int()
+        .min(1)
+        .max(256)
+        .optional()
+        .describe('with `file`: by default one fewer than the cores, from 1 to 4; more than are idle slows it down'),
+      url: httpUrl('http://127.0.0.1:11434/v1')
+        .optional()
+        .describe("a server's OpenAI-compatible API; a bare address gets /v1"),
+      model: z
+        .string()
+        .min(1)
+        .max(200)
+        .optional()
+        .describe('required with `url`: the name that the server knows the model by'),
+      key_file: bearerToken(contents).optional().describe('with `url`: a file that holds the bearer token'),
+      timeout: durationWithin('1ms', '5m')
+        .prefault('20s')
+        .describe('how long a caller waits for an answer, queueing and loading included'),
+      temperature: z.number().min(0).max(2).optional().describe('by default 0, which is greedy'),
+      top_p: z.number().gt(0).max(1).optional().describe('by default 1'),
+      pool: poolSchema(8, '30s')
+        .prefault({})
+        .describe('its processes, or clients of its server; each process takes its own memory and threads'),
     })
     .transform(({ file, threads, url, model, key_file: key, ...rest }, context): Alias => {
       const refuse = (message: string): never => {

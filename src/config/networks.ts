@@ -16,18 +16,51 @@ const POWERS = ['power', 'reactive_power'] as const;
 
 const point = z.string().optional();
 const row = z.int().min(1);
-const powers = { power: point, reactive_power: point };
+const powers = {
+  power: point.describe('the point of the active power, in all three phases'),
+  reactive_power: point.describe('the point of the reactive power'),
+};
 
 export const networkSchema = z.strictObject({
-  case: z.string().min(1),
+  case: z.string().min(1).describe('a MATPOWER file, read at a start and at a reload'),
   switches: named(
-    z.strictObject({ branch: row, state: z.string(), command: point, fault_indicator: point, earth_switch: point }),
-  ).default({}),
-  buses: z.record(z.string(), z.strictObject({ voltage: point, ...powers })).default({}),
+    z.strictObject({
+      branch: row.describe("its branch's row in the case, from 1"),
+      state: z.string().describe('the point that is true or 1 while it is closed'),
+      command: point.describe('the point that works it; by default `state`'),
+      fault_indicator: point.describe('the point that is true or 1 once fault current has passed'),
+      earth_switch: point.describe('the point that is true or 1 while its line is earthed'),
+    }),
+  )
+    .default({})
+    .describe('the switches, which the envelope then guards'),
+  buses: z
+    .record(
+      z.string(),
+      z.strictObject({ voltage: point.describe('the point of its voltage, line to line, in V, kV or pu'), ...powers }),
+    )
+    .default({})
+    .describe("voltages and loads, by the bus's number in the case"),
   meters: named(
-    z.strictObject({ branch: row, end: z.enum(['from', 'to']).default('from'), ...powers, current: point }),
-  ).default({}),
-  generators: named(z.strictObject({ row, ...powers, running: point, setpoint: point })).default({}),
+    z.strictObject({
+      branch: row.describe('its row in the case, from 1'),
+      end: z.enum(['from', 'to']).default('from').describe('the end that is measured'),
+      ...powers,
+      current: point.describe('the point of the current in one phase'),
+    }),
+  )
+    .default({})
+    .describe('what flows into a branch'),
+  generators: named(
+    z.strictObject({
+      row: row.describe('its row in the case, from 1'),
+      ...powers,
+      running: point.describe('the point that is true or 1 while it runs'),
+      setpoint: point.describe('the point that sets its output'),
+    }),
+  )
+    .default({})
+    .describe("generators' outputs and controls"),
 });
 
 type Entry = z.output<typeof networkSchema>;

@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { HOUR } from '../core/duration.ts';
 import { messageOf } from '../core/errors.ts';
 import { durationWithin } from '../core/schema.ts';
 import type { Problem } from '../core/suggest.ts';
@@ -29,19 +28,28 @@ const url = z
   );
 
 export const weatherSchema = z.strictObject({
-  sensors: z.strictObject({ temperature: z.string(), irradiance: point, humidity: point, wind: point }).optional(),
-  epw: z.string().min(1).optional(),
+  sensors: z
+    .strictObject({
+      temperature: z.string().describe('the point of the air temperature'),
+      irradiance: point.describe('a point in W/m², global horizontal'),
+      humidity: point.describe('a point in %'),
+      wind: point.describe('a point in m/s, km/h, mph or kn'),
+    })
+    .optional()
+    .describe("the site's own outdoor sensors"),
+  epw: z.string().min(1).optional().describe('an EnergyPlus weather file'),
   open_meteo: z
     .strictObject({
-      url,
-      latitude: z.number().min(-90).max(90),
-      longitude: z.number().min(-180).max(180),
-      api_key_file: z.string().min(1).optional(),
-      every: durationWithin('10m', '1d').default(HOUR),
-      max_age: durationWithin('1h', '2d').default(24 * HOUR),
+      url: url.describe('the full URL, ending in /v1/forecast'),
+      latitude: z.number().min(-90).max(90).describe('in degrees north'),
+      longitude: z.number().min(-180).max(180).describe('in degrees east'),
+      api_key_file: z.string().min(1).optional().describe("a file that holds a subscription's key"),
+      every: durationWithin('10m', '1d').prefault('1h').describe('how often it fetches'),
+      max_age: durationWithin('1h', '2d').prefault('24h').describe('how long a forecast is used'),
     })
     .refine(({ every, max_age }) => max_age > every, { path: ['max_age'], error: 'must be longer than "every"' })
-    .optional(),
+    .optional()
+    .describe('a forecast service; nothing is fetched without it'),
 });
 
 type Document = { weather?: z.output<typeof weatherSchema>; devices: Record<string, Record<string, unknown>> };

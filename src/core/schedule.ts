@@ -59,7 +59,12 @@ const date = z.iso
   .transform((text) => Date.parse(text) / DAY);
 
 const exception = z
-  .strictObject({ from: date, to: date.optional(), hours: z.array(span).optional(), weekly: weekly.optional() })
+  .strictObject({
+    from: date.describe('its first day'),
+    to: date.optional().describe('its last day; by default the first'),
+    hours: z.array(span).optional().describe('the hours of each of those days; `[]` closes them'),
+    weekly: weekly.optional().describe('in place of `hours`, hours by day'),
+  })
   .refine(({ from, to = from }) => !(to < from), { path: ['to'], message: '"to" must not be before "from"' })
   .refine(
     ({ hours, weekly }) => (hours === undefined) !== (weekly === undefined),
@@ -69,9 +74,13 @@ const exception = z
 
 export const scheduleSchema = z
   .strictObject({
-    weekly,
-    closed: z.array(date).max(MAX_EXCEPTIONS).default([]),
-    exceptions: z.array(exception).max(MAX_EXCEPTIONS).default([]),
+    weekly: weekly.describe('hours by day, such as `{ mon-fri: ["08:00-18:00"] }`'),
+    closed: z.array(date).max(MAX_EXCEPTIONS).default([]).describe('days on which it is closed'),
+    exceptions: z
+      .array(exception)
+      .max(MAX_EXCEPTIONS)
+      .default([])
+      .describe('spans of days with other hours; the first that covers a day holds'),
   })
   .transform(
     ({ weekly, closed, exceptions }): Schedule => ({

@@ -8,10 +8,12 @@ export const duration = z.string({ error: `expected ${DURATION_HINT}` }).transfo
   return ms ?? z.NEVER;
 });
 
-/** A duration within bounds, which are typed like the duration itself. */
+/** A duration within bounds, which are typed like the duration itself. JSON Schema can only note them. */
 export function durationWithin(least: string, most: string): z.ZodType<number, string> {
   const [min = 0, max = 0] = [least, most].map(parseDuration);
-  return duration.refine((ms) => ms >= min && ms <= max, `must be from ${least} to ${most}`);
+  return duration
+    .refine((ms) => ms >= min && ms <= max, `must be from ${least} to ${most}`)
+    .register(z.globalRegistry, { $comment: `${least} to ${most}` });
 }
 
 /** Names end up in point ids, MQTT topics and metric labels, so they hold nothing that means something there. */

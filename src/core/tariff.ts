@@ -18,23 +18,31 @@ const weekly = z.record(z.string(), z.array(z.string())).superRefine((hours, con
 
 const period = z
   .strictObject({
-    price_per_kwh: z.number(),
-    weekly: weekly.optional(),
-    months: z.array(z.int().min(1).max(12)).min(1).optional(),
+    price_per_kwh: z.number().describe('the price in this period'),
+    weekly: weekly.optional().describe('its hours, as in a schedule'),
+    months: z
+      .array(z.int().min(1).max(12))
+      .min(1)
+      .optional()
+      .describe('its months; a period needs these, `weekly` or both'),
   })
   .refine(({ weekly, months }) => weekly ?? months, 'a period needs "weekly" hours, "months" or both');
 
 /** Prices are in any one currency. "Fuel" is whatever is not electricity, by the kWh of it that is bought. */
 export const tariffSchema = z.strictObject({
-  price_per_kwh: amount,
-  /** The first that holds gives the price. */
-  periods: z.array(period).max(MAX_PERIODS).default([]),
-  /** For each kW of a calendar month's highest 15-minute mean. */
-  demand_per_kw: amount.default(0),
-  fuel_price_per_kwh: amount.optional(),
-  carbon_kg_per_kwh: amount.optional(),
-  fuel_carbon_kg_per_kwh: amount.optional(),
-  carbon_price_per_kg: amount.default(0),
+  price_per_kwh: amount.describe('the price of electricity outside every period'),
+  periods: z
+    .array(period)
+    .max(MAX_PERIODS)
+    .default([])
+    .describe('other prices; the first that holds applies, on holidays too'),
+  demand_per_kw: amount.default(0).describe("the charge for each kW of a calendar month's highest 15-minute mean"),
+  fuel_price_per_kwh: amount.optional().describe('the price of gas, other fuels, and district heating and cooling'),
+  carbon_kg_per_kwh: amount.optional().describe('the emissions of electricity'),
+  fuel_carbon_kg_per_kwh: amount.optional().describe('the emissions of other fuels'),
+  carbon_price_per_kg: amount
+    .default(0)
+    .describe('what a planner may pay to avoid a kilogram; no part of a reported cost'),
 });
 
 export type Tariff = z.output<typeof tariffSchema>;

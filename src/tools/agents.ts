@@ -7,7 +7,7 @@ const words = z.array(z.string());
 export const findAgentsTool = defineTool({
   name: 'find_agents',
   description: 'Finds agents by type, capabilities, tags or words. Where none matches it says so, and lists them all.',
-  input: z.strictObject({ text: z.string().max(2000).optional(), ...needKeys }),
+  input: z.strictObject({ text: z.string().max(2000).optional().describe('words to match'), ...needKeys }),
   output: z.object({
     matched: z.boolean(),
     message: z.string(),

@@ -23,7 +23,7 @@ const time = z.string().max(40);
 const input = z.strictObject({
   request: z.string().max(100).optional().describe('the id of a cap or an event (default: the last)'),
   from: time.optional().describe('with "to", any span in its place, such as 2027-07-15T14:00'),
-  to: time.optional(),
+  to: time.optional().describe('the end of that span'),
   exclude_days: z.array(z.iso.date()).max(400).default([]).describe('holidays and days of other events'),
   precondition: durationWithin('0s', '12h').optional().describe('how long before it the load was already moved'),
   timezone: z

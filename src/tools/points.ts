@@ -21,7 +21,7 @@ export const readTrend = defineTool({
   name: 'read_trend',
   description: "Gives a point's minimum, mean and maximum for each period of the past.",
   input: z.strictObject({
-    point: z.string().max(200),
+    point: z.string().max(200).describe("a point's id"),
     since: durationWithin('1s', '366d').prefault('1d').describe('how far back, such as 7d'),
     every: durationWithin('1s', '1d').prefault('1h').describe('the length of a period, such as 15m'),
   }),

@@ -10,13 +10,28 @@ import { isOn, measure, type Tie, type Ties } from '../runtime/ties.ts';
 const point = z.string().max(200);
 
 export const generatorSchema = z
-  .strictObject({ ...generatorKeys, setpoint: point.optional(), running: point.optional() })
+  .strictObject({
+    ...generatorKeys,
+    setpoint: point
+      .optional()
+      .describe('the point that sets its output; with none it is taken to follow by itself, as the grid does'),
+    running: point.optional().describe("a flag's point; while that is false the generator is left out"),
+  })
   .omit({ initial_mw: true });
 
 export const configSchema = z.strictObject({
-  load: z.union([point, z.array(point).min(1).max(20)]).optional(),
-  network_id: z.string().max(200).optional(),
-  generators: z.array(generatorSchema).min(1).max(200),
+  load: z
+    .union([point, z.array(point).min(1).max(20)])
+    .optional()
+    .describe('a point, or several to add up: all that is consumed, and not what a meter at the grid shows'),
+  network_id: z
+    .string()
+    .max(200)
+    .optional()
+    .describe(
+      'generators take `setpoint` and `running` from their namesakes in this network, and one on a dead bus is left out',
+    ),
+  generators: z.array(generatorSchema).min(1).max(200).describe('those that share the load'),
 });
 export type Config = z.output<typeof configSchema>;
 

@@ -15,11 +15,22 @@ import { observe, type SeenZone, zoneMemorySchema } from './observe.ts';
 import { candidatesFor, describeComfort, describeZone, type ZonePlan } from './plan.ts';
 
 export const configSchema = z.strictObject({
-  controller: z.enum(['rule', 'mpc', 'llm']).default('rule'),
-  zones: z.array(z.string()).min(1).optional(),
-  model: z.string().optional(),
-  step_c: z.number().min(0.01).max(2).default(0.5),
-  electric_heating: z.boolean().default(false),
+  controller: z
+    .enum(['rule', 'mpc', 'llm'])
+    .default('rule')
+    .describe('feedback and setback; that with a day-ahead plan; or that with a model to pick among candidates'),
+  zones: z.array(z.string()).min(1).optional().describe('the zones that it controls; by default all'),
+  model: z.string().optional().describe('for `llm`: an alias under `models`; by default the only one'),
+  step_c: z
+    .number()
+    .min(0.01)
+    .max(2)
+    .default(0.5)
+    .describe("it aims at multiples of this, so give the thermostat's own step"),
+  electric_heating: z
+    .boolean()
+    .default(false)
+    .describe('heat is paid for at the price of electricity; it counts only where the site has no meter'),
 });
 export type Config = z.output<typeof configSchema>;
 

@@ -15,28 +15,42 @@ const guard = z.strictObject(conditionKeys).refine(({ point, schedule, is, above
   return schedule === undefined ? point !== undefined && tests === 1 : !point && (above ?? below) === undefined;
 }, 'it needs a "point" with one of "is", "above" and "below", or a "schedule"');
 
-const members = z.array(z.union([z.literal('*'), name])).max(100);
+const members = z
+  .array(z.union([z.literal('*'), name]))
+  .max(100)
+  .describe('the agents that it may hand over to, or "*" for all');
 
 export const routerSchema = z.strictObject({
   members: members.min(1),
-  guards: named(guard).default({}),
-  task: text.optional(),
-  max_steps: z.int().min(1).max(100).default(12),
-  pool: poolSchema(16, '10s').optional(),
+  guards: named(guard).default({}).describe('by member: a condition that must hold for it to be asked'),
+  task: text.optional().describe('the request of a run that is given none; `every`, `on_change` and `once` need it'),
+  max_steps: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(12)
+    .describe("turns of a model in one run, its members' included; at the limit the run fails"),
+  pool: poolSchema(16, '10s').optional().describe('lets it serve several requests at once'),
 });
 
 const talkerSchema = routerSchema.extend({
-  model: z.string().optional(),
-  prompt: text.optional(),
-  history: z.int().min(0).max(20).default(4),
+  model: z.string().optional().describe('an alias under `models`; by default the only one'),
+  prompt: text.optional().describe('a template, which goes before the built-in instructions'),
+  history: z.int().min(0).max(20).default(4).describe('how many earlier exchanges of a conversation the model sees'),
 });
 
-export const hostSchema = talkerSchema.extend({ summary: text.optional() });
+export const hostSchema = talkerSchema.extend({
+  summary: text.optional().describe("the summariser's template; without it, several answers are joined as they are"),
+});
 
 export const reactSchema = talkerSchema.extend({
   members: members.default([]),
-  writes: z.array(z.string().max(200)).max(1000).default([]),
-  return_directly: z.array(z.string().max(200)).max(100).default([]),
+  writes: z.array(z.string().max(200)).max(1000).default([]).describe('the points that it may be told to change'),
+  return_directly: z
+    .array(z.string().max(200))
+    .max(100)
+    .default([])
+    .describe('tools and members whose result ends the run, as its answer'),
 });
 
 export type TeamConfig = z.output<typeof routerSchema>;

@@ -11,27 +11,38 @@ const source = z.union([z.number().min(0).max(1e9), point], 'expected a point, o
 const itemSchema = z.strictObject({
   transformer: transformerInput
     .omit({ load_pu: true, since: true, timezone: true })
-    .extend({ point, rated_load: z.number().positive(), ambient: point.optional() })
-    .optional(),
+    .extend({
+      point: point.describe('the point of its load: a current or an apparent power'),
+      rated_load: z.number().positive().describe("in that point's unit"),
+      ambient: point.optional().describe("the point of the air's temperature, in place of `ambient_c`"),
+    })
+    .optional()
+    .describe('a transformer, for its heat and ageing'),
   gases_ppm: z
     .strictObject({
-      ch4: source,
-      c2h4: source,
-      c2h2: source,
-      h2: source.optional(),
-      c2h6: source.optional(),
-      co: source.optional(),
+      ch4: source.describe('methane'),
+      c2h4: source.describe('ethylene'),
+      c2h2: source.describe('acetylene'),
+      h2: source.optional().describe('hydrogen'),
+      c2h6: source.optional().describe('ethane'),
+      co: source.optional().describe('carbon monoxide'),
     })
-    .optional(),
-  breaker: breakerInput.extend({ operations: source.optional() }).optional(),
+    .optional()
+    .describe("gases in a transformer's oil: each a point or a fixed number"),
+  breaker: breakerInput
+    .extend({ operations: source.optional().describe('its count of operations: a point or a fixed number') })
+    .optional()
+    .describe('a breaker, for its wear'),
 });
 export type Item = z.output<typeof itemSchema>;
 
 export const configSchema = z.strictObject({
-  equipment: named(itemSchema).refine((all) => {
-    const { length } = Object.keys(all);
-    return length >= 1 && length <= 200;
-  }, 'expected from 1 to 200 pieces of equipment'),
+  equipment: named(itemSchema)
+    .refine((all) => {
+      const { length } = Object.keys(all);
+      return length >= 1 && length <= 200;
+    }, 'expected from 1 to 200 pieces of equipment')
+    .describe('from 1 to 200 pieces of equipment'),
 });
 export type Config = z.output<typeof configSchema>;
 

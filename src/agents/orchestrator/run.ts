@@ -20,10 +20,17 @@ const METER_MEAN_MS = 5 * MINUTE;
 const REST_MS = 15 * MINUTE;
 
 export const configSchema = z.strictObject({
-  sites: z.array(name).max(MAX_SITES, `one orchestrator takes up to ${MAX_SITES} sites`).default([]),
-  team: z.strictObject(needKeys).default({ capabilities: ['shed'] }),
-  cap_kw: z.number().positive().max(1e7).optional(),
-  during: z.string().optional(),
+  sites: z
+    .array(name)
+    .max(MAX_SITES, `one orchestrator takes up to ${MAX_SITES} sites`)
+    .default([])
+    .describe("devices of the `gateway` driver; with none, the fleet is this site's `demand.meter`"),
+  team: z
+    .strictObject(needKeys)
+    .default({ capabilities: ['shed'] })
+    .describe("which of this site's agents take part"),
+  cap_kw: z.number().positive().max(1e7).optional().describe('a standing cap; of several caps the lowest holds'),
+  during: z.string().optional().describe('the schedule in which `cap_kw` holds; by default always'),
 });
 export type Config = z.output<typeof configSchema>;
 

@@ -7,36 +7,60 @@ const HOURS_A_YEAR = 8760;
 
 const cost = z.number().min(0).max(1e12);
 const line = {
-  rating_mva: z.number().positive(),
-  r_pu: z.number().min(0).max(100),
-  x_pu: z.number().positive().max(100),
+  rating_mva: z.number().positive().describe('its rating'),
+  r_pu: z.number().min(0).max(100).describe('its resistance'),
+  x_pu: z.number().positive().max(100).describe('its reactance'),
 };
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArray<Item>> =>
   z.array(item).max(100).default([]);
 
 const optionSchema = z.strictObject({
-  name: z.string().min(1).max(100),
-  cost,
-  yearly_cost: cost.default(0),
-  uprate: listOf(z.strictObject({ branch: z.int(), ...line }).partial({ r_pu: true, x_pu: true })),
-  build: listOf(z.strictObject({ from: z.int(), to: z.int(), ...line })),
-  supply: listOf(z.strictObject({ generator: z.int(), pmax_mw: z.number().positive() })),
-  capacitors: listOf(z.strictObject({ bus: z.int(), mvar: z.number().positive().max(1e4) })),
+  name: z.string().min(1).max(100).describe('what the ranking calls it'),
+  cost: cost.describe('the investment'),
+  yearly_cost: cost.default(0).describe('the upkeep'),
+  uprate: listOf(
+    z
+      .strictObject({ branch: z.int().describe('a row of the case, from 1'), ...line })
+      .partial({ r_pu: true, x_pu: true }),
+  ).describe('branches that are strengthened'),
+  build: listOf(
+    z.strictObject({ from: z.int().describe("a bus's number"), to: z.int().describe("a bus's number"), ...line }),
+  ).describe('new branches, in service'),
+  supply: listOf(
+    z.strictObject({
+      generator: z.int().describe('a row of the case, from 1'),
+      pmax_mw: z.number().positive().describe('its new limit'),
+    }),
+  ).describe('generators or infeeds that are enlarged'),
+  capacitors: listOf(
+    z.strictObject({
+      bus: z.int().describe("a bus's number"),
+      mvar: z.number().positive().max(1e4).describe('its size'),
+    }),
+  ).describe('new capacitor banks'),
 });
 
 export const growthPercent = z.number().min(-20).max(50);
 
 export const configSchema = z.strictObject({
-  network_id: z.string().max(200),
-  years: z.int().min(1).max(50).default(10),
-  growth_percent: growthPercent.default(2),
-  discount_percent: z.number().min(0).max(50).default(6),
-  n_minus_1: z.boolean().default(false),
-  loss_factor: z.number().min(0).max(1).default(0.3),
-  loss_cost_per_mwh: cost.default(80),
-  outage_hours_per_year: z.number().min(0).max(HOURS_A_YEAR).default(0.5),
-  lost_load_cost_per_mwh: cost.default(5000),
-  options: listOf(optionSchema),
+  network_id: z.string().max(200).describe('a name under `networks`, whose case holds the peak loads'),
+  years: z.int().min(1).max(50).default(10).describe('how far it looks; the case is year 0'),
+  growth_percent: growthPercent.default(2).describe('of all loads in a year; the reference bus supplies it'),
+  discount_percent: z.number().min(0).max(50).default(6).describe('the yearly rate at which costs are discounted'),
+  n_minus_1: z
+    .boolean()
+    .default(false)
+    .describe('an outage that loses load or breaks a limit is a violation; on a radial network one always is'),
+  loss_factor: z.number().min(0).max(1).default(0.3).describe("the year's mean losses, as a share of the peak's"),
+  loss_cost_per_mwh: cost.default(80).describe('the price of losses'),
+  outage_hours_per_year: z
+    .number()
+    .min(0)
+    .max(HOURS_A_YEAR)
+    .default(0.5)
+    .describe('how long each branch and generator is out at the peak'),
+  lost_load_cost_per_mwh: cost.default(5000).describe('the price of the load that this loses'),
+  options: listOf(optionSchema).describe('reinforcements, to rank beside doing nothing'),
 });
 export type Config = z.output<typeof configSchema>;
 

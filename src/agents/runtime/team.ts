@@ -12,7 +12,7 @@ const FILLERS = new Set(
 const word = z.string().max(64);
 
 export const needKeys = {
-  type: word.optional(),
+  type: word.optional().describe('its type'),
   capabilities: z.array(word).max(100).optional().describe('it must have all of these'),
   tags: z.array(word).max(100).optional().describe('it must have all of these'),
 };

@@ -9,10 +9,18 @@ import { heal } from './run.ts';
 import { type State, stateSchema } from './state.ts';
 
 const configSchema = z.strictObject({
-  network_id: z.string().optional(),
-  auto_isolate: z.boolean().default(false),
-  auto_restore: z.boolean().default(false),
-  max_restore_time_s: z.number().min(1).max(86_400).default(300),
+  network_id: z
+    .string()
+    .optional()
+    .describe('a name under `networks`, with switches and fault indicators; by default the only one'),
+  auto_isolate: z.boolean().default(false).describe('it opens the switches round a fault'),
+  auto_restore: z.boolean().default(false).describe('once those are open, it works the others'),
+  max_restore_time_s: z
+    .number()
+    .min(1)
+    .max(86_400)
+    .default(300)
+    .describe('this long after the fault it stops switching, even in the middle of a plan'),
 });
 type Config = z.output<typeof configSchema>;
 

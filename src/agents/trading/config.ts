@@ -8,16 +8,31 @@ import type { SiteFacts } from '../runtime/agent.ts';
 import type { Tie, Ties } from '../runtime/ties.ts';
 
 const renewableSchema = z
-  .strictObject({ point: z.string().max(200), pv: pvInput.optional(), wind: windInput.optional() })
+  .strictObject({
+    point: z.string().max(200).describe('the point of its output, positive while it generates'),
+    pv: pvInput.optional().describe('the array, for its forecast'),
+    wind: windInput.optional().describe('the turbine, for its forecast'),
+  })
   .refine(({ pv, wind }) => !pv || !wind, 'give either "pv" or "wind"');
 
 export const configSchema = fleetSchema.extend({
-  market_endpoint: z.string().max(2000),
-  strategy: z.enum(['price_taker', 'marginal_cost']).default('marginal_cost'),
-  max_bid_mw: z.number().positive().max(1e7),
-  bid_before_close: durationWithin('2s', '2d').prefault('30m'),
-  generators: z.array(generatorSchema).max(200).default([]),
-  renewables: z.array(renewableSchema).max(20).default([]),
+  market_endpoint: z.string().max(2000).describe('the name or the `url` of a `market` device in the site file'),
+  strategy: z
+    .enum(['price_taker', 'marginal_cost'])
+    .default('marginal_cost')
+    .describe(
+      '`marginal_cost` asks what each block costs, in four steps for a quadratic cost; `price_taker` names no price',
+    ),
+  max_bid_mw: z.number().positive().max(1e7).describe('the most that it sells or buys in a period'),
+  bid_before_close: durationWithin('2s', '2d')
+    .prefault('30m')
+    .describe('how long before a period closes it bids; keep this longer than `every`'),
+  generators: z
+    .array(generatorSchema)
+    .max(200)
+    .default([])
+    .describe('those that deliver an award; each needs a `setpoint`'),
+  renewables: z.array(renewableSchema).max(20).default([]).describe('plants whose output is forecast and offered'),
 });
 export type Config = z.output<typeof configSchema>;
 

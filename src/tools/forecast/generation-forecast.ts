@@ -12,16 +12,21 @@ const MAX_IRRADIANCE_W_M2 = 2000;
 const power = z.number().min(0).max(1e12);
 export const pvInput = z.strictObject({
   capacity: power.positive().describe("its peak power, in the unit of the forecast and of the plant's history"),
-  latitude: z.number().min(-90).max(90),
+  latitude: z.number().min(-90).max(90).describe('north is positive'),
   longitude: z.number().min(-180).max(180).describe('east is positive'),
-  tilt_deg: z.number().min(0).max(90).default(30),
+  tilt_deg: z.number().min(0).max(90).default(30).describe('from the horizontal'),
   azimuth_deg: z.number().min(0).max(360).optional().describe('clockwise from north (default: facing the equator)'),
 });
 
 const height = z.number().min(1).max(500);
 export const windInput = z.strictObject({
   power_curve: z
-    .array(z.strictObject({ wind_m_s: z.number().min(0).max(150), power }))
+    .array(
+      z.strictObject({
+        wind_m_s: z.number().min(0).max(150).describe('at the hub'),
+        power: power.describe('the output there, in the unit of the forecast'),
+      }),
+    )
     .min(2)
     .max(1000)
     .refine(
@@ -34,7 +39,11 @@ export const windInput = z.strictObject({
 });
 
 const input = z
-  .strictObject({ ...forecastInput, pv: pvInput.optional(), wind: windInput.optional() })
+  .strictObject({
+    ...forecastInput,
+    pv: pvInput.optional().describe('the array'),
+    wind: windInput.optional().describe('in its place, the turbine'),
+  })
   .refine((given) => !given.pv || !given.wind, 'give either "pv" or "wind"');
 
 export const generationForecastTool = defineTool({

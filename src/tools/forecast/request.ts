@@ -23,16 +23,20 @@ export const forecastInput = {
   step_minutes: z.literal([1, 5, 10, 15, 20, 30, 60]).optional().describe('default 15; a series keeps its own'),
   timezone: timezoneInput.describe("of a series (default: its times' offsets, or UTC)"),
   weather_columns: z
-    .strictObject({ temperature: column, irradiance: column, wind: column })
+    .strictObject({
+      temperature: column.describe("its column's heading"),
+      irradiance: column.describe('likewise'),
+      wind: column.describe('likewise'),
+    })
     .optional()
     .describe('of a series (default: found by their names); {} uses none'),
   weather: z
     .array(
       z.object({
-        time: z.iso.datetime({ offset: true }).transform(Date.parse),
-        temperature_c: z.number().min(-100).max(100).nullish(),
-        irradiance_w_m2: z.number().min(-100).max(2000).nullish(),
-        wind_m_s: z.number().min(0).max(150).nullish(),
+        time: z.iso.datetime({ offset: true }).transform(Date.parse).describe('in ISO 8601, with its offset'),
+        temperature_c: z.number().min(-100).max(100).nullish().describe('of the air'),
+        irradiance_w_m2: z.number().min(-100).max(2000).nullish().describe('global horizontal'),
+        wind_m_s: z.number().min(0).max(150).nullish().describe('its speed'),
       }),
     )
     .min(1)

@@ -13,10 +13,10 @@ export const megawatts = z.number().min(-1e7).max(1e7);
 export const money = z.number().min(-1e9).max(1e9);
 
 export const generatorKeys = {
-  name: z.string().min(1).max(100),
-  pmin_mw: megawatts.default(0),
-  pmax_mw: megawatts,
-  cost_per_mwh: money,
+  name: z.string().min(1).max(100).describe("the generator's name"),
+  pmin_mw: megawatts.default(0).describe('its least output'),
+  pmax_mw: megawatts.describe('its greatest output'),
+  cost_per_mwh: money.describe('multiplies the output'),
   cost_per_mw2h: money.min(0).optional().describe('multiplies the square of the output'),
   fixed_cost: money.optional().describe('per hour'),
   ramp_mw_per_min: megawatts.min(0).optional().describe('up or down'),
@@ -51,7 +51,8 @@ const input = z
     generators: z
       .array(generator)
       .min(1)
-      .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'two of them have the same name'),
+      .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'two of them have the same name')
+      .describe('all of which run'),
   })
   .refine(
     ({ load_mw, forecast_mw }) => (load_mw === undefined) !== (forecast_mw === undefined),

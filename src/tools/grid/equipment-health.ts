@@ -42,33 +42,37 @@ export const transformerInput = z.strictObject({
   since: durationWithin('15m', '366d').prefault('30d').describe("how much of the point's history"),
   rated_load: z.number().positive().optional().describe('in the unit of the point or the series'),
   timezone: timezoneInput.describe('of a series whose times have no offset'),
-  ambient_c: z.number().min(-60).max(70).default(30),
+  ambient_c: z.number().min(-60).max(70).default(30).describe('the air, taken as constant'),
   top_oil_rise_k: rise.default(typical.topOilRiseK).describe('over the air, at rated load'),
   hot_spot_rise_k: rise.default(typical.hotSpotRiseK).describe('over the top oil, at rated load'),
   loss_ratio: z.number().positive().max(100).default(typical.lossRatio).describe('load losses over no-load losses'),
-  oil_exponent: exponent.default(typical.oilExponent),
-  winding_exponent: exponent.default(typical.windingExponent),
-  oil_time_constant: timeConstant.prefault(formatDuration(typical.oilTimeConstantMs)),
-  winding_time_constant: timeConstant.prefault(formatDuration(typical.windingTimeConstantMs)),
+  oil_exponent: exponent.default(typical.oilExponent).describe('n of IEEE C57.91'),
+  winding_exponent: exponent.default(typical.windingExponent).describe('its m'),
+  oil_time_constant: timeConstant
+    .prefault(formatDuration(typical.oilTimeConstantMs))
+    .describe('by which the top oil lags the load'),
+  winding_time_constant: timeConstant
+    .prefault(formatDuration(typical.windingTimeConstantMs))
+    .describe('by which the hot spot does'),
 });
 
 const ppm = z.number().min(0).max(1e6);
 const gasesInput = z.strictObject({
-  ch4: ppm,
-  c2h4: ppm,
-  c2h2: ppm,
-  h2: ppm.optional(),
-  c2h6: ppm.optional(),
-  co: ppm.optional(),
+  ch4: ppm.describe('methane'),
+  c2h4: ppm.describe('ethylene'),
+  c2h2: ppm.describe('acetylene'),
+  h2: ppm.optional().describe('hydrogen'),
+  c2h6: ppm.optional().describe('ethane'),
+  co: ppm.optional().describe('carbon monoxide'),
 });
 
 export const breakerInput = z.strictObject({
-  operations: z.int().min(0).optional(),
-  rated_operations: z.int().positive().optional(),
+  operations: z.int().min(0).optional().describe('how often it has been worked'),
+  rated_operations: z.int().positive().optional().describe('the life of its mechanism'),
   interruptions_ka: z.array(z.number().min(0).max(1000)).max(100_000).optional().describe('each current broken'),
-  rated_breaking_ka: z.number().min(0.001).optional(),
+  rated_breaking_ka: z.number().min(0.001).optional().describe('the most that it can break'),
   rated_interruptions: z.number().min(1).optional().describe('how often it can break that current'),
-  exponent: z.number().min(1).max(3).default(2),
+  exponent: z.number().min(1).max(3).default(2).describe('of the current, in the wear of the contacts'),
 });
 
 const transformerView = z.object({
@@ -102,9 +106,9 @@ export const equipmentHealthTool = defineTool({
   description:
     "Gives a transformer's hot spot and ageing from its load, the fault that the gases in its oil show, and a breaker's wear.",
   input: z.strictObject({
-    transformer: transformerInput.optional(),
-    gases_ppm: gasesInput.optional(),
-    breaker: breakerInput.optional(),
+    transformer: transformerInput.optional().describe('for its heat and ageing'),
+    gases_ppm: gasesInput.optional().describe("in a transformer's oil"),
+    breaker: breakerInput.optional().describe('for its wear'),
   }),
   output: z.object({
     status: z.enum(STATUSES),

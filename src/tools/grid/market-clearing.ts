@@ -13,8 +13,8 @@ const MAX_ORDERS = 10_000;
 const NODAL_DECIMALS = 5;
 
 const order = z.strictObject({
-  name: z.string().min(1).max(100),
-  quantity_mw: megawatts.min(0),
+  name: z.string().min(1).max(100).describe('what the result calls it'),
+  quantity_mw: megawatts.min(0).describe('the most to trade'),
   price_per_mwh: money.optional().describe('with none, it takes any price'),
   bus: z.int().optional().describe('on a network'),
 });

@@ -12,12 +12,12 @@ import * as view from './views.ts';
 
 const quantity = z.enum(['vm_pu', 'p_mw', 'q_mvar', 'i_ka']);
 const measurement = z.strictObject({
-  name: z.string().max(200).optional(),
-  quantity,
+  name: z.string().max(200).optional().describe('what the result calls it'),
+  quantity: quantity.describe('what is measured; a current only on a branch'),
   bus: z.int().optional().describe('power here is what the bus draws: load less generation'),
   branch: z.int().optional().describe('a row of the case from 1; power here flows into the branch'),
   end: z.enum(['from', 'to']).optional().describe('of the branch; "from" by default'),
-  value: z.number(),
+  value: z.number().describe('in the unit that the quantity names'),
   sigma: z.number().min(1e-9).describe('the standard deviation, in the unit of the value'),
 });
 

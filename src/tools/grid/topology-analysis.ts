@@ -33,7 +33,10 @@ export const topologyAnalysisTool = defineTool({
   input: z.strictObject({
     ...networkInput,
     path: z
-      .strictObject({ from: z.int().optional().describe('by default, the source of "to"'), to: z.int() })
+      .strictObject({
+        from: z.int().optional().describe('by default, the source of "to"'),
+        to: z.int().describe("a bus's number"),
+      })
       .optional()
       .describe('two buses, to find the closed branches between'),
     least_loss: z.boolean().default(false).describe('also search for the radial configuration of least loss'),

@@ -76,7 +76,7 @@ function changesIn({ time, cause, writer, user, reason, verdict, mode, writes }:
   }));
 }
 
-const input = z.strictObject({ points: z.array(pointId).min(1).max(20) });
+const input = z.strictObject({ points: z.array(pointId).min(1).max(20).describe("the points' ids") });
 
 export const explainPoints = defineTool({
   name: 'explain_points',

@@ -10,7 +10,7 @@ export const readValues = defineTool({
   name: 'read_values',
   description:
     "Gives points' present values, or their minimum, maximum, mean, total or summary over a span of the past.",
-  input: z.strictObject({ measures: z.array(measureSchema).min(1).max(MOST_HISTORIES) }),
+  input: z.strictObject({ measures: z.array(measureSchema).min(1).max(MOST_HISTORIES).describe('the values to give') }),
   output: z.object({ figures: z.array(figureSchema) }),
   run: async ({ measures }, context) => ({ figures: await measureAll(siteOf(context), measures, context.signal) }),
 });
@@ -18,7 +18,7 @@ export const readValues = defineTool({
 export const compareValues = defineTool({
   name: 'compare_values',
   description: 'Says which of two values is higher, and by how much: two points, or one point over two spans.',
-  input: z.strictObject({ a: measureSchema, b: measureSchema }),
+  input: z.strictObject({ a: measureSchema.describe('one value'), b: measureSchema.describe('the other') }),
   output: z.object({
     figures: z.array(figureSchema),
     difference: z.number().nullable().describe("a less b, in a's unit; null where either has no number"),
@@ -34,8 +34,8 @@ export const rankPoints = defineTool({
   name: 'rank_points',
   description: 'Finds the highest or the lowest of several points, now or over a span of the past.',
   input: z.strictObject({
-    points: z.array(pointId).min(1).max(10_000),
-    order: z.enum(['highest', 'lowest']),
+    points: z.array(pointId).min(1).max(10_000).describe("the points' ids"),
+    order: z.enum(['highest', 'lowest']).describe('which come first'),
     ...statisticKeys,
     count: z.int().min(1).max(100).default(3).describe('how many to give'),
   }),

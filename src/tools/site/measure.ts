@@ -30,7 +30,7 @@ export const statisticKeys = {
 };
 
 export const measureSchema = z.strictObject({
-  point: pointId,
+  point: pointId.describe("a point's id"),
   ...statisticKeys,
   unit: z.string().max(20).optional().describe("such as degF; the point's own if absent or of another quantity"),
 });

@@ -69,7 +69,7 @@ export const siteStatus = defineTool({
 export const listNames = defineTool({
   name: 'list_names',
   description: "Lists the names of the site's zones, devices or points.",
-  input: z.strictObject({ of: z.enum(['zones', 'devices', 'points']) }),
+  input: z.strictObject({ of: z.enum(['zones', 'devices', 'points']).describe('what to list') }),
   output: z.object({ count: z.int(), names: z.array(z.string()) }),
   run({ of }, context) {
     const site = siteOf(context);

@@ -61,7 +61,7 @@ export const explainZone = defineTool({
   name: 'explain_zone',
   description:
     'Says why a zone is as cold or warm as it is, from its temperature, setpoints, their holders and schedule.',
-  input: z.strictObject({ zone: z.string().max(64) }),
+  input: z.strictObject({ zone: z.string().max(64).describe("a zone's name") }),
   output: comfortSchema.extend({
     last_hour: figureSchema,
     setpoints: z.array(controlSchema.extend({ side: z.enum(SIDES) })),
