@@ -5,14 +5,21 @@ export const valueSchema = z.union([z.number(), z.boolean(), z.string()], 'expec
 
 /** A test of one point's value. It has exactly one of `is`, `above` and `below`. */
 export const pointTestKeys = {
-  point: z.string(),
-  is: valueSchema.optional(),
-  above: z.number().optional(),
-  below: z.number().optional(),
+  point: z.string().describe('the point that is tested, by one of `is`, `above` and `below`'),
+  is: valueSchema.optional().describe('holds while it has this value'),
+  above: z.number().optional().describe('holds while it is above this'),
+  below: z.number().optional().describe('holds while it is below this'),
 };
 
 /** A test of a point, or of whether a schedule is open. */
-export const conditionKeys = { ...pointTestKeys, point: z.string().optional(), schedule: z.string().optional() };
+export const conditionKeys = {
+  ...pointTestKeys,
+  point: pointTestKeys.point.optional(),
+  schedule: z
+    .string()
+    .optional()
+    .describe('in place of `point`: holds while this schedule is open, or with `is: false` closed'),
+};
 
 export type Condition = { point?: PointId; schedule?: string; is?: Value; above?: number; below?: number };
 

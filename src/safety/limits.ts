@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HOUR, MINUTE } from '../core/duration.ts';
+import { MINUTE } from '../core/duration.ts';
 import type { Point, PointId, Value } from '../core/point.ts';
 import type { Mode } from '../core/proposal.ts';
 import type { Schedule } from '../core/schedule.ts';
@@ -9,30 +9,57 @@ import { conditionKeys, pointTestKeys, valueSchema } from './conditions.ts';
 
 const hold = durationWithin('1s', '366d');
 const wait = durationWithin('0s', '1d');
-const bounds = { min: z.number().optional(), max: z.number().optional(), max_step: z.number().positive().optional() };
+const bounds = {
+  min: z.number().optional().describe('the lowest value allowed; a number needs `min` and `max`, or `values`'),
+  max: z.number().optional().describe('the highest value allowed'),
+  max_step: z.number().positive().optional().describe('the largest change in one write'),
+};
 
 export const limitSchema = z
   .strictObject({
-    kind: z.enum(['setpoint', 'switch', 'action']).default('setpoint'),
-    mode: z.enum(['shadow']).optional(),
+    kind: z
+      .enum(['setpoint', 'switch', 'action'])
+      .default('setpoint')
+      .describe('a switch or an action has no lease and no fallback; an action is sent even where it changes nothing'),
+    mode: z.enum(['shadow']).optional().describe('keeps this one point in shadow mode on a live site'),
     ...bounds,
-    values: z.array(valueSchema).min(1).optional(),
-    when: z.array(z.strictObject({ ...conditionKeys, ...bounds })).default([]),
-    clamp: z.boolean().default(false),
-    min_interval: wait.optional(),
-    min_on: wait.optional(),
-    min_off: wait.optional(),
-    max_writes_per_day: z.int().min(1).max(10_000).optional(),
-    max_hold: hold.optional(),
-    default_hold: hold.optional(),
-    manual_hold: durationWithin('0s', '366d').default(2 * HOUR),
-    requires: z.array(z.string()).default([]),
-    writers: z.array(z.string()).min(1).default(['operator']),
-    exempt: z.array(z.string()).default([]),
-    needs_approval: z.array(z.string()).default([]),
-    approve_within: hold.default(15 * MINUTE),
-    fallback: z.union([z.number(), z.boolean(), z.string()], 'expected a value, "restore" or "hold"').optional(),
-    fallback_ramp: durationWithin('1s', '1d').optional(),
+    values: z.array(valueSchema).min(1).optional().describe('the only values allowed'),
+    when: z
+      .array(z.strictObject({ ...conditionKeys, ...bounds }))
+      .default([])
+      .describe('cases that narrow the limit while their condition holds'),
+    clamp: z.boolean().default(false).describe('cuts a number to range and step, rather than refuse it'),
+    min_interval: wait.optional().describe('the least time between two writes'),
+    min_on: wait.optional().describe('how long it stays on before anything may switch it; a number is off at 0'),
+    min_off: wait.optional().describe('how long it stays off'),
+    max_writes_per_day: z.int().min(1).max(10_000).optional().describe('the most writes in any 24 hours'),
+    max_hold: hold.optional().describe('the longest lease'),
+    default_hold: hold
+      .optional()
+      .describe('the lease of a request that names no time; by default 30m, or `max_hold` if that is less'),
+    manual_hold: durationWithin('0s', '366d')
+      .prefault('2h')
+      .describe('how long agents keep off after a change at the device; 0s suits a point with a programme of its own'),
+    requires: z.array(z.string()).default([]).describe('points that must be fresh and good'),
+    writers: z
+      .array(z.string())
+      .min(1)
+      .default(['operator'])
+      .describe('strongest first, of `operator`, `scada`, `api`, `mcp`, `agent:<id>` and `api:<id>`'),
+    exempt: z.array(z.string()).default([]).describe('writers that are spared step, interval, budget and `requires`'),
+    needs_approval: z.array(z.string()).default([]).describe('writers whose requests wait for `approve` or `deny`'),
+    approve_within: hold.prefault('15m').describe('how long such a request waits'),
+    fallback: z
+      .union([z.number(), z.boolean(), z.string()], 'expected a value, "restore" or "hold"')
+      .optional()
+      .describe(
+        'required for a setpoint, and written when its last lease ends: a value, `restore` (what it held before) or `hold` (nothing)',
+      ),
+    fallback_ramp: durationWithin('1s', '1d')
+      .optional()
+      .describe(
+        'the fallback goes in steps of `max_step`, this far apart; a stop goes straight there, as does a step too small for the register',
+      ),
   })
   .transform(({ default_hold, fallback, ...limit }) => {
     const word = typeof fallback === 'string' ? fallback.toLowerCase() : undefined;
@@ -47,16 +74,24 @@ export type Limit = z.output<typeof limitSchema>;
 export const interlockSchema = z.discriminatedUnion(
   'type',
   [
-    /** `high` stays at least `min` above `low`. */
-    z.strictObject({ type: z.literal('gap'), low: z.string(), high: z.string(), min: z.number().nonnegative() }),
-    /** The points add up to at most `max`. A point that is on counts as 1. */
-    z.strictObject({ type: z.literal('sum'), points: z.array(z.string()).min(2), max: z.number() }),
-    /** `point` is not written, or not with the value `to`, while another point may be in some state. */
     z.strictObject({
-      type: z.literal('forbid'),
-      point: z.string(),
-      to: valueSchema.optional(),
-      while: z.strictObject(pointTestKeys),
+      type: z.literal('gap').describe('`high` stays at least `min` above `low`'),
+      low: z.string().describe('the lower point, such as a heating setpoint'),
+      high: z.string().describe('the higher point'),
+      min: z.number().nonnegative().describe('the least difference'),
+    }),
+    z.strictObject({
+      type: z.literal('sum').describe('the points add up to at most `max`'),
+      points: z.array(z.string()).min(2).describe('one that is on counts as 1'),
+      max: z.number().describe('the highest sum'),
+    }),
+    z.strictObject({
+      type: z.literal('forbid').describe('`point` is not written while a condition may hold'),
+      point: z.string().describe('the point that is guarded'),
+      to: valueSchema.optional().describe('forbids only this value'),
+      while: z
+        .strictObject(pointTestKeys)
+        .describe('the condition, which may hold unless a fresh reading shows otherwise'),
     }),
   ],
   'expected a "type" of gap, sum or forbid',
@@ -65,8 +100,12 @@ export type Interlock = z.output<typeof interlockSchema>;
 
 export const protectionSchema = z.strictObject({
   ...pointTestKeys,
-  hysteresis: z.number().nonnegative().default(1),
-  write: z.record(z.string(), valueSchema),
+  hysteresis: z
+    .number()
+    .nonnegative()
+    .default(1)
+    .describe('it ends once the reading is this far back from the threshold'),
+  write: z.record(z.string(), valueSchema).describe('the setpoints that it holds, each with its value'),
 });
 export type Protection = z.output<typeof protectionSchema>;
 
