@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { SECOND } from '../../src/core/duration.ts';
 import { durationWithin, named } from '../../src/core/schema.ts';
 import type { Problem } from '../../src/core/suggest.ts';
 import { holdsBits, MAX_REGISTERS, spanOf, widthOf } from './points/layout.ts';
@@ -15,14 +14,25 @@ const GAP_WORTH_A_REQUEST = 20;
 
 /** The keys that say what a device holds, whichever way it is reached. */
 export const mapSettings = z.object({
-  every: durationWithin('100ms', '1d').default(SECOND),
-  max_registers: wholeNumber(1, MAX_REGISTERS).default(MAX_REGISTERS),
-  max_gap: wholeNumber(0, MAX_REGISTERS).default(GAP_WORTH_A_REQUEST),
-  ct_ratio: z.number({ error: 'expected a number, such as 40 for a 200/5 A transformer' }).positive().optional(),
-  reverse: z.enum(['ct', 'sign']).optional(),
-  identity: named(identityCheck).default({}),
-  sunspec: z.enum(SUNSPEC_KINDS).optional(),
-  points: named(pointSettings).default({}),
+  every: durationWithin('100ms', '1d').prefault('1s').describe('the period of polls'),
+  max_registers: wholeNumber(1, MAX_REGISTERS).default(MAX_REGISTERS).describe('the most registers in one read'),
+  max_gap: wholeNumber(0, MAX_REGISTERS)
+    .default(GAP_WORTH_A_REQUEST)
+    .describe('the most unwanted registers that a read may cross'),
+  ct_ratio: z
+    .number({ error: 'expected a number, such as 40 for a 200/5 A transformer' })
+    .positive()
+    .optional()
+    .describe('multiplies the points with `ct: true`: 40 for a 200/5 A transformer'),
+  reverse: z
+    .enum(['ct', 'sign'])
+    .optional()
+    .describe('`ct` for CTs that are all fitted backwards; `sign` for a meter that calls exported power positive'),
+  identity: named(identityCheck)
+    .default({})
+    .describe("registers that must show what the device is before it is read or written; `{}` turns a profile's off"),
+  sunspec: z.enum(SUNSPEC_KINDS).optional().describe('finds a fixed set of points by SunSpec'),
+  points: named(pointSettings).default({}).describe('its points'),
 });
 export type MapSettings = z.output<typeof mapSettings>;
 

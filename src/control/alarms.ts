@@ -13,10 +13,17 @@ import type { Situation } from '../safety/situation.ts';
 
 export const alarmSchema = z.strictObject({
   ...pointTestKeys,
-  point: z.string().optional(),
-  stale: z.string().optional(),
-  hysteresis: z.number().nonnegative().default(0),
-  delay: durationWithin('0s', '7d').default(0),
+  point: pointTestKeys.point.optional(),
+  stale: z
+    .string()
+    .optional()
+    .describe('in place of `point`: a point or a glob; holds while one that it matches is not good'),
+  hysteresis: z
+    .number()
+    .nonnegative()
+    .default(0)
+    .describe('it ends once the reading is this far back from the threshold'),
+  delay: durationWithin('0s', '7d').prefault('0s').describe('how long the condition must hold first'),
 });
 
 /** `stalePoints` are those that the glob in `stale` matches. */

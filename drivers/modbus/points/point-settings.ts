@@ -6,7 +6,10 @@ import { pointProblems } from './point-problems.ts';
 
 export function wholeNumber(min: number, max: number): z.ZodNumber {
   const error = `expected a whole number from ${min} to ${max}`;
-  return z.number({ error }).refine((value) => Number.isInteger(value) && value >= min && value <= max, error);
+  return z
+    .number({ error })
+    .refine((value) => Number.isInteger(value) && value >= min && value <= max, error)
+    .meta({ type: 'integer', minimum: min, maximum: max });
 }
 
 const PATTERN_HINT = 'expected a bit pattern such as 0x8000; put one of 64 bits in quotes, as "0x8000000000000000"';
@@ -28,29 +31,69 @@ const counter = z.preprocess(
 );
 
 const typedPoint = z.strictObject({
-  table: z.enum(TABLES),
-  address,
-  type: z.enum(['bool', ...NUMBER_TYPES, ...VENDOR_TYPES, 'string']).optional(),
-  registers: wholeNumber(1, MAX_REGISTERS).optional(),
-  bit: wholeNumber(0, 15).optional(),
-  order: z.enum(ORDERS).optional(),
-  values: z.record(z.string().regex(/^(0|-?[1-9]\d*)$/, 'a code is a whole number, as in `0: off`'), label).optional(),
-  scale: z.number().optional(),
-  offset: z.number().optional(),
-  scale_factor_address: address.optional(),
-  divisor_address: address.optional(),
-  unit: z.string().min(1).optional(),
-  device_unit: z.string().min(1).optional(),
-  ct: z.boolean().optional(),
-  directional: z.boolean().optional(),
-  counter: counter.optional(),
-  invalid: z.array(pattern).optional(),
-  every: durationWithin('100ms', '1d').optional(),
-  max_age: durationWithin('100ms', '365d').optional(),
-  writable: z.boolean().optional(),
-  write_address: address.optional(),
-  write_function: z.literal([5, 6, 15, 16], { error: 'expected 5, 6, 15 or 16' }).optional(),
-  confirm_within: durationWithin('0s', '1m').optional(),
+  table: z.enum(TABLES).describe('the Modbus table'),
+  address: address.describe("the zero-based wire address: a manual's holding register 40001 is 0"),
+  type: z
+    .enum(['bool', ...NUMBER_TYPES, ...VENDOR_TYPES, 'string'])
+    .optional()
+    .describe('required for a register; a coil, a discrete input or a `bit` is a bool'),
+  registers: wholeNumber(1, MAX_REGISTERS)
+    .optional()
+    .describe('the length of a string, which needs it, or of a mod10k: 2 to 4, and by default 2'),
+  bit: wholeNumber(0, 15).optional().describe('one bit of a register, from the lowest'),
+  order: z
+    .enum(ORDERS)
+    .optional()
+    .describe(
+      'ABCD, the default, is highest byte first; CDAB reverses the registers, BADC swaps the bytes in each, and DCBA does both',
+    ),
+  values: z
+    .record(z.string().regex(/^(0|-?[1-9]\d*)$/, 'a code is a whole number, as in `0: off`'), label)
+    .optional()
+    .describe("texts by an integer's codes; the point is then read and written as text, and any other code is invalid"),
+  scale: z.number().optional().describe('the value is raw × `scale` + `offset`; by default 1'),
+  offset: z.number().optional().describe('added after the scale'),
+  scale_factor_address: address
+    .optional()
+    .describe('an int16 of the same table that holds a power of ten, from −10 to 10, to multiply the raw number by'),
+  divisor_address: address.optional().describe('an int16 of the same table, above 0, to divide the raw number by'),
+  unit: z.string().min(1).optional().describe('the unit that is shown, stored and judged'),
+  device_unit: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("the device's unit after `scale` and `offset`; readings and writes are converted"),
+  ct: z.boolean().optional().describe("the device's `ct_ratio` multiplies it"),
+  directional: z.boolean().optional().describe("the device's `reverse` acts on it"),
+  counter: counter
+    .optional()
+    .describe('true for a total that only rises, or the raw count at which it wraps to 0, such as 8388608 for 23 bits'),
+  invalid: z
+    .array(pattern)
+    .optional()
+    .describe('bit patterns that mean "no value", highest byte first and before scaling; quote those of 64 bits'),
+  every: durationWithin('100ms', '1d')
+    .optional()
+    .describe("by default the device's; the points of each period are a poll of their own"),
+  max_age: durationWithin('100ms', '365d').optional().describe('an older reading is stale; by default three periods'),
+  writable: z
+    .boolean()
+    .optional()
+    .describe(
+      'it can take a write, as a coil, a holding register or by `write_address`; it also needs an entry under `limits`',
+    ),
+  write_address: address
+    .optional()
+    .describe(
+      'the holding register, or for a bit table the coil, that takes a write; `address` is polled and read back',
+    ),
+  write_function: z
+    .literal([5, 6, 15, 16], { error: 'expected 5, 6, 15 or 16' })
+    .optional()
+    .describe('by default 5 for a coil, 6 for one register, and otherwise 16'),
+  confirm_within: durationWithin('0s', '1m')
+    .optional()
+    .describe('how long to read a write back, every 100 ms; by default 1s, and 0s reads once'),
 });
 
 type TypedPoint = z.output<typeof typedPoint>;
@@ -66,11 +109,15 @@ const matches = z
 export const identityCheck = typedPoint
   .pick({ table: true, address: true, type: true, registers: true, order: true, values: true })
   .extend({
-    expect: matches,
-    /** What the register holds in kindred devices, by the name of the profile that those need. */
-    others: z.record(z.string(), matches).optional(),
-    /** Someone can change it while the device runs, and it says nothing of the model. */
-    setting: z.boolean().optional(),
+    expect: matches.describe('the values that pass; a string passes if it contains one, in any case'),
+    others: z
+      .record(z.string(), matches)
+      .optional()
+      .describe('the values of kindred devices, by the profile that those need'),
+    setting: z
+      .boolean()
+      .optional()
+      .describe('it can be changed while the device runs, and so is checked before every poll and write'),
   })
   .transform((typed, context) => {
     const check = checked(typed, context);

@@ -1,7 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { isAbsolute, normalize } from 'node:path';
 import { z } from 'zod';
-import { SECOND } from '../../../src/core/duration.ts';
 import { durationWithin, type Endpoint, endpoint } from '../../../src/core/schema.ts';
 import { wholeNumber } from '../points/point-settings.ts';
 
@@ -18,25 +17,36 @@ const host = endpoint.refine(({ port }) => port !== 0, 'port 0 cannot be connect
 
 const serialLine = z
   .strictObject({
-    path: serialPath,
-    baud: baudRate.default(9600),
-    parity: z.enum(PARITIES).default('none'),
-    stop_bits: z.literal([1, 2], { error: 'expected 1 or 2' }).optional(),
+    path: serialPath.describe("the port's full path; one under /dev/serial/by-id outlasts a replug"),
+    baud: baudRate.default(9600).describe("the line's speed; there are always eight data bits"),
+    parity: z.enum(PARITIES).default('none').describe("the line's parity"),
+    stop_bits: z
+      .literal([1, 2], { error: 'expected 1 or 2' })
+      .optional()
+      .describe('by default 2 with no parity, and otherwise 1'),
   })
   .transform((line) => ({ ...line, stop_bits: line.stop_bits ?? usualStopBits(line.parity) }));
 export type SerialLine = z.output<typeof serialLine>;
 
 /** The keys of a device that say how to reach it. */
 export const connectionKeys = {
-  tcp: host.optional(),
-  rtu_over_tcp: host.optional(),
-  serial: serialLine.optional(),
-  unit_id: wholeNumber(0, 255).default(1),
-  timeout: durationWithin('10ms', '30s').default(SECOND),
-  /** The least silence on the bus before each request to this unit. */
-  pause: durationWithin('0s', '5s').optional(),
-  /** How long a reply may come after its timeout and still be dropped. On RTU it defaults to `timeout`. */
-  quiet_period: durationWithin('10ms', '30s').optional(),
+  tcp: host
+    .optional()
+    .describe('`host:port` of a Modbus TCP device or gateway; a device has one of `tcp`, `rtu_over_tcp` and `serial`'),
+  rtu_over_tcp: host.optional().describe('`host:port` of a converter that passes RTU frames as they are'),
+  serial: serialLine.optional().describe('a serial port'),
+  unit_id: wholeNumber(0, 255)
+    .default(1)
+    .describe('on RTU, 0 is a broadcast and is refused; a TCP gateway may broadcast it too'),
+  timeout: durationWithin('10ms', '30s').prefault('1s').describe('the wait for a connection, and for each reply'),
+  pause: durationWithin('0s', '5s')
+    .optional()
+    .describe('the least silence on the bus before each request to this unit'),
+  quiet_period: durationWithin('10ms', '30s')
+    .optional()
+    .describe(
+      'how long the unit is not asked after a failure, so that a late reply is dropped; by default `timeout` on RTU, and none on TCP',
+    ),
 };
 export type ConnectionSettings = z.output<z.ZodObject<typeof connectionKeys>>;
 
