@@ -120,13 +120,17 @@ function addAct(program: Command): void {
   siteCommand(program, 'backup <file>', 'copy history, audit trail and state to a new file', 'backup site.db').action(
     async (file, options) => (await import('./backup.ts')).backup(file, options),
   );
+  addFaultCommands(program);
+}
+
+function addGuide(program: Command): void {
+  program.commandsGroup('Guide:');
+  addNoteCommands(program);
+  addDemandCommands(program);
 }
 
 function addCommission(program: Command): void {
   program.commandsGroup('Commission:');
-  addNoteCommands(program);
-  addDemandCommands(program);
-  addFaultCommands(program);
   addModbusCommands(program);
   addMqttCommands(program);
   addProfileCommands(program);
@@ -141,7 +145,7 @@ function addAgents(program: Command): void {
   addModelCommands(program);
 }
 
-export async function main(argv: string[]): Promise<void> {
+export function createProgram(): Command {
   const program = new Command('gridwarden')
     .description('Reads meters and thermostats, and lets agents act on them only through a safety envelope.')
     .version(packageVersion())
@@ -149,10 +153,14 @@ export async function main(argv: string[]): Promise<void> {
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
-  for (const add of [addStart, addLook, addAct, addCommission, addAgents, addSimulate]) add(program);
+  for (const add of [addStart, addLook, addAct, addGuide, addCommission, addAgents, addSimulate]) add(program);
   program.commandsGroup('More:').helpCommand(true);
+  return program;
+}
+
+export async function main(argv: string[]): Promise<void> {
   try {
-    await program.parseAsync(argv);
+    await createProgram().parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
