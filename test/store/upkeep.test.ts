@@ -61,6 +61,7 @@ test('at its cap the file stops growing, and keeps the newest history and the au
 
 test('a lowered cap takes raw history, then roll-ups, then the oldest audit records, and no owed fallback', () => {
   const file = openFile();
+  const empty = fileBytes(file);
   live(file, 6, ROOMY);
   for (let id = 0; id < 3000; id++) file.tables.saveRecord(record(`${id}`), id === 0 ? [['a.x', { owed: true }]] : []);
   const before = fileBytes(file);
@@ -69,7 +70,7 @@ test('a lowered cap takes raw history, then roll-ups, then the oldest audit reco
   expect(file.db.prepare('SELECT min(0 + id), count(*) FROM audit').raw().get()).toEqual([2000, 1000]);
   expect(file.count('audit_points')).toBe(1000);
   expect(file.tables.readPointStates('live').get('a.x')).toEqual({ owed: true });
-  expect(fileBytes(file)).toBeLessThan(before / 2);
+  expect(fileBytes(file) - empty).toBeLessThan((before - empty) / 2);
 });
 
 test('roll-ups are never kept for less time than raw history', () => {
