@@ -4,7 +4,8 @@ import type { MiddlewareHandler } from 'hono';
 import type { Clock } from '../core/clock.ts';
 import { MINUTE, SECOND } from '../core/duration.ts';
 
-export type Access = { token: string; requestsPerMinute: number };
+/** A token `isForPeople` where it opens the dashboard, and the site file has not opened the API to programs. */
+export type Access = { token: string; requestsPerMinute: number; isForPeople?: boolean };
 
 const REFUSALS_PER_MINUTE = 60;
 

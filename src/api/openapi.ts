@@ -3,6 +3,8 @@ import type { Route } from './route.ts';
 
 type Json = Record<string, unknown>;
 
+const TO_PEOPLE = ', and on a port that has `http.dashboard` without `http.api`';
+
 const failure = z.object({ error: z.string() }).meta({ id: 'Error' });
 
 /** The OpenAPI 3.1 description of these routes. */
@@ -41,7 +43,7 @@ export function openApi(routes: readonly Route[], version: string): Json {
     paths[key][method] = {
       operationId: `${method}${path}`.replace(/\W+/g, '_'),
       summary,
-      description: socketOnly && 'Served only on the control socket.',
+      description: socketOnly && `Served only on the control socket${socketOnly === true ? '' : TO_PEOPLE}.`,
       parameters: parameters.length > 0 ? parameters : undefined,
       requestBody: body && { content: content({ 'application/json': documentedBody ?? body }) },
       responses: {

@@ -2,7 +2,9 @@ import picomatch from 'picomatch';
 import { z } from 'zod';
 import type { Runtime } from '../agents/runtime/runtime.ts';
 import type { AskDesk } from '../ask/desk.ts';
+import type { Site } from '../config/site.ts';
 import { isoTime } from '../core/clock.ts';
+import type { Decision, RunFacts } from '../core/decision.ts';
 import { HOUR } from '../core/duration.ts';
 import { NotFound } from '../core/errors.ts';
 import { asTypedFor, type Point, type PointId } from '../core/point.ts';
@@ -107,6 +109,15 @@ export class Operations {
     return this.#daemon.models();
   }
 
+  site(): Site {
+    return this.#daemon.site();
+  }
+
+  /** The wall time, by the daemon's clock. */
+  now(): number {
+    return this.#daemon.situation().snapshot.now.wall;
+  }
+
   health(): Health {
     return health(this.#daemon);
   }
@@ -123,6 +134,10 @@ export class Operations {
     if (glob && points.length === 0)
       throw new NotFound(`no point matches "${glob}"; ${suggestion(glob, policy.points.keys())}`);
     return points.map((point) => pointView(point, snapshot));
+  }
+
+  point(id: PointId): PointView {
+    return pointView(this.#point(id), this.#daemon.situation().snapshot);
   }
 
   /** The points whose limits list a writer. */
@@ -206,13 +221,18 @@ export class Operations {
     return page;
   }
 
+  /** Without their verdicts, and so cheaper. */
+  bareDecisions(id: string, query: RangeQuery): Promise<Page<Decision & RunFacts>> {
+    return this.#daemon.store.readBareDecisions(id, this.#range(query));
+  }
+
   async report(sinceMs: number): Promise<Report> {
-    const { store, site, situation, simulated } = this.#daemon;
-    return { ...(await buildReport(store, site(), situation().snapshot.now.wall, sinceMs)), simulated };
+    const { store, site, simulated } = this.#daemon;
+    return { ...(await buildReport(store, site(), this.now(), sinceMs)), simulated };
   }
 
   async checkpoint(id: string, name: string): Promise<AgentDetail> {
-    await this.runtime.get(id).memory.checkpoint(name, this.#daemon.situation().snapshot.now.wall);
+    await this.runtime.get(id).memory.checkpoint(name, this.now());
     return this.agent(id);
   }
 
@@ -228,7 +248,7 @@ export class Operations {
   }
 
   #range({ since, after }: RangeQuery): Range {
-    return { from: this.#daemon.situation().snapshot.now.wall - since, after };
+    return { from: this.now() - since, after };
   }
 
   #point(id: PointId): Point {

@@ -29,8 +29,8 @@ export type Route<Path extends string = string, Query = unknown, Body = unknown,
   /** Such as `/points/:id/history`. */
   path: Path;
   summary: string;
-  /** Kept off the TCP port. */
-  socketOnly?: true;
+  /** Kept off the TCP port, unless its token is for people and this is a person's word. */
+  socketOnly?: true | 'or a person';
   query?: z.ZodType<Query>;
   /** The server takes `user` out of a body first, and puts it in `caller`. */
   body?: z.ZodType<Body>;

@@ -73,12 +73,28 @@ export function tokenRoutes(operations: Operations, access: Access | undefined):
   if (!access)
     return app.all('*', (c) => c.json({ error: 'the API is off here; see "http.api" in the site file' }, 404));
   app.use(guard(access, systemClock));
-  for (const { method, path } of routes.filter(({ socketOnly }) => socketOnly)) {
+  const isOpen = ({ socketOnly }: Route): boolean =>
+    !socketOnly || (socketOnly === 'or a person' && access.isForPeople === true);
+  for (const { method, path } of routes.filter((one) => !isOpen(one))) {
     app.on(method, path, (c) => c.json({ error: 'this route is served only on the control socket' }, 403));
   }
-  const open = routes.filter(({ socketOnly }) => !socketOnly);
   return app.route(
     '/',
-    mount(open, operations, (c) => ({ writer: 'api', user: getConnInfo(c).remote.address })),
+    mount(routes.filter(isOpen), operations, (c) => ({ writer: 'api', user: getConnInfo(c).remote.address })),
   );
+}
+
+/** All that the TCP port serves besides the monitoring. A dashboard that is off is not even loaded. */
+export async function portRoutes(operations: Operations): Promise<Hono> {
+  const { api, dashboard } = operations.site().http ?? {};
+  const guarded = tokenRoutes(operations, api);
+  if (!dashboard) {
+    const error = 'the dashboard is off here; see "http.dashboard" in the site file';
+    return new Hono().route('/api/v1', guarded).get('/dashboard/*', (c) => c.json({ error }, 404));
+  }
+  const [{ dashboardPages }, { dashboardRoutes }] = await Promise.all([
+    import('../dashboard/pages.ts'),
+    import('../dashboard/routes.ts'),
+  ]);
+  return dashboardPages({ hasDaemon: true }).route('/api/v1', guarded.route('/dashboard', dashboardRoutes(operations)));
 }

@@ -27,7 +27,7 @@ export function siteView(operations: Operations, facts: () => SiteFacts, clock: 
   };
 }
 
-async function whole<Item>(read: (after: string | undefined) => Promise<Page<Item>>): Promise<Item[]> {
+export async function whole<Item>(read: (after: string | undefined) => Promise<Page<Item>>): Promise<Item[]> {
   const all: Item[] = [];
   for (let after: string | null | undefined; after !== null; ) {
     const { items, next }: Page<Item> = await read(after);

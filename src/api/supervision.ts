@@ -38,6 +38,8 @@ export class Supervision {
         `no single request with the id "${idOrPrefix}" waits for approval; "gridwarden status" lists those that do`,
       );
     const { id, writes } = pending;
+    if (isApproved && caller.writer === 'api' && this.#needsMoreThanToken(pending))
+      throw new Failure(`the token cannot approve what it may have asked for; run "gridwarden approve ${id}"`);
     void record(
       'approval',
       caller,
@@ -64,6 +66,12 @@ export class Supervision {
         )}`,
       );
     return alarm;
+  }
+
+  /** The token's holder makes the `api:` agents, and can have the others act by an order. */
+  #needsMoreThanToken({ writer, writes }: AuditRecord): boolean {
+    const { limits } = this.#daemon.situation().policy;
+    return writer.startsWith('api:') || writes.some(({ point }) => limits.get(point)?.needs_approval.includes('api'));
   }
 
   #halted(): Halted {

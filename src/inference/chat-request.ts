@@ -52,7 +52,7 @@ export async function chat(
 ): Promise<{ text: string; isWhole: boolean }> {
   const { body } = await send(server, '/chat/completions', signal, { ...request, stream: true });
   let bytes = 0;
-  const bounded = new TransformStream<Uint8Array, Uint8Array>({
+  const bounded = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>({
     transform(chunk, next) {
       bytes += chunk.length;
       if (bytes > MAX_ANSWER_BYTES) throw new Error(`its answer is over ${MAX_ANSWER_BYTES} bytes`);

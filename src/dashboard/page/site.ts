@@ -1,0 +1,30 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import { formatDuration } from '../../core/duration.ts';
+import type { SiteStatus } from '../routes.ts';
+import { dateTime, MISSING } from './format.ts';
+
+export const StatusContext = createContext<SiteStatus | undefined>(undefined);
+
+type Site = SiteStatus & {
+  /** By the site's clock, with the date only where it is not today's. */
+  clock(time: string): string;
+  /** Between a time and the daemon's now, which in a demo is not the browser's. */
+  distance(time: string | null): string;
+};
+
+/** The daemon's latest status. */
+export function useSite(): Site {
+  const status = useContext(StatusContext);
+  if (!status) throw new Error('this view needs a daemon');
+  const today = dateTime(status.time, status.timezone).slice(0, 11);
+  return {
+    ...status,
+    clock: (time) => dateTime(time, status.timezone).replace(today, ''),
+    distance(time) {
+      if (time === null) return MISSING;
+      const ms = Math.abs(Date.parse(status.time) - Date.parse(time));
+      return ms < 1000 ? '<1s' : formatDuration(ms);
+    },
+  };
+}
