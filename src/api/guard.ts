@@ -12,11 +12,14 @@ const REFUSALS_PER_MINUTE = 60;
 /** Those without the token have an allowance of their own, so that they cannot use up its holder's. */
 export function guard({ token, requestsPerMinute }: Access, clock: Clock): MiddlewareHandler {
   const [holders, strangers] = [allowance(requestsPerMinute, clock), allowance(REFUSALS_PER_MINUTE, clock)];
+  // Pages that poll must not stand in the way of a halt.
+  const halts = allowance(requestsPerMinute, clock);
   const expected = digest(token);
   return async (c, next) => {
     const [, shown = ''] = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '') ?? [];
     const isHolder = timingSafeEqual(digest(shown), expected);
-    const waitMs = isHolder ? holders() : strangers();
+    const own = c.req.path === '/api/v1/halt' ? halts : holders;
+    const waitMs = isHolder ? own() : strangers();
     if (waitMs > 0) {
       const error = isHolder
         ? `over the limit of ${requestsPerMinute} requests a minute (http.requests_per_minute)`

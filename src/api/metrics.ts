@@ -5,7 +5,7 @@ import type { Status } from './views.ts';
 /** A total that something else counts. */
 export type Total = { name: string; help: string; read(): number };
 
-export type Metrics = { contentType: string; render(): Promise<string> };
+export type Metrics = { contentType: string; totals: Total[]; render(): Promise<string> };
 
 export function createMetrics(events: Events, status: () => Status, totals: Total[]): Metrics {
   const registry = new Registry();
@@ -62,5 +62,5 @@ export function createMetrics(events: Events, status: () => Status, totals: Tota
     }
     return registry.metrics();
   }
-  return { contentType: registry.contentType, render };
+  return { contentType: registry.contentType, totals, render };
 }

@@ -19,6 +19,18 @@ const decision = z.object({
   reason: z.string(),
   run_ms: z.number(),
   latency_ms: z.number().optional().describe("the model's part of run_ms"),
+  tool_calls: z
+    .array(
+      z.object({
+        tool: z.string(),
+        input: z.string(),
+        duration_ms: z.number(),
+        output: z.string().optional(),
+        error: z.string().optional(),
+      }),
+    )
+    .optional()
+    .describe('the first 20, each text cut to 300 characters'),
   proposals: z.array(
     shapes.record
       .pick({ mode: true, verdict: true, outcome: true, findings: true, writes: true })

@@ -85,7 +85,7 @@ export function tokenRoutes(operations: Operations, access: Access | undefined):
 }
 
 /** All that the TCP port serves besides the monitoring. A dashboard that is off is not even loaded. */
-export async function portRoutes(operations: Operations): Promise<Hono> {
+export async function portRoutes(operations: Operations, metrics: Metrics): Promise<Hono> {
   const { api, dashboard } = operations.site().http ?? {};
   const guarded = tokenRoutes(operations, api);
   if (!dashboard) {
@@ -96,5 +96,8 @@ export async function portRoutes(operations: Operations): Promise<Hono> {
     import('../dashboard/pages.ts'),
     import('../dashboard/routes.ts'),
   ]);
-  return dashboardPages({ hasDaemon: true }).route('/api/v1', guarded.route('/dashboard', dashboardRoutes(operations)));
+  return dashboardPages({ hasDaemon: true }).route(
+    '/api/v1',
+    guarded.route('/dashboard', dashboardRoutes(operations, metrics)),
+  );
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Operations } from '../api/operations.ts';
 import type { PointView } from '../api/views.ts';
+import { isoTime } from '../core/clock.ts';
 
-const PER_PAGE = 25;
+const PER_PAGE = 15;
 
 export const pointQuery = z.object({
   search: z.string().max(200).default(''),
@@ -11,7 +12,7 @@ export const pointQuery = z.object({
 });
 
 /** `page` and `first` count from 0. */
-export type PointPage = { points: PointView[]; total: number; first: number; page: number; pages: number };
+export type PointPage = { points: PointView[]; total: number; first: number; page: number; pages: number; now: string };
 
 /** Of the points whose ids hold every word of `search`. A page past the last is the last. */
 export function pointPage(operations: Operations, query: z.output<typeof pointQuery>): PointPage {
@@ -23,5 +24,5 @@ export function pointPage(operations: Operations, query: z.output<typeof pointQu
   const page = Math.min(query.page, pages - 1);
   const first = page * PER_PAGE;
   const points = ids.slice(first, first + PER_PAGE).map((id) => operations.point(id));
-  return { points, total: ids.length, first, page, pages };
+  return { points, total: ids.length, first, page, pages, now: isoTime(operations.now()) };
 }

@@ -1,11 +1,13 @@
 // The operations, cut to the size of a screen. These routes only read, serve only the page, and are no public API.
 import type { Hono } from 'hono';
 import { z } from 'zod';
+import type { Metrics } from '../api/metrics.ts';
 import { mount } from '../api/mount.ts';
 import type { Operations } from '../api/operations.ts';
 import { type Route, route } from '../api/route.ts';
 import type { Status } from '../api/views.ts';
 import { diagramOf } from './diagram.ts';
+import { links } from './links.ts';
 import { newestDecisions } from './newest-decisions.ts';
 import { pointPage, pointQuery } from './point-page.ts';
 import { tally } from './tally.ts';
@@ -36,17 +38,18 @@ function look<Query>(
 
 const id = z.string().max(200);
 
-const routes = [
+const routesOf = (metrics: Metrics): Route[] => [
   look('/status', z.object({}), siteStatus),
   look('/points', pointQuery, pointPage),
   look('/point', z.object({ id, span }), pointHistory),
   look('/zone', z.object({ id, span }), zoneHistory),
   look('/network', z.object({ id }), diagramOf),
   look('/decisions', z.object({ id, before: z.iso.datetime().optional() }), newestDecisions),
+  look('/links', z.object({}), (operations) => links(operations, metrics)),
   look('/tally', z.object({ span }), tally),
 ];
 
 /** To be mounted behind the token. */
-export function dashboardRoutes(operations: Operations): Hono {
-  return mount(routes, operations, () => ({ writer: 'api' }));
+export function dashboardRoutes(operations: Operations, metrics: Metrics): Hono {
+  return mount(routesOf(metrics), operations, () => ({ writer: 'api' }));
 }

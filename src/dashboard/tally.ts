@@ -23,13 +23,11 @@ export type Tally = Record<'requests' | 'refusals' | 'clamps' | 'fallbacks' | 'u
   records: AuditRecord[];
   agents: AgentTally[];
   warnings: AgentLogLine[];
-  /** The points that are not good now, by their reason. */
-  not_good: Record<string, number>;
 };
 
 export async function tally(operations: Operations, { span: { sinceMs: since } }: { span: Span }): Promise<Tally> {
   const counts = { requests: 0, refusals: 0, clamps: 0, fallbacks: 0, unconfirmed: 0 };
-  const sum: Tally = { ...counts, is_complete: true, rules: {}, records: [], agents: [], warnings: [], not_good: {} };
+  const sum: Tally = { ...counts, is_complete: true, rules: {}, records: [], agents: [], warnings: [] };
   async function* all<Item>(read: (after: string | undefined) => Promise<Page<Item>>): AsyncGenerator<Item> {
     let after: string | null | undefined;
     for (let pages = 0; after !== null && pages < MAX_PAGES; pages++) {
@@ -56,8 +54,6 @@ export async function tally(operations: Operations, { span: { sinceMs: since } }
     .filter(({ time }) => Date.parse(time) >= operations.now() - since)
     .sort((a, b) => b.time.localeCompare(a.time))
     .slice(0, NEWEST_KEPT);
-  for (const { quality, reason = quality } of operations.points())
-    if (quality !== 'good') sum.not_good[reason] = (sum.not_good[reason] ?? 0) + 1;
   return sum;
 }
 

@@ -1,3 +1,4 @@
+import { formatDuration, SECOND } from '../../core/duration.ts';
 import { formatValue, type Value } from '../../core/point.ts';
 
 export const MISSING = '–';
@@ -11,6 +12,17 @@ export function amount(value: Value | null | undefined, unit?: string | null): s
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
   return `${number.toLocaleString('en')} ${number === 1 ? noun : plural}`;
+}
+
+export function between(time: string | null, other: string): string {
+  if (time === null) return MISSING;
+  const ms = Math.abs(Date.parse(other) - Date.parse(time));
+  return ms < SECOND ? '<1s' : formatDuration(ms);
+}
+
+/** `no_data` as `no data`. */
+export function words(name: string): string {
+  return name.replaceAll('_', ' ');
 }
 
 const formats = new Map<string, Intl.DateTimeFormat>();

@@ -51,7 +51,7 @@ export function Frame({ hasDaemon }: { hasDaemon: boolean }): VNode {
       </header>
       {problem && (
         <p class="banner" role="alert">
-          <strong>Not live.</strong> The daemon cannot be reached: {problem}.
+          <strong>Not live.</strong> The daemon gives no status: {problem}.
           {status && ` What you see is from ${dateTime(status.time, status.timezone)}.`}
         </p>
       )}

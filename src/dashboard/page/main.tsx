@@ -4,6 +4,7 @@ import { SignIn } from './sign-in.tsx';
 import { takeLinkedToken, token, tokenChanges } from './token.ts';
 import './theme.css';
 import './parts.css';
+import './views.css';
 
 function show(why = ''): void {
   const hasDaemon = document.body.dataset.daemon === 'true';

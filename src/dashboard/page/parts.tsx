@@ -1,7 +1,10 @@
 // What every view is put together from.
 import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { go } from './place.ts';
 import type { Polled } from './poll.ts';
+
+const ROWS_AT_FIRST = 30;
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'simulated' | 'plain';
 type Parent = { children?: ComponentChildren };
@@ -67,6 +70,7 @@ export function Table<Row>(props: {
   keyOf?(row: Row): string;
 }): VNode {
   const { rows, columns, empty = 'None.', stacked, keyOf } = props;
+  const [most, setMost] = useState(ROWS_AT_FIRST);
   if (rows.length === 0) return <Empty>{empty}</Empty>;
   return (
     <div class="scroll">
@@ -81,7 +85,7 @@ export function Table<Row>(props: {
           </tr>
         </thead>
         <tbody>
-          {rows.map((row, index) => (
+          {rows.slice(0, most).map((row, index) => (
             <tr key={keyOf?.(row) ?? index}>
               {columns.map(([title, cell, kind]) => (
                 <td key={title} class={kind} data-title={title}>
@@ -92,6 +96,11 @@ export function Table<Row>(props: {
           ))}
         </tbody>
       </table>
+      {rows.length > most && (
+        <button type="button" class="link" onClick={() => setMost(most * 4)}>
+          Show more ({rows.length - most} not shown)
+        </button>
+      )}
     </div>
   );
 }
@@ -117,6 +126,23 @@ export function Choice({ label, options, value, onChange }: ChoiceProps): VNode 
         </button>
       ))}
     </fieldset>
+  );
+}
+
+/** `page` counts from 0. */
+export function Pager(props: Parent & { page: number; pages: number; onChange(page: number): void }): VNode | null {
+  const { page, pages, onChange, children } = props;
+  if (pages <= 1) return null;
+  return (
+    <div class="row end">
+      <span class="muted">{children}</span>
+      <button type="button" disabled={page === 0} onClick={() => onChange(page - 1)}>
+        Previous
+      </button>
+      <button type="button" disabled={page >= pages - 1} onClick={() => onChange(page + 1)}>
+        Next
+      </button>
+    </div>
   );
 }
 

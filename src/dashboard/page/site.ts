@@ -1,8 +1,7 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import { formatDuration } from '../../core/duration.ts';
 import type { SiteStatus } from '../routes.ts';
-import { dateTime, MISSING } from './format.ts';
+import { between, dateTime } from './format.ts';
 
 export const StatusContext = createContext<SiteStatus | undefined>(undefined);
 
@@ -21,10 +20,6 @@ export function useSite(): Site {
   return {
     ...status,
     clock: (time) => dateTime(time, status.timezone).replace(today, ''),
-    distance(time) {
-      if (time === null) return MISSING;
-      const ms = Math.abs(Date.parse(status.time) - Date.parse(time));
-      return ms < 1000 ? '<1s' : formatDuration(ms);
-    },
+    distance: (time) => between(time, status.time),
   };
 }
