@@ -33,6 +33,12 @@ export type Decision = {
   inputs?: Record<string, number | string | boolean>;
 };
 
+/** `input` and `output` are the starts of their JSON. */
+export type RunToolCall = { tool: string; input: string; duration_ms: number } & (
+  | { output: string }
+  | { error: string }
+);
+
 /** What the runner adds to a decision for the record. */
 export type RunFacts = {
   /** The agent's points as the run saw them; null for one that was not good. */
@@ -41,4 +47,6 @@ export type RunFacts = {
   run_ms: number;
   /** The ids that its proposals have in the audit trail. */
   proposals: string[];
+  /** The first 20, where it made any. */
+  tool_calls?: RunToolCall[];
 };

@@ -1,5 +1,6 @@
 import { untilAborted } from '../../core/abort.ts';
 import { isoTime } from '../../core/clock.ts';
+import type { RunToolCall } from '../../core/decision.ts';
 import { MINUTE } from '../../core/duration.ts';
 import { Failure, messageOf } from '../../core/errors.ts';
 import type { RunEvent } from '../../core/events.ts';
@@ -18,6 +19,7 @@ import { recollection } from './recollection.ts';
 
 const MAX_PER_RUN = { proposals: 1000, memories: 100, events: 10_000 };
 const MAX_EVENT_CHARACTERS = 16_000;
+const RECORDED = { toolCalls: 20, characters: 300 };
 
 export type Owner = { entry: AgentEntry; memory: AgentMemory; logbook: AgentLog };
 
@@ -39,6 +41,7 @@ export class Run {
   readonly #staged: Submission[] = [];
   /** The verdicts of the runs that it handed over to. */
   readonly #handed: RunEvent[] = [];
+  readonly #toolCalls: RunToolCall[] = [];
   readonly #spent = { proposals: 0, memories: 0, events: 0 };
   #checkpoint: string | undefined;
 
@@ -105,7 +108,8 @@ export class Run {
     if (isHeld || signal.reason instanceof CutShort) signal.throwIfAborted();
     if (decision) {
       const readings = Object.fromEntries(entry.agent.inputs.map((id) => [id, goodValue(this.#snapshot, id) ?? null]));
-      logbook.decision(decision, { readings, run_ms, proposals: staged.map(({ id }) => id) });
+      const calls = this.#toolCalls.length > 0 && { tool_calls: [...this.#toolCalls] };
+      logbook.decision(decision, { readings, run_ms, proposals: staged.map(({ id }) => id), ...calls });
     }
     this.#emit('final_answer', answer, ran.result);
     const handed = this.#passOnVerdicts();
@@ -148,7 +152,7 @@ export class Run {
       language: shared.language,
       model: this.#parts.model(entry.agent.model),
       services: shared.services,
-      tools: grantedTools(entry, shared, signal, emit),
+      tools: this.#recording(grantedTools(entry, shared, signal, emit)),
       team: grantedTeam(entry, shared, signal, this.#request.above ?? [], (event) => this.#hearMember(event)),
       log: logbook.log,
       signal,
@@ -174,6 +178,29 @@ export class Run {
         this.#staged.push(this.#submission(writes, reason, holdMs));
       },
     };
+  }
+
+  /** The same tools, whose calls go into the run's decision. */
+  #recording(tools: RunContext<unknown>['tools']): RunContext<unknown>['tools'] {
+    const { host } = this.#parts;
+    const short = (value: unknown): string => excerpt(value, RECORDED.characters);
+    const call: typeof tools.call = async (tool, input = {}) => {
+      const began = host.now().mono;
+      const record = (end: { output: string } | { error: string }): void => {
+        const duration_ms = Math.round(host.now().mono - began);
+        if (this.#toolCalls.length < RECORDED.toolCalls)
+          this.#toolCalls.push({ tool: short(tool), input: short(input), duration_ms, ...end });
+      };
+      try {
+        const output = await tools.call(tool, input);
+        record({ output: short(output) });
+        return output;
+      } catch (error) {
+        record({ error: short(messageOf(error)) });
+        throw error;
+      }
+    };
+    return { ...tools, call };
   }
 
   #submission(writes: Write[], reason: string, askedMs: number | undefined): Submission {
