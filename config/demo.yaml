@@ -50,8 +50,8 @@ devices:
         }
 
 limits:
-  "*.heating": { min: 18, max: 23, max_step: 4, writers: [operator, "agent:comfort"], fallback: 19 }
-  office.cooling: { min: 23, max: 28, max_step: 4, writers: [operator, "agent:comfort"], fallback: 27 }
+  "*.heating": { min: 18, max: 23, max_step: 4, writers: [operator, api, "agent:comfort"], fallback: 19 }
+  office.cooling: { min: 23, max: 28, max_step: 4, writers: [operator, api, "agent:comfort"], fallback: 27 }
 
 interlocks:
   office: { type: gap, low: office.heating, high: office.cooling, min: 2 }

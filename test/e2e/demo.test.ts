@@ -31,7 +31,7 @@ test('with the real model, the model decides', async (context) => {
   const demo = launch(context, ['demo', '--json', '--llm', needModel(context)]);
   await eventually(() => expect(demo.stderr).toContain('picked by the model'));
   expect(await demo.stop()).toBe(0);
-  expect(JSON.parse(demo.stdout.split('\n')[1])).toMatchObject({ type: 'readings', simulated: true });
+  expect(JSON.parse(demo.stdout.split('\n')[2])).toMatchObject({ type: 'readings', simulated: true });
 }, 120_000);
 
 test('--for ends the demo by itself', async () => {

@@ -2,7 +2,8 @@ import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadSite } from '../../config/site.ts';
 import { parseDuration } from '../../core/duration.ts';
-import { type Daemon, startDaemon } from '../../daemon.ts';
+import { startDaemon } from '../../daemon.ts';
+import { dashboardLink } from '../../dashboard/pages.ts';
 import { createLog, logLevel } from '../../host/log.ts';
 import { stopSignal } from '../../host/signals.ts';
 import { print, printJson } from '../output.ts';
@@ -36,7 +37,9 @@ export async function demo(name: string | undefined, options: DemoOptions): Prom
       reread: () => loadSite(folder.siteFile),
     });
     try {
-      if (await scene.tour({ daemon, tell, reach })) invite(scene, folder, daemon, tell);
+      const link = dashboardLink(daemon.httpAddress ?? '', folder.token);
+      tell('dashboard', link, `Watch it at ${link}`);
+      if (await scene.tour({ daemon, tell, reach })) invite(scene, folder, link, tell);
       await stopped;
     } finally {
       await daemon.stop();
@@ -47,9 +50,16 @@ export async function demo(name: string | undefined, options: DemoOptions): Prom
   }
 }
 
-function invite(scene: Scene, folder: DemoFolder, { httpAddress }: Daemon, tell: Stage['tell']): void {
+function invite(scene: Scene, folder: DemoFolder, link: string, tell: Stage['tell']): void {
   const commands = scene.commands.map((words) => `${shellWord(folder.command)} ${words}`);
-  const health = httpAddress ? `, and health is at ${httpAddress}/health` : '';
-  const closing = `The site file is ${folder.siteFile}${health}. Ctrl-C stops the demo.`;
-  tell('commands', commands, '', `Try these in a second terminal. ${scene.hint}`, ...commands.map(indent), closing, '');
+  const closing = [`The dashboard is at ${link}`, `The site file is ${folder.siteFile}. Ctrl-C stops the demo.`];
+  tell(
+    'commands',
+    commands,
+    '',
+    `Try these in a second terminal. ${scene.hint}`,
+    ...commands.map(indent),
+    ...closing,
+    '',
+  );
 }
