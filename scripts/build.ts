@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
+import { bundleDashboard } from './bundle-dashboard.ts';
 
 const ROOT = join(import.meta.dirname, '..');
 
@@ -12,6 +13,7 @@ export function build(): void {
     cwd: ROOT,
     stdio: [0, 2, 2],
   });
+  bundleDashboard();
   chmodSync(MAIN, 0o755);
 }
 

@@ -2,7 +2,7 @@
 import { randomUUID as newId } from 'node:crypto';
 import { createMetrics } from './api/metrics.ts';
 import { Operations } from './api/operations.ts';
-import { apiRoutes, monitoringRoutes, tokenRoutes } from './api/routes.ts';
+import { apiRoutes, monitoringRoutes, portRoutes } from './api/routes.ts';
 import { listenOnPort } from './api/server.ts';
 import { siteView } from './api/site-view.ts';
 import type { Reloaded } from './api/views.ts';
@@ -172,7 +172,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
       read: () => gateway.scada.total('dropped'),
     },
   ]);
-  port?.serve(monitoringRoutes(operations, metrics, log).route('/api/v1', tokenRoutes(operations, site.http?.api)));
+  port?.serve(monitoringRoutes(operations, metrics, log).route('/', await portRoutes(operations, metrics)));
   socket?.serve(monitoringRoutes(operations, metrics, log).route('/api/v1', apiRoutes(operations)));
   if (!simulation) tick();
 
