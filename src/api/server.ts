@@ -19,8 +19,12 @@ export async function listenOnSocket(path: string): Promise<Listening> {
   return listening(server, path);
 }
 
-export async function listenOnPort({ host, port }: Endpoint): Promise<Listening> {
-  const server = await listen({ host, port }, `${host}:${port} (http.listen in the site file)`);
+/** `setBy` is where the user changes the port. */
+export async function listenOnPort(
+  { host, port }: Endpoint,
+  setBy = 'http.listen in the site file',
+): Promise<Listening> {
+  const server = await listen({ host, port }, `${host}:${port} (${setBy})`);
   return listening(
     server,
     `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,

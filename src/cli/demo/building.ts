@@ -1,15 +1,15 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseDocument } from 'yaml';
 import { startBuilding } from '../../../drivers/building/building.ts';
 import { DAY, HOUR } from '../../core/duration.ts';
-import { InvalidInput } from '../../core/errors.ts';
 import type { Decision } from '../../core/events.ts';
 import { fastClock } from '../../host/clock.ts';
-import { modelFile, packageRoot } from '../../host/folders.ts';
+import { packageRoot } from '../../host/folders.ts';
 import { pointTable } from '../points.ts';
+import { chooseModel } from './model.ts';
 import { type DemoOptions, indent, type Scene, type Stage } from './scene.ts';
 
 const SPEED = 60;
@@ -42,16 +42,6 @@ export async function buildingScene(options: DemoOptions): Promise<Scene> {
     hint: 'A simulated hour takes a minute.',
     close: () => building.close(),
   };
-}
-
-function chooseModel({ model, llm }: DemoOptions): string | undefined {
-  const file = modelFile(llm);
-  if (model && existsSync(file)) return file;
-  if (model && llm !== undefined) throw new InvalidInput(`--llm ${llm}: no such file`);
-  // `npm start` knows why it could not install one.
-  const why = process.env.GRIDWARDEN_NO_MODEL_BECAUSE ?? (model ? `there is no ${file}` : '--no-model');
-  console.error(`Running without a model (${why}): the agent uses its best-scored candidate.`);
-  return undefined;
 }
 
 async function tour({ daemon: { operations, events }, tell, reach }: Stage): Promise<boolean> {

@@ -1,7 +1,7 @@
 import type { Clock } from '../../core/clock.ts';
 import type { Daemon } from '../../daemon.ts';
 
-export type DemoOptions = { for?: string; llm?: string; model: boolean; json?: boolean };
+export type DemoOptions = { for?: string; pace?: string; llm?: string; model: boolean; json?: boolean };
 
 export type Stage = {
   daemon: Daemon;
