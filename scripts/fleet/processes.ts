@@ -14,7 +14,8 @@ import { type Gateway, type Rig, START } from './trial.ts';
 
 /**
  * A mosquitto, and a process for each daemon, all of which end with `use`. With `keep`, their folder stays. With no
- * `speed`, a minute passes once all have done the last one's work, so that a busy machine changes no result.
+ * `speed`, a minute passes once all have done the last one's work, so that no reading goes stale on a busy machine.
+ * Messages still race, so two runs differ a little.
  */
 export async function withProcesses(
   { speed = 0, keep }: { speed?: number; keep?: boolean },
@@ -66,7 +67,8 @@ export async function withProcesses(
     if (speed > 0) await sleep(MINUTE / speed);
     stepped.advance(MINUTE);
     moveWorld();
-    if (speed === 0) await Promise.all([...steps.values()].map((step) => step()));
+    // In turn, so that the hub, which is last, asks sites that have done their minute.
+    if (speed === 0) for (const step of steps.values()) await step();
   }
 
   try {

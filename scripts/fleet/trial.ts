@@ -11,7 +11,6 @@ const QUARTER_MS = 15 * MINUTE;
 const WARM_UP_MS = HOUR;
 /** Sites have this many quarter hours to follow a cap that came with no notice. */
 const SETTLING_QUARTERS = 1;
-const TOLERANCE = 0.05;
 /** With no cap, the agent moves a setpoint by a step or two from run to run. */
 const WANDER_K = 0.25;
 /** Five missed polls, and a little. */
@@ -50,7 +49,7 @@ export type Outcome = {
 type Site = Member & { gateway: Gateway };
 
 /** `capShare` is the cap, as a share of what the fleet drew in the half hour before. It lasts `length` quarter hours. */
-export type Plan = { sizes: number[]; capShare: number; length: number };
+export type Plan = { sizes: number[]; capShare: number; length: number; tolerance?: number };
 
 export async function runTrial(rig: Rig, plan: Plan): Promise<Outcome> {
   const members: Member[] = [];
@@ -75,7 +74,12 @@ export async function runTrial(rig: Rig, plan: Plan): Promise<Outcome> {
   }
 }
 
-async function play(rig: Rig, sites: Site[], hub: Gateway, { capShare, length }: Plan): Promise<Outcome> {
+async function play(
+  rig: Rig,
+  sites: Site[],
+  hub: Gateway,
+  { capShare, length, tolerance = 0.05 }: Plan,
+): Promise<Outcome> {
   const now = (): number => rig.clock.now().wall;
   const alive = new Set(sites);
   const fleetKw = (models: ThermalModel[]): number =>
@@ -135,8 +139,9 @@ async function play(rig: Rig, sites: Site[], hub: Gateway, { capShare, length }:
     ...quarters
       .slice(SETTLING_QUARTERS)
       .flatMap(({ time, kw, freeKw }) => [
-        Math.abs(kw / capKw - 1) > TOLERANCE && `${time}: ${kw.toFixed(1)} kW is not within 5 % of ${capKw} kW`,
-        freeKw / capKw - 1 <= TOLERANCE && `${time}: the fleet would have met the cap by itself`,
+        Math.abs(kw / capKw - 1) > tolerance &&
+          `${time}: ${kw.toFixed(1)} kW is not within ${100 * tolerance} % of ${capKw} kW`,
+        freeKw / capKw - 1 <= tolerance && `${time}: the fleet would have met the cap by itself`,
       ]),
     killed === '' && 'no site had a cap halfway',
     !wasShedding && 'no site was shedding when the orchestrator died',

@@ -5,7 +5,7 @@ import { startMosquitto } from '../support/mosquitto.ts';
 import { SETPOINT, startThermostat } from './thermostat.ts';
 
 /** What each candidate means for a heating setpoint under a band that starts at 21 °C, in tenths. */
-const REGISTER = { eco: 212, balanced: 215, comfort: 220 };
+const REGISTER = { eco: 212, balanced: 213, comfort: 215 };
 
 async function agentSite(context, model) {
   const thermostat = await startThermostat(context, { writers: ['operator', 'agent:comfort'] });

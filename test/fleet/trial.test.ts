@@ -8,7 +8,9 @@ test('three simulated sites meet a fleet cap though one is killed, and return wh
 }, async (context) => {
   needProgram(context, 'mosquitto');
   await withProcesses({}, async (rig) => {
-    const { failures, killed } = await runTrial(rig, { sizes: [3, 10, 10], capShare: 0.9, length: 4 });
+    // Three sites swing more than ten. With no cap they are 15 % over it.
+    const plan = { sizes: [3, 10, 10], capShare: 0.9, length: 4, tolerance: 0.08 };
+    const { failures, killed } = await runTrial(rig, plan);
     expect([failures, killed]).toEqual([[], 'site-1']);
   });
 });
