@@ -178,6 +178,26 @@ test('a write to a point with no fresh reading may be the one that switches it',
   expect(state().run).toMatchObject({ isOn: true, since: NOW });
 });
 
+test('a write to a point with no fresh reading is marked as blind', async () => {
+  const { request, state } = bench({ site: heating({}, { stale: ['heat'] }) });
+  const done = request({ heat: 25 });
+  expect(state().flight.isBlind).toBe(true);
+  await done;
+});
+
+test.for([
+  ['live', [], 20],
+  ['live', ['heat'], undefined],
+  ['shadow', [], 20],
+  ['shadow', ['heat'], 25],
+])('in %s mode, with %j never read, a protection leaves %s to restore', async ([mode, unread, restore]) => {
+  const site = heating({ fallback: 'restore' }, { mode, stale: unread });
+  if (unread.length > 0) site.snapshot.lastKnown = () => undefined;
+  const { request, state } = bench({ site });
+  await request({ heat: 25 }, { writer: FROST });
+  expect(state().restore).toBe(restore);
+});
+
 test('after a reload, what is left of a request must end by meeting the interlocks', () => {
   const before = zone({ values: { heat: 22 }, interlocks: [] });
   const asked = submission({ heat: 21.5 });

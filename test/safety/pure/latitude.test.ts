@@ -31,6 +31,7 @@ test('later bounds follow the schedule', () => {
   const { max, boundsAt } = latitude({ when: [{ schedule: 'office', max: 22 }] }, { hours: '08:00-18:00' });
   expect(max).toBe(22);
   expect(boundsAt(WALL + 9 * HOUR, {})).toEqual({ min: 16, max: 26 });
+  expect(boundsAt(WALL + HOUR, {}).max).toBe(22);
 });
 
 test('later bounds follow a supposed value, or else the reading, and an unknown one narrows them', () => {

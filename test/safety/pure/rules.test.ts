@@ -169,7 +169,8 @@ test('after a change at the device, agents keep off until the time is up, and pe
     refused('manual_change', 'it was changed at the device, so agents keep off for another 1s'),
   );
   expect(left(0, AGENT)).toEqual(OK);
-  expect(set({ writers: ['mcp'] }, { state: { manualUntil: NOW + 1 } }, { writer: 'mcp' }).kind).toBe('rejected');
+  for (const writer of ['mcp', 'api:night'])
+    expect(set({ writers: [writer] }, { state: { manualUntil: NOW + 1 } }, { writer }).kind).toBe('rejected');
   expect(left(HOUR, 'operator')).toEqual(OK);
 });
 
