@@ -48,7 +48,7 @@ export function readTable(file: { name: string; bytes: Uint8Array }, timezone = 
   const fault = (message: string, line?: number): InvalidInput =>
     new InvalidInput(`${file.name}${line ? `:${line}` : ''}: ${message}`);
   if (file.bytes.includes(0)) throw fault('not UTF-8 text; save it as "CSV UTF-8"');
-  const rows = rowsOf(new TextDecoder().decode(file.bytes));
+  const { rows, separator } = rowsOf(new TextDecoder().decode(file.bytes));
   if (rows.length > MAX_ROWS) throw fault(`over the limit of ${MAX_ROWS} rows`);
   const first = rows.find(isData);
   if (!first) {
@@ -90,7 +90,7 @@ export function readTable(file: { name: string; bytes: Uint8Array }, timezone = 
         const time = timeOf(row);
         return { line: row.line, time, stamp: stampOf(row) as Stamp, cell: row.cells[index] ?? '' };
       });
-      const values = valuesOf(entries, timezone, dropsRepeat, fault);
+      const values = valuesOf(entries, separator, timezone, dropsRepeat, fault);
       const offsets = offsetsOf(values);
       return { column, ...onGrid(values, fault), offsetMinutes: offsets.at(-1)?.offsetMinutes, offsets };
     },
@@ -110,13 +110,14 @@ function isRemark({ line, cells }: Row, lastLine: number, time: string): boolean
 }
 
 /** Counting separators is misled by titles and decimal commas. The right one is the first that yields data. */
-function rowsOf(text: string): Row[] {
+function rowsOf(text: string): { rows: Row[]; separator: string } {
   const plain = text.replace(/\r\n?/g, '\n');
   const split = (delimiter: string, preview: number): Row[] =>
     Papa.parse<string[]>(plain, { delimiter, preview, newline: '\n' })
       .data.map((cells, index) => ({ line: index + 1, cells: cells.map(tidy) }))
       .filter(({ cells }) => cells.some((cell) => /[^\s:=_-]/.test(cell)));
-  return split(SEPARATORS.find((separator) => split(separator, MAX_ROWS_ABOVE).some(isData)) ?? ',', 2 * MAX_ROWS);
+  const separator = SEPARATORS.find((own) => split(own, MAX_ROWS_ABOVE).some(isData)) ?? ',';
+  return { rows: split(separator, 2 * MAX_ROWS), separator };
 }
 
 function columnsOf(header: string[] | undefined, data: Row[], taken: number[]): Column[] {
@@ -140,16 +141,20 @@ function chooseColumn(columns: Column[], wanted: string | undefined, besides: re
     throw fault(`it has plain numbers only in ${listSome(names, 8)}; take units out of cells, or give --column`);
   const [only, other] = likely.length > 0 ? likely : columns;
   if (only && !other) return only;
-  throw fault(only ? `choose a column with --column: ${listSome(names, 8)}` : 'it has no column of numbers');
+  throw fault(only ? `choose a column with --column: ${listSome(names, 40)}` : 'it has no column of numbers');
 }
 
 function valuesOf(
   entries: Entry[],
+  separator: string,
   timezone: string,
   dropsRepeat: boolean,
   fault: Fault,
 ): Map<number, Entry & { value?: number }> {
-  const mark = decimalMark(entries.map(({ cell }) => cell));
+  const mark = decimalMark(
+    entries.map(({ cell }) => cell),
+    separator,
+  );
   const unordered = entries.filter(({ stamp }) => stamp.isUnordered);
   const isMonthFirst = unordered.some(({ stamp }) => stamp.month > 12);
   const [doubtful] = isMonthFirst || unordered.some(({ stamp }) => stamp.day > 12) ? [] : unordered;

@@ -18,11 +18,15 @@ export function readNumber(cell: string, mark: Mark): number | undefined {
 
 export const isNumber = (cell: string): boolean => (readNumber(cell, '.') ?? readNumber(cell, ',')) !== undefined;
 
-/** The decimal mark that most of a column shows. Undefined where its commas could be either. */
-export function decimalMark(cells: readonly string[]): Mark | undefined {
+/**
+ * The decimal mark that most of a column shows. Undefined where its commas could be either. Semicolons part the cells
+ * where the comma is taken for decimals, so there a comma in every number decides it.
+ */
+export function decimalMark(cells: readonly string[], separator: string): Mark | undefined {
   const votes = (mark: Mark, other: Mark): number =>
     cells.filter((cell) => readNumber(cell, mark) !== undefined && readNumber(cell, other) === undefined).length;
   const lead = votes('.', ',') - votes(',', '.');
   if (lead !== 0) return lead > 0 ? '.' : ',';
-  return cells.some((cell) => EITHER.test(cell) && cell.includes(',')) ? undefined : '.';
+  if (!cells.some((cell) => EITHER.test(cell) && cell.includes(','))) return '.';
+  return separator === ';' && cells.every((cell) => cell.includes(',') || !readNumber(cell, ',')) ? ',' : undefined;
 }

@@ -13,8 +13,9 @@ export type Stamp = {
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const DATE = /^(\d{1,4}|[a-z]{3,9})[-/. ]+(\d\d?|[a-z]{3,9})[-/., ]+(\d{1,4})(?:(?:t|,? +)(.+))?$/;
+/** A zone's letters, such as CST, stand for several offsets, so such a time counts as one with none. */
 const CLOCK =
-  /^(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? *(?:([ap])\.?m\.?)? *(?:(z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?)$/;
+  /^(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? *(?:([ap])\.?m\.?)? *(?:(z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?|[a-z]{2,3}t)$/;
 
 export const isClock = (text: string): boolean => CLOCK.test(text.toLowerCase());
 

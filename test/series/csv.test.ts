@@ -34,6 +34,17 @@ test('the hour that a clock repeats is read twice, where the zone is known', () 
   expect(() => read(text)).toThrow('load.csv:4: line 3 has another value for "2027-10-31 02:00"; if clocks changed');
 });
 
+test('between semicolons, a comma in every number marks decimals', () => {
+  const { values } = read('Tag;kWh\n15.07.2027;20,956\n16.07.2027;\n17.07.2027;0\n18.07.2027;100,120');
+  expect([...values.values()]).toEqual([20.956, 0, 100.12]);
+});
+
+test("a time with its zone's letters is a local one", () => {
+  const times = ['12:00:00 AM CDT', '1:00:00 AM CDT', '1:00:00 AM CST', '2:00:00 AM CST'];
+  const { values } = read(times.map((time, k) => `07-Nov-27 ${time},${k}`).join('\n'), undefined, 'America/Chicago');
+  expect([...values.keys()].map((at) => new Date(at).getUTCHours())).toEqual([5, 6, 7, 8]);
+});
+
 test('a missing first reading is not taken for the header', () => {
   expect(read('Tag,kWh\n2027-07-15,n/a\n2027-07-16,2\n2027-07-17,3').column).toBe('kWh');
 });
@@ -49,7 +60,8 @@ test.for([
   ['', 'no row has a time'],
   ['time,load\n2027-01-04 00:00,5 kW\n2027-01-04 01:00,6 kW', ':2: no time has a plain number beside it'],
   ['t,kw\n01/02/2027 00:00,1\n01/02/2027 01:00,2', ':2: "01/02/2027 00:00" may have its day or its month first'],
-  ['t;kw\n2027-07-15;1,234\n2027-07-16;2,345', ':2: the comma in "1,234"'],
+  ['t\tkw\n2027-07-15\t1,234\n2027-07-16\t2,345', ':2: the comma in "1,234"'],
+  ['t;kw\n2027-07-15;1,234\n2027-07-16;987', ':2: the comma in "1,234"'],
   ['t,kw\n2027-07-15,1,5\n2027-07-16,2,5', ':2: this row has more'],
   ['t,kw\n2027-07-15,1\n2027-07-16,broken', ':3: "broken" is no number'],
   ['t,kw\n2027-07-15,about 1\n2027-07-16,2\n2027-07-17,3', ':2: "about 1" is no number'],
