@@ -36,6 +36,25 @@ test('an island is dead unless it has a reference bus', async () => {
   expect(formed.generators[1].p_mw).toBeCloseTo(46.2, 0);
 });
 
+test('a study says where a source is off, stood in for, overdrawn or joined to another', async () => {
+  const warningsOf = async (text, tool = 'power_flow') => (await callOn(text, tool)).warnings;
+  const off = AWKWARD.replace('1.03 100 1 200', '1.03 100 0 200');
+  expect(await warningsOf(AWKWARD)).toEqual([]);
+  expect(await warningsOf(off)).toEqual([
+    'the source at bus 10 has no generator in service, so bus 20 makes up the balance',
+    expect.stringMatching(/^output is over Pmax at generator 2 \(1\d\d\.\d+ of 60 MW\)$/),
+  ]);
+  expect(await warningsOf(AWKWARD.replace('20 2 20', '20 3 20'), 'optimal_power_flow')).toEqual([
+    expect.stringMatching(/^the sources at bus 10, 20 are joined/),
+  ]);
+  const { least_loss } = await callOn(off.replace('20 2 20', '20 1 20'), 'topology_analysis', { least_loss: true });
+  expect(least_loss).toEqual({
+    converged: false,
+    reason: 'no source has a generator in service',
+    warnings: ['the source at bus 10 has no generator in service, so it supplies nothing'],
+  });
+});
+
 test('a generator at its reactive limit lets go of its voltage', async () => {
   const [free, held] = await Promise.all(
     [false, true].map((reactive_limits) => callOn(AWKWARD, 'power_flow', { reactive_limits })),

@@ -1,3 +1,4 @@
+import { listSome } from '../../core/text.ts';
 import type { Network } from './network.ts';
 
 /** `references` are the buses that hold its voltage and make up its balance. With none, the island is dead. */
@@ -46,4 +47,19 @@ export function findIslands({ buses, branches, generators }: Network): { islands
     if (references.length === 0 && hasReference.has(island)) references.push(bus);
   }
   return { islands, islandOf };
+}
+
+/** Where a study does not take the buses of type 3 as one source to an island, which is what a reader expects. */
+export function sourceWarnings(network: Network): string[] {
+  const { buses } = network;
+  const named = (list: number[]): string => `bus ${listSome(list.map((bus) => String(buses[bus]!.id)))}`;
+  return findIslands(network).islands.flatMap(({ buses: members, references }) => {
+    if (references.length > 1) {
+      return `the sources at ${named(references)} are joined, and their angles in the case fix how they share the load; give type 2 to one whose output can be set`;
+    }
+    const sources = members.filter((bus) => buses[bus]!.type === 'reference');
+    if (sources.length === 0 || references.some((bus) => sources.includes(bus))) return [];
+    const outcome = references.length === 0 ? 'it supplies nothing' : `${named(references)} makes up the balance`;
+    return `the source at ${named(sources)} has no generator in service, so ${outcome}`;
+  });
 }

@@ -2,6 +2,7 @@ import { job } from '../../core/job.ts';
 import { flowSolver } from '../flow/power-flow.ts';
 import type { SolvedFlow } from '../flow/result.ts';
 import { severity, violationsOf } from '../flow/violations.ts';
+import { findIslands } from '../network/islands.ts';
 import { describeBranch, type Network, withOpen } from '../network/network.ts';
 import { forestOf, liveBuses, pathBetween, withClosed } from './forest.ts';
 
@@ -27,6 +28,8 @@ export function leastLoss(network: Network, switchable: number[]): Radial | { wh
   const solve = flowSolver(network);
   const movable = new Set(switchable);
   const meshed = withClosed(network, (branch, now) => now || movable.has(branch));
+  if (findIslands(meshed).islands.every(({ references }) => references.length === 0))
+    return { why: 'no source has a generator in service' };
   const live = liveBuses(meshed);
   for (const branch of switchable) {
     const { from, to } = network.branches[branch]!;

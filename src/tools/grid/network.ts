@@ -4,6 +4,7 @@ import { excerpt } from '../../core/parse.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { listSome } from '../../core/text.ts';
 import type { HeldFault } from '../../core/wiring.ts';
+import { sourceWarnings } from '../../grid/network/islands.ts';
 import { type LiveNetwork, liveNetwork } from '../../grid/network/live.ts';
 import { readCase } from '../../grid/network/matpower.ts';
 import { type Network, rowIndex, withOpen } from '../../grid/network/network.ts';
@@ -39,9 +40,10 @@ export function networkOf(choice: Choice, context: ToolContext): Network {
   const points = unread
     .filter(({ of, quantity }) => of !== 'branch' && quantity !== 'voltage')
     .map(({ point }) => point);
-  if (points.length === 0) return network;
-  const warning = `no good reading of ${listSome(points, 20)}, so the case file's figure stands in`;
-  return { ...network, warnings: [...network.warnings, warning] };
+  const warnings = [...network.warnings, ...sourceWarnings(network)];
+  if (points.length > 0)
+    warnings.push(`no good reading of ${listSome(points, 20)}, so the case file's figure stands in`);
+  return { ...network, warnings };
 }
 
 export function knownStates(live: LiveNetwork): LiveNetwork {

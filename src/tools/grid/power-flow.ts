@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { listSome } from '../../core/text.ts';
 import { powerFlowJob } from '../../grid/flow/power-flow.ts';
 import { violationsOf } from '../../grid/flow/violations.ts';
 import { compute } from '../compute.ts';
@@ -31,9 +32,13 @@ export const powerFlowTool = defineTool({
     const flow = await compute(context, powerFlowJob, network, { reactiveLimits: input.reactive_limits });
     if (!flow.converged) return { converged: false, reason: flow.why, warnings };
     const buses = view.showBuses(network, flow.buses);
+    const overdrawn = network.generators.flatMap(({ pMaxMw }, index) => {
+      const outputMw = view.figure(flow.generators[index]?.pMw ?? 0, 3);
+      return outputMw > Math.max(pMaxMw, 0) + 1e-3 ? `generator ${index + 1} (${outputMw} of ${pMaxMw} MW)` : [];
+    });
     return {
       converged: true,
-      warnings,
+      warnings: overdrawn.length > 0 ? [...warnings, `output is over Pmax at ${listSome(overdrawn)}`] : warnings,
       iterations: flow.iterations,
       losses_mw: view.figure(flow.lossesMw),
       lost_load_mw: view.figure(flow.unservedMw),
