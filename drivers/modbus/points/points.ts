@@ -13,9 +13,17 @@ const SAME_UNIT: Conversion = { scale: 1, offset: 0 };
 /** For a number with no fixed step. A float32 of a few hundred degrees holds no more. */
 const STEPLESS_DECIMALS = 3;
 
+/** By table of points, and then by the other keys that count. A site may have a thousand devices of one profile. */
+const declared = new WeakMap<object, Map<string, readonly Point[]>>();
+
 /** Every point that the site knows of. A SunSpec device's are not yet at their own addresses. */
-export function declaredPoints(settings: MapSettings): Point[] {
-  return pointsOf(settings, { ...(settings.sunspec && widestSunspecPoints(settings.sunspec)), ...settings.points });
+export function declaredPoints(settings: MapSettings): readonly Point[] {
+  const { points, every, ct_ratio, reverse, sunspec } = settings;
+  const key = [every, ct_ratio, reverse, sunspec].join();
+  const known = declared.get(points) ?? new Map<string, readonly Point[]>();
+  const found = known.get(key) ?? pointsOf(settings, { ...(sunspec && widestSunspecPoints(sunspec)), ...points });
+  declared.set(points, known.set(key, found));
+  return found;
 }
 
 /** Folds the device's CT ratio and direction, and each point's change of unit, into the points. */
