@@ -1,21 +1,8 @@
-import { z } from 'zod';
-import { name } from './schema.ts';
-
 /** An agent's state as JSON text, with the wall time at which it was saved. */
 export type SavedState = { saved_at: number; state: string };
 
 export type Checkpoint = SavedState & { name: string; automatic: boolean };
 
-const MAX_DATA_CHARACTERS = 16_000;
-
-export const newMemorySchema = z.strictObject({
-  kind: name.default('note'),
-  text: z.string().min(1).max(4000),
-  data: z
-    .unknown()
-    .refine((data) => JSON.stringify(data ?? null).length <= MAX_DATA_CHARACTERS, 'over 16,000 characters as JSON')
-    .optional(),
-});
 export type NewMemory = { kind?: string; text: string; data?: unknown };
 export type Memory = { kind: string; text: string; data: unknown; time: string };
 

@@ -1,8 +1,19 @@
 import { z } from 'zod';
-import { type AgentStore, type Memory, type NewMemory, newMemorySchema, type Recall } from '../../core/agent-store.ts';
+import type { AgentStore, Memory, NewMemory, Recall } from '../../core/agent-store.ts';
 import { isoTime } from '../../core/clock.ts';
 import { parseExactly } from '../../core/parse.ts';
-import { duration } from '../../core/schema.ts';
+import { duration, name } from '../../core/schema.ts';
+
+const MAX_DATA_CHARACTERS = 16_000;
+
+const newMemorySchema = z.strictObject({
+  kind: name.default('note'),
+  text: z.string().min(1).max(4000),
+  data: z
+    .unknown()
+    .refine((data) => JSON.stringify(data ?? null).length <= MAX_DATA_CHARACTERS, 'over 16,000 characters as JSON')
+    .optional(),
+});
 
 const recallSchema = z.strictObject({
   kind: z.string().optional(),
