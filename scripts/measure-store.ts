@@ -6,7 +6,6 @@ import { basename, join } from 'node:path';
 import Papa from 'papaparse';
 import { virtualClock } from '../src/core/clock.ts';
 import { parseNumber } from '../src/core/point.ts';
-import { pack } from '../src/store/batches.ts';
 import { compactor } from '../src/store/compaction.ts';
 import { FILE, openForWriting, tablesOf } from '../src/store/database.ts';
 import { Intake } from '../src/store/intake.ts';
@@ -49,8 +48,7 @@ function measure({ devices, seconds, valuesAt }: Load): Record<string, number> {
     clock.advance(1000);
     if (second % 10 > 0 && second < seconds) continue;
     values += intake.samples;
-    const flush = intake.take();
-    append({ ...flush, batches: flush.batches.map(pack) });
+    append(intake.take());
     if (second === seconds || isDue(Number.POSITIVE_INFINITY)) Array.from(round());
   }
   db.pragma('wal_checkpoint(TRUNCATE)');

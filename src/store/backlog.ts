@@ -1,12 +1,12 @@
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
-import { type Flush, type PackedBatch, pack } from './batches.ts';
+import type { Flush } from './batches.ts';
 import { isDiskFault } from './faults.ts';
 import type { Folder } from './folder.ts';
 
 const LIMITS = { bytes: 16_000_000, records: 1000 };
 /** Roughly what a batch or a counter takes in memory, besides its readings. */
-const OVERHEAD_BYTES = 400;
+const OVERHEAD_BYTES = 300;
 const FLUSHES_PER_COMMIT = 30;
 
 type States = [PointId, object][];
@@ -18,7 +18,7 @@ export class Backlog {
   readonly #onLost: (lost: Lost) => void;
   readonly #limits: typeof LIMITS;
   readonly #records = new Map<string, [AuditRecord, States]>();
-  readonly #flushes: Flush<PackedBatch>[] = [];
+  readonly #flushes: Flush[] = [];
   #bytes = 0;
 
   constructor(onLost: (lost: Lost) => void, limits = LIMITS) {
@@ -39,9 +39,8 @@ export class Backlog {
 
   addHistory(flush: Flush): void {
     if (flush.batches.length + flush.counters.size + flush.steps.length === 0 && !flush.outbox) return;
-    const packed = { ...flush, batches: flush.batches.map(pack) };
-    this.#flushes.push(packed);
-    this.#bytes += bytesOf(packed);
+    this.#flushes.push(flush);
+    this.#bytes += bytesOf(flush);
     while (this.#bytes > this.#limits.bytes && this.#flushes.length > 1) this.#dropOldest();
   }
 
@@ -89,6 +88,7 @@ export class Backlog {
   }
 }
 
-function bytesOf({ batches, counters }: Flush<PackedBatch>): number {
-  return batches.reduce((sum, { readings }) => sum + readings.length + OVERHEAD_BYTES, counters.size * OVERHEAD_BYTES);
+function bytesOf({ batches, readings, counters }: Flush): number {
+  const namesBytes = batches.reduce((sum, { names }) => sum + names.length, 0);
+  return readings.length + namesBytes + (batches.length + counters.size) * OVERHEAD_BYTES;
 }

@@ -9,6 +9,8 @@ import type { Call, Method, Reply, ThreadData } from './thread.ts';
 const DEADLINE_MS = 5000;
 /** What may wait for a disk that does not answer. */
 const MAX_WAITING = { calls: 10_000, samples: 1_000_000 };
+/** Its garbage dies young. Without this, V8 would let tens of megabytes of it gather. */
+const HEAP = { maxYoungGenerationSizeMb: 3 };
 
 type Pending = { resolve(result: unknown): void; reject(error: Error): void; timer?: NodeJS.Timeout; samples: number };
 
@@ -29,7 +31,11 @@ export class StoreClient {
   #end: string | undefined;
 
   constructor(workerData: ThreadData, report: Report) {
-    const worker = new Worker(siblingModule(import.meta.url, 'thread'), { workerData, execArgv: [] });
+    const worker = new Worker(siblingModule(import.meta.url, 'thread'), {
+      workerData,
+      execArgv: [],
+      resourceLimits: HEAP,
+    });
     this.#worker = worker;
     this.#report = report;
     this.#exited = new Promise((resolve) => worker.once('exit', resolve));
@@ -42,7 +48,12 @@ export class StoreClient {
     worker.on('message', (message: Reply | News) => ('id' in message ? this.#settle(message) : report.hear(message)));
   }
 
-  call<Name extends Method>(method: Name, args: Parameters<Keeper[Name]>, samples = 0): Promise<unknown> {
+  call<Name extends Method>(
+    method: Name,
+    args: Parameters<Keeper[Name]>,
+    samples = 0,
+    transfer: ArrayBuffer[] = [],
+  ): Promise<unknown> {
     // History and records still queue behind a stall, to be written once it ends.
     const mayQueue = method.startsWith('saveRecord') || method === 'flush' || method === 'retain';
     const isFull = this.#pending.size >= MAX_WAITING.calls || (samples > 0 && this.#samples >= MAX_WAITING.samples);
@@ -56,7 +67,7 @@ export class StoreClient {
         this.#report.setProblem(this.#stall);
         reject(new Failure(this.#stall));
       };
-      this.#worker.postMessage({ id, method, args } satisfies Call);
+      this.#worker.postMessage({ id, method, args } satisfies Call, transfer);
       this.#pending.set(id, {
         resolve,
         reject,

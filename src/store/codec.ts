@@ -2,6 +2,7 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { Value } from '../core/point.ts';
 import type { ReadFault } from '../core/sample.ts';
+import { ByteReader, ByteWriter, unzigzag, zigzag } from './bytes.ts';
 
 /** A plain value is a good one. */
 export type Cell = Value | { bad: ReadFault } | { stale: Value };
@@ -11,7 +12,7 @@ export type Column = (Cell | undefined)[];
 
 /** `decimal` is an integer over a power of ten, and `single` is the float32 that is nearest to such a number. */
 const KIND = { absent: 0, false: 1, true: 2, decimal: 3, single: 4, double: 5, json: 6 };
-const POWERS = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12];
+export const POWERS = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12];
 /** The difference of two such integers, doubled, is still exact. */
 const MAX_INTEGER = 2 ** 50;
 const PROBES = 32;
@@ -22,21 +23,21 @@ export function encode(column: Column): Buffer {
   const places = decimalPlaces(column);
   const power = POWERS[places] ?? 1;
   const kinds = Buffer.alloc(column.length);
-  const varints: number[] = [];
-  const doubles: number[] = [];
+  const [varints, doubles] = [new ByteWriter(), new ByteWriter()];
   const rest: Cell[] = [];
   let previous = 0;
   let usual = KIND.decimal;
-  for (const [index, cell] of column.entries()) {
+  for (let index = 0; index < column.length; index++) {
+    const cell = column[index];
     if (typeof cell === 'number') {
       const kind = kindOf(cell, power, usual);
       kinds[index] = kind;
       if (kind === KIND.double) {
-        doubles.push(cell);
+        doubles.double(cell);
         continue;
       }
       const integer = Math.round(cell * power);
-      pushVarint(varints, integer - previous);
+      varints.varint(zigzag(integer - previous));
       previous = integer;
       usual = kind;
     } else if (typeof cell === 'boolean') {
@@ -48,38 +49,30 @@ export function encode(column: Column): Buffer {
   }
   const header = Buffer.alloc(HEADER_BYTES, places);
   for (const [index, { length }] of [kinds, varints, doubles].entries()) header.writeUInt32LE(length, 1 + 4 * index);
-  const doubleBytes = Buffer.alloc(8 * doubles.length);
-  for (const [index, double] of doubles.entries()) doubleBytes.writeDoubleLE(double, 8 * index);
   return deflateSync(
-    Buffer.concat([header, kinds, Buffer.from(varints), doubleBytes, Buffer.from(JSON.stringify(rest))]),
+    Buffer.concat([header, kinds, varints.written, doubles.written, Buffer.from(JSON.stringify(rest))]),
   );
 }
 
 export function decode(chunk: Buffer): Column {
   const bytes = inflateSync(chunk);
   const power = POWERS[bytes.readUInt8(0)] ?? 1;
-  let varintAt = HEADER_BYTES + bytes.readUInt32LE(1);
-  let doubleAt = varintAt + bytes.readUInt32LE(5);
-  const rest = (JSON.parse(bytes.toString('utf8', doubleAt + 8 * bytes.readUInt32LE(9))) as Cell[]).values();
+  const varints = new ByteReader(bytes, HEADER_BYTES + bytes.readUInt32LE(1));
+  const doubles = new ByteReader(bytes, varints.at + bytes.readUInt32LE(5));
+  const rest = (JSON.parse(bytes.toString('utf8', doubles.at + bytes.readUInt32LE(9))) as Cell[]).values();
   let integer = 0;
 
   function nextDecimal(): number {
-    let zigzag = 0;
-    for (let weight = 1, byte = 128; byte >= 128; weight *= 128) {
-      byte = bytes[varintAt++] ?? 0;
-      zigzag += (byte & 127) * weight;
-    }
-    integer += zigzag % 2 === 0 ? zigzag / 2 : -(zigzag + 1) / 2;
+    integer += unzigzag(varints.varint());
     return integer / power;
   }
 
-  return Array.from(bytes.subarray(HEADER_BYTES, varintAt), (kind): Cell | undefined => {
+  return Array.from(bytes.subarray(HEADER_BYTES, varints.at), (kind): Cell | undefined => {
     if (kind === KIND.decimal) return nextDecimal();
     if (kind === KIND.single) return Math.fround(nextDecimal());
     if (kind === KIND.json) return rest.next().value;
-    if (kind !== KIND.double) return kind === KIND.absent ? undefined : kind === KIND.true;
-    doubleAt += 8;
-    return bytes.readDoubleLE(doubleAt - 8);
+    if (kind === KIND.double) return doubles.double();
+    return kind === KIND.absent ? undefined : kind === KIND.true;
   });
 }
 
@@ -103,11 +96,4 @@ function decimalPlaces(column: Column): number {
     .filter((places) => places >= 0)
     .sort((a, b) => a - b);
   return needs[Math.floor(needs.length * 0.9)] ?? 0;
-}
-
-/** Arithmetic, since bit operators stop at 32 bits. */
-function pushVarint(bytes: number[], integer: number): void {
-  let zigzag = integer >= 0 ? 2 * integer : -2 * integer - 1;
-  for (; zigzag >= 128; zigzag = Math.floor(zigzag / 128)) bytes.push(128 + (zigzag % 128));
-  bytes.push(zigzag);
 }

@@ -1,49 +1,64 @@
 // Turns batches into segments, each with a chunk for every point, and into roll-ups.
 import type { Database } from 'better-sqlite3';
 import { HOUR } from '../core/duration.ts';
-import type { StoredReading } from '../core/telemetry.ts';
-import { unpack, WAITING } from './batches.ts';
-import { type Cell, type Column, encode } from './codec.ts';
+import { ROWS } from './batches.ts';
+import { type Column, encode } from './codec.ts';
 import { DELIVERED } from './outbox.ts';
+import { type Rows, scan } from './rows.ts';
 import { addTo, merge, rollupStart, type Summary, summaryOf } from './summary.ts';
 
 /** A round begins at whichever comes first. Waiting longer makes better chunks, and slower queries. */
-const ROUND = { ms: HOUR, samples: 5_000_000, batches: 20_000 };
+const ROUND = { ms: HOUR, batches: 50_000 };
 /** These bound the memory of a segment, and the size of its commit. */
 const SEGMENT = { samples: 200_000, readings: 20_000 };
-const DELETES_PER_STEP = 200;
+const ENTRIES_PER_STEP = 2000;
+const DELETES_PER_STEP = 500;
 /** The last batch of the last whole round, kept under a name that no device can have. */
 const DONE = "coalesce((SELECT seq FROM compacted WHERE device = ''), 0)";
-const NEW = `batches INDEXED BY batches_directory WHERE seq > ${DONE}`;
+const NEW = `batches WHERE seq > ${DONE}`;
 
 /** Work that pauses at each `yield`, outside any transaction, so that a command's commit can go first. */
 export type Steps = Generator<void, void, void>;
 
-type Entry = { seq: number; era: number; count: number; ran_ms: number };
+type Entry = Rows & { seq: number; era: number; count: number; ran_ms: number };
 type Draft = { device: string; last: Entry; count: number; times: number[]; columns: Map<string, Column> };
 type Chunk = { point: string; data: Buffer; summaries: Map<number, Summary> };
 
 export function compactor(db: Database) {
-  const waiting = db.prepare<[], { ms: number; samples: number; batches: number; bytes: number }>(
-    `SELECT max(ran_ms) - min(ran_ms) AS ms, sum(count) AS samples, count(*) AS batches, sum(bytes) AS bytes
-     FROM ${NEW}`,
+  const waiting = db.prepare<[], { ms: number; batches: number; bytes: number }>(
+    `SELECT last.ran_ms - first.ran_ms AS ms, 1 + last.seq - first.seq AS batches,
+       last.start + last.bytes - first.start AS bytes
+     FROM (SELECT * FROM ${NEW} ORDER BY seq LIMIT 1) AS first, (SELECT * FROM batches ORDER BY seq DESC LIMIT 1) AS last`,
   );
+  const firstSeq = db.prepare<[], number | null>(`SELECT min(seq) FROM ${NEW}`).pluck();
   const lastSeq = db.prepare<[], number | null>('SELECT max(seq) FROM batches').pluck();
-  const devices = db.prepare<[], string>(`SELECT DISTINCT device FROM ${NEW}`).pluck();
-  const entries = db.prepare<{ device: string; through: number }, Entry>(
-    `SELECT seq, era, count, ran_ms FROM ${WAITING} AND seq <= @through ORDER BY seq`,
-  );
-  const readings = db.prepare<[number], Buffer>('SELECT readings FROM batches WHERE seq = ?').pluck();
-  const remove = db.prepare(
+  const directory = db
+    .prepare<[number, number], [device: string, seq: number]>(
+      `SELECT device, seq FROM batches WHERE seq > ? AND seq <= ?
+       AND seq > coalesce((SELECT seq FROM compacted WHERE device = batches.device), 0) ORDER BY seq`,
+    )
+    .raw();
+  const read = db.prepare<[number], Entry>(`SELECT seq, era, count, ran_ms, ${ROWS} FROM batches WHERE seq = ?`);
+  const removeBatches = db.prepare(
     `DELETE FROM batches WHERE seq IN (SELECT seq FROM batches WHERE seq <= min(${DONE}, ${DELIVERED})
        ORDER BY seq LIMIT ${DELETES_PER_STEP})`,
   );
+  const removeParcels = db.prepare(
+    `DELETE FROM parcels WHERE id < coalesce((SELECT parcel FROM batches ORDER BY seq LIMIT 1), ${Number.MAX_SAFE_INTEGER})`,
+  );
+  const removeNames = db.prepare('DELETE FROM name_lists WHERE id NOT IN (SELECT DISTINCT name_list FROM batches)');
+  const remove = db.transaction((): boolean => {
+    const { changes } = removeBatches.run();
+    if (changes > 0) removeParcels.run();
+    return changes > 0;
+  });
   const endRound = db.prepare("REPLACE INTO compacted VALUES ('', ?)");
   const commit = segmentWriter(db);
 
   function* finish(draft: Draft): Steps {
     const chunks: Chunk[] = [];
     for (const [name, column] of draft.columns) {
+      if (column.length === 0) continue;
       const summaries = new Map<number, Summary>();
       column.forEach((cell, index) => {
         if (cell !== undefined) addTo(summaries, rollupStart(draft.times[index] ?? 0), summaryOf(cell));
@@ -55,9 +70,23 @@ export function compactor(db: Database) {
     yield;
   }
 
-  function* compactDevice(device: string, through: number): Steps {
+  /** By device, the batches that are in no segment yet. */
+  function* list(through: number): Generator<void, Map<string, number[]>, void> {
+    const seqs = new Map<string, number[]>();
+    for (let after = (firstSeq.get() ?? through + 1) - 1; after < through; after += ENTRIES_PER_STEP) {
+      for (const [device, seq] of directory.all(after, Math.min(through, after + ENTRIES_PER_STEP))) {
+        if (!seqs.has(device)) seqs.set(device, []);
+        seqs.get(device)?.push(seq);
+      }
+      yield;
+    }
+    return seqs;
+  }
+
+  function* compactDevice(device: string, seqs: number[]): Steps {
     let draft: Draft | undefined;
-    for (const entry of entries.all({ device, through })) {
+    for (const seq of seqs) {
+      const entry = read.get(seq) as Entry;
       if (draft && (draft.last.era !== entry.era || isFull(draft))) {
         yield* finish(draft);
         draft = undefined;
@@ -65,7 +94,7 @@ export function compactor(db: Database) {
       draft ??= { device, last: entry, count: 0, times: [], columns: new Map() };
       draft.last = entry;
       draft.count += entry.count;
-      for (const reading of unpack(readings.get(entry.seq) as Buffer)) add(draft, reading);
+      add(draft, entry);
       yield;
     }
     if (draft) yield* finish(draft);
@@ -73,22 +102,23 @@ export function compactor(db: Database) {
 
   /** Devices' batches share pages, so they are deleted together: one by one would rewrite each page. */
   function* sweep(): Steps {
-    while (remove.run().changes > 0) yield;
+    while (remove()) yield;
   }
 
   return {
     sweep,
 
     isDue(maxBytes: number): boolean {
-      const { ms = 0, samples = 0, batches = 0, bytes = 0 } = waiting.get() ?? {};
-      return ms >= ROUND.ms || samples >= ROUND.samples || batches >= ROUND.batches || bytes >= maxBytes;
+      const { ms = 0, batches = 0, bytes = 0 } = waiting.get() ?? {};
+      return ms >= ROUND.ms || batches >= ROUND.batches || bytes >= maxBytes;
     },
 
     *round(): Steps {
       const through = lastSeq.get() ?? 0;
-      for (const device of devices.all()) yield* compactDevice(device, through);
+      for (const [device, seqs] of yield* list(through)) yield* compactDevice(device, seqs);
       endRound.run(through);
       yield* sweep();
+      removeNames.run();
     },
   };
 }
@@ -97,16 +127,17 @@ function isFull({ count, times }: Draft): boolean {
   return count >= SEGMENT.samples || times.length >= SEGMENT.readings;
 }
 
-function add({ times, columns }: Draft, { at, values, bad = {}, stale = {} }: StoredReading): void {
-  const index = times.push(at) - 1;
-  function put(name: string, cell: Cell): void {
-    const column = columns.get(name) ?? [];
-    if (column.length === 0) columns.set(name, column);
-    column[index] ??= cell;
-  }
-  for (const [name, value] of Object.entries(values)) put(name, value);
-  for (const [name, reason] of Object.entries(bad)) put(name, { bad: reason });
-  for (const [name, value] of Object.entries(stale)) put(name, { stale: value });
+function add({ times, columns }: Draft, { names, readings }: Rows): void {
+  const own = (JSON.parse(names) as string[]).map((name) => {
+    if (!columns.has(name)) columns.set(name, []);
+    return columns.get(name) as Column;
+  });
+  scan(readings, {
+    cell(point, cell) {
+      (own[point] as Column)[times.length] ??= cell;
+    },
+    row: (at) => void times.push(at),
+  });
 }
 
 /** One transaction, so that after any crash each sample is read from exactly one place and is in one roll-up. */

@@ -16,6 +16,7 @@ import { settingsTable } from './settings.ts';
 
 export const FILE = 'gridwarden.db';
 const WAL_BYTES_KEPT = 8_000_000;
+const CACHE_KIB = 1000;
 
 export type Tables = ReturnType<typeof tablesOf>;
 
@@ -43,6 +44,8 @@ export function openForWriting(file: string, durable: boolean): Database {
     db.pragma(`journal_size_limit = ${WAL_BYTES_KEPT}`);
     // In WAL mode the default does not sync a commit, and an intent must be on disk before its write leaves.
     db.pragma(`synchronous = ${durable ? 'FULL' : 'OFF'}`);
+    // The kernel keeps the file's pages too, and gives them up when memory is short.
+    db.pragma(`cache_size = -${CACHE_KIB}`);
     // Sorting and statement journals must not need a disk that may be full.
     db.pragma('temp_store = MEMORY');
     touch(db);

@@ -4,9 +4,9 @@ export function codeOf(error: unknown): string {
   return String((error as { code?: unknown } | undefined)?.code);
 }
 
-/** The file's content is wrong. The `Z_` codes are from the checksums of batches and chunks. */
+/** The file's content is wrong. The `Z_` codes are from the checksums of chunks, and the last from those of batches. */
 export function isDamage(error: unknown): boolean {
-  return /^(SQLITE_(CORRUPT|NOTADB)|Z_(DATA|BUF)_ERROR|Z_NEED_DICT)/.test(codeOf(error));
+  return /^(SQLITE_(CORRUPT|NOTADB)|Z_(DATA|BUF)_ERROR|Z_NEED_DICT|BAD_CHECKSUM)/.test(codeOf(error));
 }
 
 /** Trouble that may pass, after which the same write would work. */

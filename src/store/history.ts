@@ -3,11 +3,11 @@ import type { Database } from 'better-sqlite3';
 import { isoTime } from '../core/clock.ts';
 import type { PointId, Value } from '../core/point.ts';
 import type { ReadFault, Sample } from '../core/sample.ts';
-import type { StoredReading } from '../core/telemetry.ts';
-import { unpack, WAITING } from './batches.ts';
+import { ROWS, WAITING } from './batches.ts';
 import { periodsOf } from './calendar.ts';
 import { type Cell, decode } from './codec.ts';
 import { type Page, type Range, startOf } from './page.ts';
+import { type Rows, scan } from './rows.ts';
 import { addTo, ROLLUP_MS, type Summary, summaryOf } from './summary.ts';
 
 const PER_PAGE = { batches: 30, segments: 2, rollups: 2000 };
@@ -30,16 +30,16 @@ export type Grouping = { everyMs: number; timezone: string };
 type Span = { point: PointId; device: string; name: string; from: number; to: number };
 type Found = { at: number; cell: Cell; step: number | null };
 
-const STEP = '(SELECT step_ms FROM clock_steps WHERE clock_steps.era = piece.era) AS step';
+const stepOf = (table: string): string => `(SELECT step_ms FROM clock_steps WHERE era = ${table}.era) AS step`;
 const POINT = '(SELECT id FROM points WHERE name = @point)';
 const OVERLAPS = 'last_at >= @from AND first_at < @to';
 
 export function historyTables(db: Database) {
-  const batches = db.prepare<Span, { readings: Buffer; step: number | null }>(
-    `SELECT readings, ${STEP} FROM batches AS piece WHERE seq IN (SELECT seq FROM ${WAITING} AND ${OVERLAPS}) ORDER BY seq`,
+  const batches = db.prepare<Span, Rows & { step: number | null }>(
+    `SELECT ${ROWS}, ${stepOf('batches')} FROM ${WAITING} AND ${OVERLAPS} ORDER BY seq`,
   );
   const chunks = db.prepare<Span, { times: Buffer; data: Buffer; step: number | null }>(
-    `SELECT times, data, ${STEP} FROM segments AS piece INDEXED BY segments_by_time
+    `SELECT times, data, ${stepOf('segments')} FROM segments INDEXED BY segments_by_time
      CROSS JOIN chunks ON segment = id AND point = ${POINT} WHERE device = @device AND ${OVERLAPS} ORDER BY id`,
   );
   const rollups = db.prepare<Span, Summary & { start: number }>(
@@ -58,13 +58,22 @@ export function historyTables(db: Database) {
   const segmentHorizon = horizon('last_at', 'segments WHERE device = @device', PER_PAGE.segments);
   const rollupHorizon = horizon('start', 'periods WHERE true', PER_PAGE.rollups);
 
-  function* inBatches(span: Span): Generator<Found> {
-    for (const { readings, step } of batches.all(span)) {
-      for (const reading of unpack(readings)) {
-        const cell = cellOf(reading, span.name);
-        if (cell !== undefined && reading.at >= span.from && reading.at < span.to) yield { at: reading.at, cell, step };
-      }
+  function inBatches(span: Span): Found[] {
+    const found: Found[] = [];
+    for (const { names, readings, step } of batches.all(span)) {
+      const wanted = (JSON.parse(names) as string[]).indexOf(span.name);
+      let cell: Cell | undefined;
+      scan(readings, {
+        cell(point, next) {
+          if (point === wanted) cell ??= next;
+        },
+        row(at) {
+          if (cell !== undefined && at >= span.from && at < span.to) found.push({ at, cell, step });
+          cell = undefined;
+        },
+      });
     }
+    return found;
   }
 
   function* inChunks(span: Span): Generator<Found> {
@@ -121,12 +130,6 @@ function spanOf(point: PointId, from: number): Span {
 
 function nextOf({ to }: Span): string | null {
   return to === END ? null : `${to}:0`;
-}
-
-function cellOf({ values, bad = {}, stale = {} }: StoredReading, name: string): Cell | undefined {
-  if (Object.hasOwn(values, name)) return values[name];
-  if (Object.hasOwn(bad, name)) return { bad: bad[name] as ReadFault };
-  return Object.hasOwn(stale, name) ? { stale: stale[name] as Value } : undefined;
 }
 
 function sampleOf({ at, cell, step }: Found): HistorySample {

@@ -9,11 +9,15 @@ const MIGRATIONS: readonly string[] = [
   `CREATE TABLE batches (
      seq INTEGER PRIMARY KEY AUTOINCREMENT, device TEXT NOT NULL, era INTEGER NOT NULL,
      first_at INTEGER NOT NULL, last_at INTEGER NOT NULL, ran_ms INTEGER NOT NULL,
-     count INTEGER NOT NULL, bytes INTEGER NOT NULL,
-     readings BLOB NOT NULL -- JSON in zlib format: [{at, values, bad?, stale?, report?}]
+     count INTEGER NOT NULL, name_list INTEGER NOT NULL, parcel INTEGER NOT NULL,
+     start INTEGER NOT NULL, -- counts the bytes of the batches before it
+     bytes INTEGER NOT NULL
+   ) STRICT; -- with no index by device, which would rewrite a page for each device at each flush
+   CREATE TABLE name_lists (id INTEGER PRIMARY KEY, names TEXT NOT NULL UNIQUE) STRICT;
+   CREATE TABLE parcels (
+     id INTEGER PRIMARY KEY, -- the start of its first batch
+     readings BLOB NOT NULL
    ) STRICT;
-   -- In the order of arrival: an index by device would rewrite a page for each device at each flush.
-   CREATE INDEX batches_directory ON batches (seq, device, era, first_at, last_at, ran_ms, count, bytes);
    CREATE TABLE compacted (device TEXT PRIMARY KEY, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID;
    CREATE TABLE outbox (
      last_batch INTEGER PRIMARY KEY, last_message INTEGER NOT NULL, first_owed INTEGER,

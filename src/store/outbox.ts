@@ -2,7 +2,8 @@
 // mark. The backlog needs no batch up to the oldest mark, and the newest mark says what is owed.
 import type { Database } from 'better-sqlite3';
 import { type OutboxState, type Span, type Telemetry, telemetryOf } from '../core/telemetry.ts';
-import { type Flush, type PackedBatch, unpack } from './batches.ts';
+import { type Flush, ROWS } from './batches.ts';
+import { type Rows, reportsIn } from './rows.ts';
 
 type Mark = { last_batch: number; last_message: number };
 
@@ -25,17 +26,16 @@ export function outboxTable(db: Database) {
   const state = db.prepare<[], string>(`SELECT ${newest('state')}`).pluck();
   const firstKept = db.prepare<[], number>(`SELECT ${oldest('last_message')} + 1`).pluck();
   const marks = db.prepare<[], Mark>('SELECT last_batch, last_message FROM outbox ORDER BY last_batch');
-  const batches = db.prepare<[number, number], { device: string; readings: Buffer }>(
-    'SELECT device, readings FROM batches WHERE seq > ? AND seq <= ?',
+  const batches = db.prepare<[number, number], Rows & { device: string }>(
+    `SELECT device, ${ROWS} FROM batches WHERE seq > ? AND seq <= ?`,
   );
   return {
     /** In the transaction that has stored the flush's batches. */
-    markOutbox({ outbox, batches: added }: Flush<PackedBatch>): void {
+    markOutbox({ outbox, readings }: Flush): void {
       if (!outbox) return;
       const firsts = Object.values(outbox.channels).flatMap(({ owed }) => owed[0]?.[0] ?? []);
       const firstOwed = firsts.length > 0 ? Math.min(...firsts) : null;
-      const bytes = added.reduce((sum, { readings }) => sum + readings.length, 0);
-      mark.run({ last: outbox.last, firstOwed, bytes, state: JSON.stringify(outbox) });
+      mark.run({ last: outbox.last, firstOwed, bytes: readings.length, state: JSON.stringify(outbox) });
       release.run(firstOwed);
     },
 
@@ -50,11 +50,10 @@ export function outboxTable(db: Database) {
         if (through >= to) break;
       }
       const messages: Telemetry[] = [];
-      for (const { device, readings } of batches.iterate(after, last)) {
-        for (const reading of unpack(readings)) {
+      for (const batch of batches.iterate(after, last)) {
+        for (const reading of reportsIn(batch)) {
           const { report } = reading;
-          if (report && report.number >= from && report.number <= to)
-            messages.push(telemetryOf(device, reading, report));
+          if (report.number >= from && report.number <= to) messages.push(telemetryOf(batch.device, reading, report));
         }
       }
       return { messages: messages.sort((a, b) => a.number - b.number), through: Math.min(through, to) };

@@ -104,7 +104,7 @@ export class Store implements AgentStore, OutboxStore {
       outbox: isDeepStrictEqual(outbox, this.#storedOutbox) ? undefined : outbox,
     };
     try {
-      const done = await this.#client.call('flush', [flush], this.#durable ? samples : 0);
+      const done = await this.#client.call('flush', [flush], this.#durable ? samples : 0, [flush.readings.buffer]);
       [this.firstKept, this.#storedOutbox] = [(done as ReturnType<Keeper['flush']>).firstKept, outbox];
     } catch (error) {
       if (error instanceof NotSent && readings > 0) this.report.hear({ type: 'lost', readings, records: 0 });

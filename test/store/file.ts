@@ -2,7 +2,6 @@ import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { virtualClock } from '../../src/core/clock.ts';
-import { pack } from '../../src/store/batches.ts';
 import { compactor } from '../../src/store/compaction.ts';
 import { openForWriting, tablesOf } from '../../src/store/database.ts';
 import { Intake } from '../../src/store/intake.ts';
@@ -39,10 +38,7 @@ export function openFile(file = ':memory:', start = START) {
   const tables = tablesOf(db);
   const clock = steppingClock(start);
   const intake = new Intake(clock, () => undefined);
-  const flush = db.transaction(() => {
-    const taken = intake.take();
-    tables.appendHistory({ ...taken, batches: taken.batches.map(pack) });
-  });
+  const flush = db.transaction(() => tables.appendHistory(intake.take()));
   return {
     db,
     tables,

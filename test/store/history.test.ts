@@ -1,8 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/core/duration.ts';
+import { telemetryOf } from '../../src/core/telemetry.ts';
 import { decode, encode } from '../../src/store/codec.ts';
 import { compactor } from '../../src/store/compaction.ts';
+import { isDamage } from '../../src/store/faults.ts';
+import { RowWriter, reportsIn } from '../../src/store/rows.ts';
 import { openFile, START } from './file.ts';
 
 const SEEDED = { seed: 20270104, numRuns: 80 };
@@ -184,4 +187,60 @@ test('samples taken before the clock was synchronised are flagged, and stay so o
   expect(flags()).toEqual([3 * HOUR, 3 * HOUR, undefined]);
   file.compact();
   expect(flags()).toEqual([3 * HOUR, 3 * HOUR, undefined]);
+});
+
+test('a batch that was changed on the disk counts as damage, and gives no value', () => {
+  const file = openFile();
+  file.poll(3, SECOND, (x) => ({ x }));
+  const bytes = file.db.prepare('SELECT readings FROM parcels').pluck().get();
+  bytes[bytes.length - 6] ^= 4;
+  file.db.prepare('UPDATE parcels SET readings = ?').run(bytes);
+  expect(() => file.history('a.x')).toThrow(expect.toSatisfy(isDamage));
+});
+
+test('batches of many devices come back from their parcels, which go once they are compacted', () => {
+  const file = openFile();
+  const values = (device, second) =>
+    Object.fromEntries(Array.from({ length: 40 }, (_, point) => [`p${point}`, Math.sin(device + second * point + 1)]));
+  for (let second = 0; second < 60; second++) {
+    for (let device = 0; device < 40; device++)
+      file.intake.add(`d${device}`, { at: file.clock.now(), values: values(device, second) });
+    file.clock.advance(SECOND);
+    if (second < 55 || second === 59) file.flush();
+  }
+  const read = () => Array.from({ length: 40 }, (_, device) => file.history(`d${device}.p7`).map(({ value }) => value));
+  const given = Array.from({ length: 40 }, (_, device) => Array.from({ length: 60 }, (_, at) => values(device, at).p7));
+  expect([read(), file.count('name_lists')]).toEqual([given, 1]);
+  expect(file.count('parcels')).toBeGreaterThan(56);
+  file.compact();
+  expect([read(), ...['batches', 'parcels', 'name_lists'].map(file.count)]).toEqual([given, 0, 0, 0]);
+});
+
+test('a message comes back from its batch as it was sent', () => {
+  const table = (cell) => fc.dictionary(fc.constantFrom('x', 'y', 'constructor'), cell, { noNullPrototype: true });
+  const entry = fc.record({
+    at: fc.integer({ min: -8e15, max: 8e15 }),
+    cells: fc.record({ values: table(value), bad: table(fc.constant('timeout')), stale: table(value) }),
+    report: fc.option(
+      fc.record(
+        { number: fc.maxSafeNat(), seq: fc.option(fc.maxSafeNat()), only: fc.subarray(['y', 'x']) },
+        { requiredKeys: ['number', 'seq'] },
+      ),
+      { nil: undefined },
+    ),
+  });
+  fc.assert(
+    fc.property(fc.array(fc.array(entry)), (batches) => {
+      const rows = new RowWriter();
+      for (const entries of batches) {
+        for (const { at, cells, report } of entries) rows.add(at, cells, report);
+        const readings = Buffer.alloc(rows.size);
+        rows.moveTo(readings, 0);
+        expect(reportsIn({ names: rows.names, readings }).map((read) => telemetryOf('a', read, read.report))).toEqual(
+          entries.flatMap(({ at, cells, report }) => (report ? telemetryOf('a', { at, ...cells }, report) : [])),
+        );
+      }
+    }),
+    SEEDED,
+  );
 });

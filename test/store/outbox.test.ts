@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { pack } from '../../src/store/batches.ts';
+import { virtualClock } from '../../src/core/clock.ts';
 import { compactor } from '../../src/store/compaction.ts';
 import { openForWriting, tablesOf } from '../../src/store/database.ts';
+import { Intake } from '../../src/store/intake.ts';
 import { capOutbox } from '../../src/store/outbox.ts';
 import { tempFolder } from '../support/folder.ts';
 
@@ -11,15 +12,14 @@ function outbox(context) {
   const db = openForWriting(join(tempFolder(context), 'test.db'), false);
   context.onTestFinished(() => db.close());
   const tables = tablesOf(db);
+  const intake = new Intake(virtualClock(0), () => undefined);
   let last = 0;
   function flush(owedFrom, devices = ['a', 'b']) {
-    const batches = devices.map((device) => {
-      const reading = { at: ++last, values: { power: last }, report: { number: last, seq: last } };
-      return pack({ device, era: 1, count: 1, readings: [reading] });
-    });
+    for (const device of devices)
+      intake.add(device, { at: { wall: ++last, mono: last }, values: { power: last } }, { number: last, seq: last });
     const state = { last, channels: { json: { owed: owedFrom ? [[owedFrom, last]] : [], dropped: 0 } } };
-    for (const store of [tables.appendHistory, tables.markOutbox])
-      store({ batches, counters: new Map(), steps: [], elapsedMs: 10_000, outbox: state });
+    const taken = { ...intake.take(), outbox: state };
+    for (const store of [tables.appendHistory, tables.markOutbox]) store(taken);
   }
   return {
     ...{ db, tables, flush, ...compactor(db) },
