@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Broker, Driver } from '../core/driver.ts';
 import { InvalidInput } from '../core/errors.ts';
@@ -37,6 +38,7 @@ export function readDevices(
   const devices = new Map<string, DeviceEntry>();
   const points = new Map<PointId, Point>();
   const profiles = new Map<string, ProfileFile>();
+  const pointTables = new Map<string, unknown>();
   const headSchema = z.object({ driver: z.enum(Object.keys(loading.drivers)), profile: z.string().optional() });
   for (const [device, entry] of Object.entries(document.devices)) {
     if (devices.size >= MAX_DEVICES || points.size > MAX_POINTS) break;
@@ -46,6 +48,7 @@ export function readDevices(
     const found = head && readDevice({ ...head, own, path }, profiles, loading);
     if (!found) continue;
 
+    if (head.profile !== undefined && own.points === undefined) sharePoints(found.settings, head.profile, pointTables);
     const { broker } = found.settings as { broker?: string };
     if (broker !== undefined) checkBroker(document, broker, [...path, 'broker'], problems);
     const { typed, ...entryKeys } = found;
@@ -66,6 +69,14 @@ export function readDevices(
     warnings.push(...(review?.warnings.map(placed) ?? []));
   }
   return { devices, points };
+}
+
+/** Devices of one profile get one table of points, so that a driver can work out what follows from it once for them all. */
+function sharePoints(settings: unknown, profile: string, tables: Map<string, unknown>): void {
+  const own = settings as { points?: unknown };
+  if (own.points === undefined) return;
+  if (isDeepStrictEqual(own.points, tables.get(profile))) own.points = tables.get(profile);
+  else tables.set(profile, own.points);
 }
 
 export function settingsFor(driver: Driver, devices: ReadonlyMap<string, DeviceEntry>): Map<string, unknown> {
