@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { DEFAULT_SITE_FILE, siteFilePath } from '../config/location.ts';
 import { Failure, messageOf } from '../core/errors.ts';
 import { packageRoot } from '../host/folders.ts';
+import { schemaComment } from '../host/schema-comment.ts';
 import { print, printJson, type SiteOptions } from './output.ts';
 
 /** The one folder that the systemd unit may write. */
@@ -16,7 +17,7 @@ export function init({ config, json }: SiteOptions): void {
     .replace('data_dir: ./data', (line) => (isService ? `data_dir: ${SERVICE_DATA_DIR}` : line));
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: 'wx' });
+    writeFileSync(file, schemaComment('site') + text, { flag: 'wx' });
   } catch (error) {
     const isThere = (error as NodeJS.ErrnoException).code === 'EEXIST';
     const cause = isThere ? 'it exists already, and is left as it is' : messageOf(error);

@@ -1,5 +1,6 @@
 import { InvalidInput } from '../../core/errors.ts';
 import { plural, printable } from '../../core/text.ts';
+import { schemaComment } from '../../host/schema-comment.ts';
 import { type ImportOptions, importProfile } from '../../importing/profile.ts';
 import { profileText } from '../../importing/profile-text.ts';
 import { endWithReader, printJson, write } from '../output.ts';
@@ -13,7 +14,7 @@ export async function importFile(
     const imported = await importProfile(file, options);
     const { profile, notes, leftOut } = imported;
     if (json) return printJson({ profile, notes, left_out: leftOut });
-    await write(profileText(imported));
+    await write(schemaComment('profile') + profileText(imported));
     const count = plural(Object.keys(profile.points).length, 'point');
     for (const line of [
       ...notes.map((note) => `note: ${note}`),
