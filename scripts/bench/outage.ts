@@ -6,10 +6,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connectAsync } from 'mqtt';
 import { MINUTE, SECOND } from '../../src/core/duration.ts';
 import { build } from '../build.ts';
-import { faultsIn, serveMeters } from './load.ts';
-import { mosquittoIn, residentMiB, startGridwarden } from './programs.ts';
+import { gridwarden } from './contenders.ts';
+import { DEVICES, faultsIn, serveMeters } from './load.ts';
+import { mosquittoIn } from './programs.ts';
 
-const DEVICES = 100;
 const SAMPLES = 5;
 const LEAST_SPEED_UP = 10;
 const outageMs = Number(process.argv[2] ?? 10) * MINUTE;
@@ -40,12 +40,13 @@ host.on('message', (topic, payload) => {
 });
 await host.subscribeAsync('gridwarden/bench/telemetry/#', { qos: 1 });
 
-let daemon = await startGridwarden(folder, meters.ports, mosquitto.url);
+const place = { folder, ports: meters.ports, url: mosquitto.url };
+let daemon = gridwarden().start(place);
 async function memoryOver(ms: number): Promise<number[]> {
   const samples = [];
   while (samples.length < SAMPLES) {
     await sleep(ms / SAMPLES);
-    samples.push(residentMiB(daemon));
+    samples.push(Math.round(daemon.usage().residentMiB));
   }
   return samples;
 }
@@ -53,7 +54,7 @@ const rss_mib: Record<string, number[]> = { online: await memoryOver(30 * SECOND
 await broker.stop();
 rss_mib.outage = await memoryOver(outageMs / 2);
 await daemon.stop();
-daemon = await startGridwarden(folder, meters.ports, mosquitto.url);
+daemon = gridwarden().start(place);
 rss_mib.restarted = await memoryOver(outageMs / 2);
 broker = await mosquitto.start();
 rss_mib.draining = await memoryOver(outageMs / 15 + 5 * SECOND);

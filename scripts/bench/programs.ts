@@ -1,36 +1,104 @@
 // The programs of a benchmark, and what they cost.
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
-import { userInfo } from 'node:os';
-import { join } from 'node:path';
-import { MAIN } from '../build.ts';
-import { NAMES } from './load.ts';
+import { tmpdir, userInfo } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../src/core/duration.ts';
 
-export type Program = { pid: number; stop(): Promise<unknown> };
+/** USER_HZ in proc(5) is 100 on x86 and ARM. */
+const MS_PER_TICK = 10;
+const PATIENCE_MS = 60 * SECOND;
 
-/** It settles once the program has logged `ready`, and ends with the benchmark. */
-async function start(command: string, args: string[], ready: string): Promise<Program> {
-  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
-  const child: ChildProcess = spawn(command, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
-  process.once('exit', () => child.kill('SIGKILL'));
-  const exited = once(child, 'exit');
-  let log = '';
-  await new Promise((resolve, reject) => {
-    exited.then(() => reject(new Error(`${command} ended: ${log}`)), reject);
-    child.stderr?.on('data', (text: Buffer) => {
-      log = (log + text).slice(-100_000);
-      if (log.includes(ready)) resolve(undefined);
-    });
+/** Of all of a process's threads, since its start. `writtenBytes` are bound for the disk, so sockets do not count. */
+export type Usage = { cpuMs: number; residentMiB: number; peakMiB: number; writtenBytes: number };
+
+export type Program = {
+  usage(): Usage;
+  /** It rejects, with the program's last output, if the program ends first or a minute passes. */
+  until(isReached: (output: string) => boolean): Promise<void>;
+  stop(): Promise<unknown>;
+};
+
+/** A process's bytes include those of its children that have ended. */
+export function usageOf(pid: number | 'self'): Usage {
+  const read = (file: string): string => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  const field = (file: string, name: string): number =>
+    Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(read(file))?.[1]);
+  const ticks = read('stat').replace(/.*\) /s, '').split(' ').slice(11, 15);
+  return {
+    cpuMs: ticks.reduce((sum, own) => sum + Number(own), 0) * MS_PER_TICK,
+    residentMiB: field('status', 'VmRSS') / 1024,
+    peakMiB: field('status', 'VmHWM') / 1024,
+    writtenBytes: field('io', 'write_bytes'),
+  };
+}
+
+/** It ends with the benchmark. */
+export function launch(command: string, args: string[]): Program {
+  const child = spawn(command, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+  const kill = (): boolean => child.kill('SIGKILL');
+  process.once('exit', kill);
+  let output = '';
+  let hasEnded = false;
+  const exited = once(child, 'close').finally(() => {
+    hasEnded = true;
+    process.off('exit', kill);
   });
-  return { pid: child.pid as number, stop: () => Promise.all([child.kill(), exited]) };
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (text) => (output = (output + text).slice(-20_000)));
+  const failure = (what: string): Error => new Error(`${[command, ...args].join(' ')} ${what}:\n${output}`);
+  return {
+    usage() {
+      if (hasEnded) throw failure('has ended');
+      return usageOf(child.pid as number);
+    },
+    async until(isReached) {
+      for (const end = performance.now() + PATIENCE_MS; !isReached(output); await sleep(10)) {
+        if (hasEnded || performance.now() > end) throw failure(hasEnded ? 'has ended' : 'is not ready');
+      }
+    },
+    stop: () => Promise.all([child.kill(), exited]),
+  };
+}
+
+/** Runs a program to its end, and gives the milliseconds that it took. */
+export async function timeOf(command: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<number> {
+  const startedAt = performance.now();
+  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'ignore', 'pipe'] });
+  let errors = '';
+  child.stderr.on('data', (text) => (errors += text));
+  const [code] = await once(child, 'close');
+  if (code !== 0) throw new Error(`${[command, ...args].join(' ')} failed:\n${errors}`);
+  return performance.now() - startedAt;
+}
+
+export function onPath(name: string): string | undefined {
+  return [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin']
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+}
+
+const folders: string[] = [];
+process.once('exit', () => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+});
+
+/** It goes when the benchmark ends. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'gridwarden-bench-'));
+  folders.push(folder);
+  return folder;
 }
 
 export type Mosquitto = { url: string; start(): Promise<Program> };
 
 /** It keeps its subscribers' sessions across a restart. */
 export async function mosquittoIn(folder: string): Promise<Mosquitto> {
+  const program = onPath('mosquitto');
+  if (!program) throw new Error('mosquitto is not installed');
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as AddressInfo;
@@ -42,23 +110,12 @@ export async function mosquittoIn(folder: string): Promise<Mosquitto> {
     `listener ${port} 127.0.0.1`,
   ];
   writeFileSync(file, `${settings.join('\n')}\n`);
-  return { url: `mqtt://127.0.0.1:${port}`, start: () => start('mosquitto', ['-c', file], ' running') };
-}
-
-/** The built daemon, polling these ports each second, with history and SCADA on. */
-export function startGridwarden(folder: string, ports: number[], url: string): Promise<Program> {
-  const points = NAMES.map((name, index) => [name, { table: 'input', address: 2 * index, type: 'float32' }]);
-  writeFileSync(join(folder, 'meter.yaml'), JSON.stringify({ points: Object.fromEntries(points) }));
-  const devices = ports.map((port, index) => [
-    `d${index}`,
-    { driver: 'modbus', tcp: `127.0.0.1:${port}`, every: '1s', profile: './meter.yaml' },
-  ]);
-  const site = { site: { id: 'bench' }, brokers: { main: { url } }, scada: { broker: 'main' } };
-  const file = join(folder, 'site.yaml');
-  writeFileSync(file, JSON.stringify({ ...site, devices: Object.fromEntries(devices) }, null, 1));
-  return start(process.execPath, [MAIN, 'run', '--config', file], ' runs bench in ');
-}
-
-export function residentMiB({ pid }: Program): number {
-  return Math.round(Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024);
+  return {
+    url: `mqtt://127.0.0.1:${port}`,
+    async start() {
+      const broker = launch(program, ['-c', file]);
+      await broker.until((output) => output.includes(' running'));
+      return broker;
+    },
+  };
 }
