@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { virtualClock } from '../../src/core/clock.ts';
-import { pack } from '../../src/store/batches.ts';
 import { compactor } from '../../src/store/compaction.ts';
 import { closeForReaders, FILE, openForWriting, tablesOf } from '../../src/store/database.ts';
 import { Intake } from '../../src/store/intake.ts';
@@ -43,8 +42,7 @@ export function play({ devices, polls, everyMs, valuesAt }: Playback): { db: Dat
     clock.advance(everyMs);
     const isLast = poll === polls - 1;
     if ((poll + 1) % POLLS_PER_FLUSH > 0 && !isLast) continue;
-    const flush = intake.take();
-    append({ ...flush, batches: flush.batches.map(pack) });
+    append(intake.take());
     if (isLast || isDue(Number.POSITIVE_INFINITY)) Array.from(round());
   }
   return { db, storedBytes: usedBytes() - emptyBytes };
