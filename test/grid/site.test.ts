@@ -67,6 +67,23 @@ test('a study follows the live switches and meters, and says what it cannot know
   await expect(call('power_flow', { open_branches: [6] })).rejects.toThrow('mill (switchgear.mill) is unknown');
 });
 
+test("a dead bus's load is the case's, and not the nothing that its meter reads", async (context) => {
+  const { site, call } = await town(context, { switches: { farm: { branch: 5, state: 'switchgear.tie' } } });
+  Object.assign(site.plant.values, { 'switchgear.tie': false, 'kw.farm': 0 });
+  await site.advance();
+  expect(await call('power_flow')).toMatchObject({
+    dead_buses: [36, 99],
+    lost_load_mw: 5,
+    warnings: [expect.stringContaining('no supply at bus 36')],
+  });
+  const restored = await call('power_flow', { open_branches: [6] });
+  expect(restored.branches[4].p_to_mw).toBeCloseTo(-5, 6);
+
+  site.plant.values['kw.farm'] = 3000;
+  await site.advance();
+  expect(await call('power_flow')).toMatchObject({ lost_load_mw: 3, warnings: [] });
+});
+
 test("an estimate from a site's points names the point that is wrong", async (context) => {
   const { site, call, truth } = await town(context, { buses: { ...TIES.buses, 20: { voltage: 'volts.mill' } } });
   expect((await call('state_estimation')).reason).toContain('unobservable');

@@ -4,11 +4,14 @@ import { excerpt } from '../../core/parse.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { listSome } from '../../core/text.ts';
 import type { HeldFault } from '../../core/wiring.ts';
-import { sourceWarnings } from '../../grid/network/islands.ts';
+import { findIslands, sourceWarnings } from '../../grid/network/islands.ts';
 import { type LiveNetwork, liveNetwork } from '../../grid/network/live.ts';
 import { readCase } from '../../grid/network/matpower.ts';
 import { type Network, rowIndex, withOpen } from '../../grid/network/network.ts';
 import { NeedsSite, type ToolContext } from '../tool.ts';
+
+/** The most that a dead bus's meter reads, as a share of the case's load. */
+const NOISE_SHARE = 0.05;
 
 /** The keys of every tool that works on a network. */
 export const networkInput = {
@@ -22,7 +25,10 @@ type Choice = { network_id?: string; open_branches?: number[] };
 
 /** The network of `--network`, or the site's as its points show it now, with all that is unknown about it. */
 export function liveNetworkOf({ network_id, open_branches }: Choice, context: ToolContext): LiveNetwork {
-  const live = asFound(network_id, context);
+  return switchedAs(open_branches, asFound(network_id, context).live);
+}
+
+function switchedAs(open_branches: number[] | undefined, live: LiveNetwork): LiveNetwork {
   if (!open_branches) return live;
   const open = open_branches.map((row) => rowIndex(row, live.network.branches, 'branch'));
   const overruled = new Set(live.switches.map(({ name, state }) => `${name} (${state})`));
@@ -36,7 +42,8 @@ export function liveNetworkOf({ network_id, open_branches }: Choice, context: To
 
 /** As `liveNetworkOf`, for a study: it refuses an unknown state, and `warnings` names each load that is not measured. */
 export function networkOf(choice: Choice, context: ToolContext): Network {
-  const { network, unread } = knownStates(liveNetworkOf(choice, context));
+  const { live, written } = asFound(choice.network_id, context);
+  const { network, unread } = knownStates(switchedAs(choice.open_branches, withDeadLoads(live, written)));
   const points = unread
     .filter(({ of, quantity }) => of !== 'branch' && quantity !== 'voltage')
     .map(({ point }) => point);
@@ -44,6 +51,22 @@ export function networkOf(choice: Choice, context: ToolContext): Network {
   if (points.length > 0)
     warnings.push(`no good reading of ${listSome(points, 20)}, so the case file's figure stands in`);
   return { ...network, warnings };
+}
+
+/** A dead bus's meter reads nothing, which is neither what it has lost nor what it would draw once supplied. */
+function withDeadLoads(live: LiveNetwork, written: Network): LiveNetwork {
+  const { islands, islandOf } = findIslands(live.network);
+  const silenced = new Set<number>();
+  for (const { of, index, quantity, value } of live.readings) {
+    if (of !== 'bus' || quantity !== 'power' || islands[islandOf[index] ?? -1]?.references.length !== 0) continue;
+    // A meter that shows real load is believed: a switch's state is then wrong or unknown.
+    if (Math.abs(value) < NOISE_SHARE * Math.abs(written.buses[index]?.loadMw ?? 0)) silenced.add(index);
+  }
+  if (silenced.size === 0) return live;
+  const buses = live.network.buses.map((own, bus) => (silenced.has(bus) ? (written.buses[bus] ?? own) : own));
+  const ids = [...silenced].map((bus) => String(buses[bus]?.id));
+  const warning = `there is no supply at bus ${listSome(ids, 20)} now, so the case file's load stands in for the meter's`;
+  return { ...live, network: { ...live.network, buses, warnings: [...live.network.warnings, warning] } };
 }
 
 export function knownStates(live: LiveNetwork): LiveNetwork {
@@ -59,10 +82,14 @@ export function heldFaultOf({ network_id }: Choice, { data, site, services }: To
   return data.network || id === undefined ? undefined : services?.fault?.(id);
 }
 
-function asFound(id: string | undefined, { data, site }: ToolContext): LiveNetwork {
+function asFound(id: string | undefined, { data, site }: ToolContext): { live: LiveNetwork; written: Network } {
   if (data.network) {
     if (id !== undefined) throw new InvalidInput('give either --network or "network_id", not both');
-    return liveNetwork({ network: readCase(data.network), switches: [], generators: [], sensors: [] }, () => undefined);
+    const written = readCase(data.network);
+    return {
+      written,
+      live: liveNetwork({ network: written, switches: [], generators: [], sensors: [] }, () => undefined),
+    };
   }
   if (!site) {
     throw Object.assign(new NeedsSite(), {
@@ -76,5 +103,5 @@ function asFound(id: string | undefined, { data, site }: ToolContext): LiveNetwo
   const found = networks.get(id ?? names[0] ?? '');
   if (!found) throw new NotFound(`unknown network "${excerpt(id, 80)}"; ${suggestion(id ?? '', names)}`);
   const good = new Map(site.points().map(({ id, quality, value }) => [id, quality === 'good' ? value : null]));
-  return liveNetwork(found, (point) => good.get(point) ?? undefined);
+  return { written: found.network, live: liveNetwork(found, (point) => good.get(point) ?? undefined) };
 }
