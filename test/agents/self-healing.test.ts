@@ -104,6 +104,17 @@ test.for([
   expect(site.problem()).toContain(`it cannot use s${stuck}`);
 });
 
+test('the least-loss configuration does not feed a fault through a switch that is stuck closed', async (context) => {
+  const site = await town(context);
+  await site.set('stuck', 3);
+  await site.set('fault', 3);
+  await site.advance(60, 3);
+  expect(await site.post('/tools/topology_analysis/call', { input: { least_loss: true } })).toMatchObject({
+    dead_buses: [3, 4],
+    least_loss: { open_branches: [2, 4, 9], to_close: [] },
+  });
+});
+
 test('with both flags off it only advises, from the loads before the fault, and it runs from the API', async (context) => {
   const site = await town(context, {}, (document) => {
     document.agents = {};

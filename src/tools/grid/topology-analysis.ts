@@ -106,10 +106,15 @@ async function reconfigure(
   const switched = new Set(switches.length > 0 ? switches.map(({ branch }) => branch) : branches.keys());
   const { root } = forestOf(withClosed(network, (branch, now) => now && !switched.has(branch)));
   const earthed = switches.filter((own) => own.earthSwitch !== undefined && own.earthed !== false);
-  const barred = new Set([
-    ...network.buses.flatMap((bus, index) => (faulted.includes(bus.id) ? root[index] : [])),
-    ...earthed.map(({ branch }) => root[branches[branch]?.to ?? -1]),
-  ]);
+  const unsafe = [
+    ...network.buses.flatMap((bus, index) => (faulted.includes(bus.id) ? index : [])),
+    ...earthed.flatMap(({ branch }) => branches[branch]?.to ?? []),
+  ];
+  // To feed a dead section that a closed switch joins to such a one would feed that too.
+  const joined = findIslands(network).islands.filter(
+    ({ buses, references }) => references.length === 0 && unsafe.some((bus) => buses.includes(bus)),
+  );
+  const barred = new Set([...unsafe, ...joined.flatMap(({ buses }) => buses)].map((bus) => root[bus]));
   const movable = branches.flatMap(({ from, to }, branch) =>
     switched.has(branch) && !barred.has(root[from]) && !barred.has(root[to]) ? branch : [],
   );
