@@ -1,4 +1,4 @@
-# A gridwarden site. `gridwarden check` finds mistakes in it, and docs/site-file.md lists every key.
+# A gridwarden site. `gridwarden check` finds mistakes in it, and docs/reference/site-file.md lists every key.
 # Durations are typed as 500ms, 30s, 15m, 2h or 7d. Relative paths start at this file.
 
 site:
@@ -35,6 +35,7 @@ devices:
   #   broker: main
   #   points:
   #     power: { topic: tele/plug/SENSOR, path: ENERGY.Power, unit: W, max_age: 15m }
+
 # The safety envelope. A point with no entry here cannot be written by anyone.
 limits:
   lobby.setpoint:

@@ -1,7 +1,8 @@
 import picomatch from 'picomatch';
 import type { AlarmRule } from '../control/alarms.ts';
-import type { Value } from '../core/point.ts';
+import { sameValue, type Value } from '../core/point.ts';
 import type { Problem } from '../core/suggest.ts';
+import { type Condition, describeCondition, passes } from '../safety/conditions.ts';
 import { conflict } from '../safety/interlocks.ts';
 import { type Interlock, type Protection, pointsOf } from '../safety/limits.ts';
 import { faultsAt, type Points, readCondition, readValue, unknownPoint } from './conditions.ts';
@@ -15,6 +16,7 @@ export function readProtections(
   { points, limits }: Known,
   interlocks: Interlock[],
   problems: Problem[],
+  warnings: Problem[],
 ): Map<string, Protection> {
   const protections = new Map<string, Protection>();
   for (const [name, typed] of Object.entries(document.protections)) {
@@ -41,9 +43,53 @@ export function readProtections(
       const obstacle = conflict(interlock, (id) => write.get(id) ?? [limits.get(id)?.fallback].find(isFixed));
       if (obstacle) fault(['write'], `${obstacle}; have it write the other points too`);
     }
-    protections.set(name, { ...readCondition(typed, document, points, fault), write: Object.fromEntries(write) });
+    const protection = { ...readCondition(typed, document, points, fault), write: Object.fromEntries(write) };
+    for (const { isCertain, point, message } of interlocks.flatMap((other) => bar(other, protection, limits) ?? []))
+      (isCertain ? problems : warnings).push({ path: ['protections', name, 'write', point], message });
+    protections.set(name, protection);
   }
   return protections;
+}
+
+/** How a `forbid` stands in a protection's way. One that only may do so could be meant, as for a pump that is dry. */
+function bar(
+  interlock: Interlock,
+  protection: Protection,
+  limits: Known['limits'],
+): { isCertain: boolean; point: string; message: string } | undefined {
+  if (interlock.type !== 'forbid') return undefined;
+  const { point, to, while: condition } = interlock;
+  const [value, cleared] = [protection.write[point], protection.write[condition.point]];
+  if (value === undefined || !sameValue(value, to ?? value)) return undefined;
+  const refusal = `an interlock forbids this while ${describeCondition(condition)}`;
+  const certain = (why: string) => ({ isCertain: true, point, message: `${refusal}, ${why}` });
+
+  if (condition.point === protection.point) {
+    if (implies(protection, condition)) return certain('which is so whenever the protection acts');
+    if (excludes(protection, condition)) return undefined;
+  } else if (condition.point !== point && cleared !== undefined && !passes(condition, cleared)) {
+    return undefined;
+  }
+  const atRest = limits.get(condition.point)?.fallback;
+  if (condition.point !== protection.point && isFixed(atRest) && passes(condition, atRest))
+    return certain(`and that is its fallback; have the protection write ${condition.point} too`);
+  return { isCertain: false, point, message: `${refusal} or has no fresh reading, and then the protection cannot act` };
+}
+
+/** The numbers between which a test by `above` or `below` holds. */
+function span({ above = -Infinity, below = Infinity }: Condition): [low: number, high: number] {
+  return [above, below];
+}
+
+function implies(test: Condition, other: Condition): boolean {
+  if (test.is !== undefined) return passes(other, test.is);
+  return other.is === undefined && span(other)[0] <= span(test)[0] && span(test)[1] <= span(other)[1];
+}
+
+function excludes(test: Condition, other: Condition): boolean {
+  if (test.is !== undefined) return !passes(other, test.is);
+  if (other.is !== undefined) return !passes(test, other.is);
+  return span(test)[1] <= span(other)[0] || span(other)[1] <= span(test)[0];
 }
 
 /** A protection acts even on a point that was never read, and then there is no value to go back to. */

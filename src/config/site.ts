@@ -63,7 +63,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   const { site, mode, data_dir: dataDir, history, http, log, brokers, models } = document;
   const limits = readLimits(document, points, problems);
   const interlocks = readInterlocks(document, { points, limits }, problems);
-  const protections = readProtections(document, { points, limits }, interlocks, problems);
+  const protections = readProtections(document, { points, limits }, interlocks, problems, warnings);
   const alarms = readAlarms(document, points, problems);
   checkZones(document, points, problems);
   const weather = readWeather(document, points, options.dir, problems);
@@ -134,7 +134,7 @@ function* hostWarnings({ http, models }: SiteDocument): Generator<Problem> {
     if (file === undefined || existsSync(file)) continue;
     yield {
       path: ['models', name, 'file'],
-      message: `${file} does not exist, so agents will use their best-scored candidate`,
+      message: `${file} does not exist, so agents and "ask" will do without it`,
     };
   }
 }

@@ -35,6 +35,7 @@ const NOUNS: Record<string, string> = {
   object: 'keys and values',
   record: 'keys and values',
   array: 'a list, such as [a, b]',
+  tuple: 'a list, such as [a, b]',
   boolean: 'true or false',
   string: 'text',
   number: 'a number',
@@ -107,7 +108,23 @@ function explain(issue: Issue, seen: Issue[]): string | undefined {
     return `expected ${NOUNS[issue.expected] ?? issue.expected}${found ? `, not ${found}` : ''}`;
   if (issue.code === 'invalid_value')
     return `unknown value ${found ?? 'here'}; ${suggestion(String(input), issue.values.map(String))}`;
+  if (issue.code === 'too_small') return outOfBounds(issue, issue.minimum, issue.inclusive ? 'at least' : 'over');
+  if (issue.code === 'too_big') return outOfBounds(issue, issue.maximum, issue.inclusive ? 'at most' : 'under');
+  if (issue.code === 'invalid_union') return unionFault(issue.errors.flatMap(([first]) => first ?? []));
   return undefined;
+}
+
+function outOfBounds({ origin, input }: Issue, bound: number | bigint, side: string): string {
+  if (origin !== 'string' && origin !== 'array') return `expected ${side} ${bound}, not ${input}`;
+  if (side === 'at least' && bound === 1) return 'it must not be empty';
+  return `expected ${side} ${bound} ${origin === 'string' ? 'characters' : 'items'}`;
+}
+
+/** From the fault that each choice of a union found. One that took the value's type knows best what is wrong with it. */
+function unionFault(faults: z.core.$ZodIssue[]): string {
+  const nouns = faults.flatMap((fault) => (fault.code === 'invalid_type' ? (NOUNS[fault.expected] ?? []) : []));
+  const closest = faults.findLast(({ code, path }) => path.length > 0 || !/^invalid_(type|value)$/.test(code));
+  return closest?.message ?? `expected ${nouns.join(' or ')}`;
 }
 
 function shown(value: unknown): string {

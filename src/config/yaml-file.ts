@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { InvalidInput, messageOf } from '../core/errors.ts';
 import type { Problem } from '../core/suggest.ts';
@@ -8,6 +8,10 @@ import { formatPath, Problems, plainKey, validateOrThrow } from './validate.ts';
 const MAX_BYTES = 16 * 2 ** 20;
 const MAX_ALIASES = 10_000;
 const MAX_PROBLEMS_SHOWN = 20;
+
+/** No-break and wide spaces, which come with text pasted from a web page or typed in Chinese. To YAML they are letters. */
+const ODD_SPACE = /[^\P{Zs} ]/u;
+const ODD_SPACE_AS_SYNTAX = /(?<=^|[\s:,-])[^\P{Zs} ]|[^\P{Zs} ](?=$|[\s#])/u;
 
 export type YamlFile = {
   content: unknown;
@@ -20,7 +24,9 @@ export type YamlFile = {
 /** `isEnough` may accept what could be read of a file with a slip in its syntax. */
 export function openYaml(file: string, isEnough?: (partial: unknown) => boolean): YamlFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(file), { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  // YAML counts a lone CR as a line end, and the parser does not.
+  const text = readText(file).replace(/\r(?!\n)/g, '\n');
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const where = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   let content: unknown;
   let unreadable: string | undefined;
@@ -31,7 +37,8 @@ export function openYaml(file: string, isEnough?: (partial: unknown) => boolean)
   }
   // One slip of syntax sets off many errors, and only the first is worth reading.
   const [error] = document.errors;
-  if (error && !isEnough?.(content)) throw new InvalidInput(`${where(error.pos[0])}: not valid YAML: ${error.message}`);
+  const slip = oddSpaceIn(document, text) ?? (error && { offset: error.pos[0], message: error.message });
+  if (slip && !isEnough?.(content)) throw new InvalidInput(`${where(slip.offset)}: not valid YAML: ${slip.message}`);
   if (unreadable) throw new InvalidInput(`${file}: not valid YAML: ${unreadable}`);
   const locate = ({ path, message }: Problem): string =>
     `${where(offsetOf(document, path))}: ${path.length > 0 ? `${formatPath(path)}: ` : ''}${message}`;
@@ -51,6 +58,25 @@ export function openYaml(file: string, isEnough?: (partial: unknown) => boolean)
 
 export function readYaml<T>(file: string, schema: z.ZodType<T>): T {
   return openYaml(file).interpret((content) => validateOrThrow(schema, content));
+}
+
+/** One that stands for a plain space: at the edge of an unquoted word, or on the line of a syntax error. */
+function oddSpaceIn(document: Document, text: string): { offset: number; message: string } | undefined {
+  if (!ODD_SPACE.test(text)) return undefined;
+  const suspects = document.errors.slice(0, 1).map(({ pos: [at] }) => {
+    const start = text.lastIndexOf('\n', at) + 1;
+    return { start, index: /.*/.exec(text.slice(start))?.[0].search(ODD_SPACE) ?? -1 };
+  });
+  visit(document, {
+    Scalar(_, { type, range }) {
+      if (type === 'PLAIN' && range)
+        suspects.push({ start: range[0], index: text.slice(range[0], range[1]).search(ODD_SPACE_AS_SYNTAX) });
+    },
+  });
+  const [offset] = suspects.flatMap(({ start, index }) => (index < 0 ? [] : start + index)).sort((a, b) => a - b);
+  if (offset === undefined) return undefined;
+  const code = text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, '0');
+  return { offset, message: `it has a no-break or wide space (U+${code}); replace each with a plain space` };
 }
 
 function readText(file: string): string {

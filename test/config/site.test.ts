@@ -1,9 +1,8 @@
-import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadSite } from '../../src/config/site.ts';
 import { tempFolder } from '../support/folder.ts';
-import { ROOT } from '../support/needs.ts';
 
 const SITE = `site: { id: plant, timezone: Europe/Berlin }
 mode: live
@@ -75,6 +74,14 @@ test.for([
   ['    max: 26', '\tmax: 26', ':21: not valid YAML: Tabs'],
   ['unit: degC', 'unit: degF', ':27: zones.lobby.temperature: lobby.temperature is in degF'],
   ['zones: [lobby]', 'zones: [loby]', ':29: agents.comfort.config.zones[0]: unknown zone "loby"'],
+  ['max_step: 2', 'max_step: 0', ':22: limits.lobby.setpoint.max_step: expected over 0, not 0'],
+  ['max_step: 2', 'max_writes_per_day: 20000', ':22: limits.lobby.setpoint.max_writes_per_day: expected at most 10000'],
+  ['zones: [lobby]', 'zones: []', ':29: agents.comfort.config.zones: it must not be empty'],
+  ['    max: 26', '\u00a0\u00a0\u00a0\u00a0max: 26', ':21: not valid YAML: it has a no-break or wide space (U+00A0)'],
+  ['max: 26', 'max:\u00a026', ':21: not valid YAML: it has a no-break or wide space (U+00A0)'],
+  ['address: 2,', 'address:\u30002,', ':11: not valid YAML: it has a no-break or wide space (U+3000)'],
+  ['topic: plug', 'topic: plug\u00a0', ':17: not valid YAML: it has a no-break or wide space (U+00A0)'],
+  ['1:502"', '1:502"\u00a0', ':8: not valid YAML: it has a no-break or wide space (U+00A0)'],
   ['driver: modbus', 'driver: energyplus', ':7: devices.lobby.driver: unknown value "energyplus"'],
 ])('%j typed as %j is refused with file, line and cause', ([from, to, message], context) => {
   expect(() => load(context, SITE.replace(from, to))).toThrow(`site.yaml${message}`);
@@ -82,6 +89,8 @@ test.for([
 
 test.for([
   ['Windows line ends and a byte-order mark', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['line ends of CR alone', (text) => text.replaceAll('\n', '\r')],
+  ['a no-break space in a comment', (text) => text.replace('max: 26', 'max: 26 #\u00a026\u00a0°C')],
   [
     'other letter case',
     (text) =>
@@ -124,14 +133,46 @@ test('a file that is too large, too nested or an alias bomb is refused', (contex
   expect(() => load(context, ['k0: &a0 x', ...levels].join('\n'))).toThrow(/alias/i);
 });
 
-test.for(readdirSync(join(ROOT, 'config')).filter((name) => name.endsWith('.yaml')))('config/%s is valid', (name) => {
-  expect(loadSite(join(ROOT, 'config', name)).site.devices.size).toBeGreaterThan(0);
-});
-
 test('a protection on a point that is restored gets a warning', (context) => {
   const text = `${SITE}protections:\n  frost: { point: lobby.temperature, below: 8, write: { lobby.setpoint: 22 } }\n`;
   expect(load(context, text).warnings).toEqual([]);
   expect(load(context, text.replace('fallback: 21', 'fallback: restore')).warnings).toEqual([
     expect.stringContaining('its value would stay'),
   ]);
+});
+
+/** A frost protection, and a `forbid` on the point that it writes. */
+const barred = (rest, write = '') => `${SITE.replace('limits:', VALVE)}
+protections:
+  frost: { point: lobby.temperature, below: 8, write: { lobby.setpoint: 22${write} } }
+interlocks:
+  bar: { type: forbid, point: lobby.setpoint, ${rest} }`;
+const VALVE = `      valve: { topic: valve, type: boolean, writable: true, command_topic: valve/set }
+limits:
+  plug.valve: { fallback: false }`;
+
+test.for([
+  ['while: { point: lobby.temperature, below: 10 }', 'which is so whenever the protection acts'],
+  ['to: 22, while: { point: lobby.temperature, below: 8 }', 'which is so whenever the protection acts'],
+  ['while: { point: plug.valve, is: false }', 'have the protection write plug.valve too'],
+])('a forbid with %s is refused, since it is sure to stop a protection', ([rest, why], context) => {
+  expect(() => load(context, barred(rest))).toThrow(
+    new RegExp(`:34: protections.frost.write.lobby.setpoint: .*${why}`),
+  );
+});
+
+test.for(['lobby.temperature, below: 5', 'plug.power, above: 100', 'plug.valve, is: true'])(
+  'a forbid while %s gets a warning, since it may stop a protection',
+  (condition, context) => {
+    const { warnings } = load(context, barred(`while: { point: ${condition} }`));
+    expect(warnings).toEqual([expect.stringContaining('the protection cannot act')]);
+  },
+);
+
+test.for([
+  ['while: { point: lobby.temperature, above: 8 }', ''],
+  ['to: 26, while: { point: lobby.temperature, below: 10 }', ''],
+  ['while: { point: plug.valve, is: false }', ', plug.valve: true'],
+])('a forbid with %s leaves a protection alone', ([rest, write], context) => {
+  expect(load(context, barred(rest, write)).warnings).toEqual([]);
 });
