@@ -1,7 +1,7 @@
 import { formatValue } from '../core/point.ts';
 import type { AuditRecord, WriteResult } from '../core/proposal.ts';
 import { printable } from '../core/text.ts';
-import { connect, pages } from './connection.ts';
+import { checkPoint, connect, pages } from './connection.ts';
 import { printJsonPages, type SiteOptions, write } from './output.ts';
 
 export async function audit(options: SiteOptions & { since: string; point?: string }): Promise<void> {
@@ -11,13 +11,14 @@ export async function audit(options: SiteOptions & { since: string; point?: stri
     path: '/audit',
     query: { since, point },
     read: (tables, range) => tables.readAudit(point, range),
+    checkName: (site) => checkPoint(point, site),
   });
   if (options.json) return printJsonPages(records);
 
   let isEmpty = true;
   for await (const items of records) {
     const lines = items.flatMap((record) =>
-      recordLines(record, point).map((line) => `${daemon.time(record.time)}  ${printable(line)}\n`),
+      recordLines(record, point).map((line) => `${daemon.time(record.time)}  ${printable(daemon.localTimes(line))}\n`),
     );
     await write(lines.join(''));
     isEmpty = false;

@@ -1,9 +1,14 @@
+import type { Site } from '../config/site.ts';
 import { formatDuration } from '../core/duration.ts';
+import { NotFound } from '../core/errors.ts';
 import { formatValue } from '../core/point.ts';
+import { suggestion } from '../core/suggest.ts';
 import { printable } from '../core/text.ts';
+import type { Tables } from '../store/database.ts';
 import type { DecisionRecord, Proposal } from '../store/decisions.ts';
 import { connect, pages } from './connection.ts';
 import { printJsonPages, type SiteOptions, write } from './output.ts';
+import { describeChoice } from './status.ts';
 
 export async function decisions(id: string, options: SiteOptions & { since: string; full?: boolean }): Promise<void> {
   const { since, full = false } = options;
@@ -12,6 +17,7 @@ export async function decisions(id: string, options: SiteOptions & { since: stri
     path: `/agents/${encodeURIComponent(id)}/decisions`,
     query: { since },
     read: (tables, range) => tables.readDecisions(id, range),
+    checkName: (site, tables) => checkAgent(id, site, tables),
   });
   if (options.json) return printJsonPages(records);
 
@@ -19,7 +25,7 @@ export async function decisions(id: string, options: SiteOptions & { since: stri
   for await (const items of records) {
     const lines = items.flatMap((record) => [
       `${daemon.time(record.time)}  ${headline(record)}`,
-      ...[record.reason, ...(full ? details(record) : [])].map((line) => `  ${line}`),
+      ...[record.reason, ...(full ? details(record).map(daemon.localTimes) : [])].map((line) => `  ${line}`),
     ]);
     await write(lines.map((line) => `${printable(line)}\n`).join(''));
     isEmpty = false;
@@ -27,9 +33,17 @@ export async function decisions(id: string, options: SiteOptions & { since: stri
   if (isEmpty) console.error(printable(`No decisions of ${id} in the last ${since}.`));
 }
 
-function headline({ choice, by, run_ms, proposals }: DecisionRecord): string {
+/** Only the database knows of an agent that came through the API. */
+function checkAgent(id: string, { agents }: Site, tables: Tables): void {
+  const ids = agents.map((agent) => agent.id);
+  if (!ids.includes(id) && !tables.readAgent(`api:${id}`))
+    throw new NotFound(`unknown agent "${id}"; ${suggestion(id, ids)}`);
+}
+
+function headline(record: DecisionRecord): string {
+  const { run_ms, proposals } = record;
   const fates = [...Map.groupBy(proposals, fate)].map(([what, { length }]) => `${length} ${what}`);
-  return `${choice}, by ${by} in ${formatDuration(run_ms)}; ${fates.join(', ') || 'nothing proposed'}`;
+  return `${describeChoice(record)} in ${formatDuration(run_ms)}; ${fates.join(', ') || 'nothing proposed'}`;
 }
 
 function fate({ verdict, outcome, mode }: Proposal): string {
@@ -44,7 +58,9 @@ function details({ readings, inputs, candidates, model_problem, proposals }: Dec
     value === null ? 'not good' : formatValue(typeof value === 'number' ? Number(value.toFixed(2)) : value);
   return [
     ...Object.entries({ ...readings, ...inputs }).map(([name, value]) => `saw ${name} = ${shown(value)}`),
-    `candidates: ${candidates.map(({ name, score }) => `${name} ${score}`).join(', ')}`,
+    ...(candidates.length > 0
+      ? [`candidates: ${candidates.map(({ name, score }) => `${name} ${score}`).join(', ')}`]
+      : []),
     ...(model_problem ? [`no model: ${model_problem}`] : []),
     ...proposals.map((proposal) => {
       const writes = proposal.writes?.map(

@@ -15,7 +15,7 @@ export async function explain(point: string, options: SiteOptions): Promise<void
   const show = (shown: Value): string => formatValue(shown, found.unit);
   const apart = (iso: string): string => formatDuration(Math.abs(Date.parse(iso) - Date.parse(found.now)));
   const audited = (record: AuditRecord | null): string =>
-    record ? `${daemon.time(record.time)}  ${recordLines(record, point)[0]}` : 'none';
+    record ? `${daemon.time(record.time)}  ${daemon.localTimes(recordLines(record, point)[0] ?? '')}` : 'none';
   const reading = value === null ? `no value: ${quality}${reason ? ` (${reason})` : ''}` : show(value);
   const rows = [['value', `${reading}${time ? `, read ${apart(time)} ago` : ''}`]];
   if (!limit)

@@ -5,7 +5,7 @@ import { formatValue } from '../core/point.ts';
 import { printable } from '../core/text.ts';
 import { isPeriod, PERIOD_HINT } from '../store/calendar.ts';
 import type { Aggregate, HistorySample } from '../store/history.ts';
-import { connect, pages } from './connection.ts';
+import { checkPoint, connect, pages } from './connection.ts';
 import { printJsonPages, type SiteOptions, write } from './output.ts';
 
 const CSV = { escape_formulas: true, cast: { boolean: String } };
@@ -37,6 +37,7 @@ export async function history(point: string, options: Options): Promise<void> {
       path,
       query: { since },
       read: (tables, range) => tables.readHistory(point, range),
+      checkName: (site) => checkPoint(point, site),
     });
     return show(samples, ['time', 'value', 'quality'], describeSample);
   }
@@ -46,6 +47,7 @@ export async function history(point: string, options: Options): Promise<void> {
     path,
     query: { since, every },
     read: (tables, range) => tables.readAggregates(point, range, grouping),
+    checkName: (site) => checkPoint(point, site),
   });
   return show(aggregates, ['time', 'min', 'mean', 'max', 'count', 'not_good'], describeAggregate);
 }

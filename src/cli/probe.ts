@@ -8,14 +8,19 @@ import { endWithReader, type SiteOptions } from './output.ts';
 
 /**
  * Runs a driver's probe: in the site's daemon where one runs, since it owns the ports, and otherwise here. It needs no
- * site file unless the request names something in one. Ctrl-C ends the results quietly.
+ * site file unless the request names something in one. Ctrl-C, or the end of `forMs`, ends the results quietly.
  */
-export async function* probe<Result>(driver: string, request: object, options: SiteOptions): AsyncGenerator<Result> {
+export async function* probe<Result>(
+  driver: string,
+  request: object,
+  options: SiteOptions,
+  forMs?: number,
+): AsyncGenerator<Result> {
   endWithReader();
   const stopped = new AbortController();
   void stopSignal().then(() => stopped.abort());
   // Nothing else may hold the process up while a probe waits.
-  const alive = setInterval(() => undefined, DAY);
+  const alive = forMs === undefined ? setInterval(() => undefined, DAY) : setTimeout(() => stopped.abort(), forMs);
   try {
     if (hasSiteFile(options)) {
       try {
@@ -28,7 +33,7 @@ export async function* probe<Result>(driver: string, request: object, options: S
   } catch (error) {
     if (!stopped.signal.aborted) throw error;
   } finally {
-    clearInterval(alive);
+    clearTimeout(alive);
     stopped.abort();
   }
 }

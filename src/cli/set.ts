@@ -81,11 +81,11 @@ export async function release(point: string, options: SiteOptions): Promise<void
   process.exitCode = isOwed || record.verdict === 'rejected' ? 1 : 0;
 }
 
-function describe(record: AuditRecord, { time }: Connection, isDryRun = false): string[] {
+function describe(record: AuditRecord, { time, localTimes }: Connection, isDryRun = false): string[] {
   const { verdict, findings, writes, expires, cause, mode } = record;
   const rules = findings.map(({ rule, point, message }) => {
     const requested = writes.find((write) => write.point === point)?.requested ?? null;
-    return `${point}${requested === null ? '' : ` = ${formatValue(requested)}`} (rule ${rule}): ${message}`;
+    return `${point}${requested === null ? '' : ` = ${formatValue(requested)}`} (rule ${rule}): ${localTimes(message)}`;
   });
   if (verdict === 'rejected') return rules.map((rule) => `REFUSED ${rule}`);
   const until = expires === null ? '' : `, until ${time(expires)}`;

@@ -1,4 +1,5 @@
 import type { AgentView, DeviceView, Status } from '../api/views.ts';
+import type { Decision } from '../core/decision.ts';
 import { formatDuration } from '../core/duration.ts';
 import { formatValue } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
@@ -88,11 +89,16 @@ export async function status(options: SiteOptions): Promise<void> {
 
 export const AGENT_COLUMNS = ['AGENT', 'TYPE', 'STATUS', 'RUNS', 'LAST DECISION'];
 
+/** The choice, and who made it where there was more than one. */
+export function describeChoice({ choice, by, candidates }: Pick<Decision, 'choice' | 'by' | 'candidates'>): string {
+  return candidates.length > 1 ? `${choice}, by ${by}` : choice;
+}
+
 export function agentRow(
   { agent_id, type, status, runs, last_decision: last }: AgentView,
   time: (iso: string) => string,
 ): string[] {
-  return [agent_id, type, status, String(runs), last ? `${last.choice}, by ${last.by}, at ${time(last.time)}` : 'none'];
+  return [agent_id, type, status, String(runs), last ? `${describeChoice(last)}, at ${time(last.time)}` : 'none'];
 }
 
 function isWell({ state, points, good_points }: DeviceView): boolean {

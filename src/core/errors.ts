@@ -18,5 +18,7 @@ export function causeOf(error: unknown): string {
   return messageOf(cause) || String((cause as { code?: string }).code);
 }
 
-/** A name that nothing has. */
-export class NotFound extends Failure {}
+/** A name that nothing has, which makes it a wrong call. */
+export class NotFound extends Failure {
+  override readonly exitCode: number = 2;
+}

@@ -102,7 +102,8 @@ export function spanOf(wish: Wish, wall: number, timezone: string): { from: numb
   }
   const today = onDay(now);
   const { from, to } = today.to > wall ? today : onDay(now.plus({ days: 1 }));
-  if (to <= wall) throw new InvalidInput(`it ended at ${isoTime(to)}, and the time is ${isoTime(wall)}`);
+  const onSite = (time: number): string => DateTime.fromMillis(time, { zone: timezone }).toFormat('yyyy-MM-dd HH:mm');
+  if (to <= wall) throw new InvalidInput(`it ended at ${onSite(to)}, and the site's time is ${onSite(wall)}`);
   if (to - from < MINUTE) throw new InvalidInput('"to" must be at least a minute after "from"');
   if (Math.max(from - wall, to - from) > LONGEST_MS) {
     throw new InvalidInput(`a request may start within ${formatDuration(LONGEST_MS)}, and last as long`);

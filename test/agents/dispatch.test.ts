@@ -30,6 +30,7 @@ test('it fills the cheapest first, in the unit of each point, and falls back onc
   const site = await startPlant(context);
   await site.advance();
   expect(outputs(site)).toEqual([800, 1000]);
+  expect(site.logged.join('\n')).toMatch(/chose "[^"]+": /);
 
   site.plant.silent.add('plant.load');
   site.plant.writes.length = 0;

@@ -26,7 +26,7 @@ test('ask answers from a running daemon, and writes only with --yes', async (con
 }, 120_000);
 
 test('model eval scores the real model on a few of the requests', async (context) => {
-  const args = ['model', 'eval', needModel(context), '--every', '25', '--threads', '1', '--json'];
+  const args = ['model', 'eval', needModel(context), '--one-in', '25', '--threads', '1', '--json'];
   const { code, stdout } = await gridwarden(args, { GRIDWARDEN_CACHE: tempFolder(context) });
   expect(code).toBe(0);
   const { right, of, wrong_changes, by_model } = JSON.parse(stdout);

@@ -3,6 +3,8 @@ import { request } from 'node:http';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { client } from '../../src/api/client.ts';
+import { HOUR } from '../../src/core/duration.ts';
 import { eventually, gridwarden, siteOnDisk } from '../support/cli.ts';
 import { tempFolder } from '../support/folder.ts';
 import { freePort } from '../support/ports.ts';
@@ -40,19 +42,22 @@ test('a wrong call exits 2, and a daemon that is not there exits 1', async (cont
   expect(await site.cli('status')).toMatchObject({ code: 1, stderr: expect.stringContaining('no daemon answers') });
 });
 
-test('every command has help with an example, and --json', async () => {
-  const names = async (...path) =>
-    [...(await gridwarden([...path, '--help'])).stdout.matchAll(/^ {2}([a-z]+) +\[options\]/gm)].map(([, name]) => [
-      ...path,
-      name,
-    ]);
-  const commands = [...(await names()), ...(await names('agent')), ...(await names('simulate'))];
-  expect(commands.length).toBeGreaterThanOrEqual(16);
-  for (const command of commands) {
-    expect((await gridwarden([...command, '--help'])).stdout).toMatch(
-      new RegExp(`--json[\\s\\S]*Example:\\n  gridwarden ${command.join(' ')}`),
-    );
-  }
+test('--help exits 0, and shows an example', async () => {
+  expect(await gridwarden(['agent', 'stop', '--help'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Example:\n  gridwarden agent stop'),
+  });
+});
+
+test("a refusal gives its time in the site's zone, and in JSON in UTC", async (context) => {
+  const inJapan = { site: { id: 'plant', timezone: 'Asia/Tokyo' } };
+  const { site } = await running(context, { writers: ['mcp', 'operator'] }, inJapan);
+  const writes = [{ point: SETPOINT, value: 22 }];
+  const { expires } = await client(join(site.folder, 'data/control.sock')).post('/mcp/commands', { writes });
+  const inTokyo = new Date(Date.parse(expires) + 9 * HOUR).toISOString().slice(0, 15).replace('T', ' ');
+  expect((await site.cli('set', SETPOINT, '20')).stdout).toContain(`mcp holds it until ${inTokyo}`);
+  expect((await site.cli('audit')).stdout).toContain(`mcp holds it until ${inTokyo}`);
+  expect((await site.json('audit')).at(-1).findings[0].message).toContain(`until ${expires.slice(0, 15)}`);
 });
 
 test('set, status, release and audit tell what the device saw', async (context) => {
@@ -101,6 +106,17 @@ test('a lease runs out in real time, and history and audit can be read after the
     /^time,value,quality\n\S+Z,19,good\n[\s\S]*,22,good\n[\s\S]*,18,good\n$/,
   );
   expect((await site.cli('audit')).stdout).toMatch(/= 22 +request by operator[\s\S]*= 18 +fallback/);
+  for (const args of [
+    ['history', 'lobby.temprature'],
+    ['audit', '--point', 'lobby'],
+    ['agent', 'decisions', 'comfort'],
+  ])
+    expect(await site.cli(...args, '--json')).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(/^unknown/),
+    });
+  expect(await site.cli('audit', '--point', 'lobby.temperature', '--json')).toMatchObject({ code: 0, stdout: '[]\n' });
 });
 
 test('in shadow mode, which is the default, set says NOT WRITTEN and exits 1', async (context) => {

@@ -148,5 +148,6 @@ test('the commands go through the daemon that holds the port, and work alone onc
   await daemon.stop();
   expect(await firstFloat()).toBe(230.5);
   await traces('No daemon runs');
+  expect((await site.cli('modbus', 'trace', '--for', '1s')).code).toBe(0);
   expect(await server.writes()).toEqual([]);
 });

@@ -47,7 +47,7 @@ export class AgentLog {
   }
 
   decision(decision: Decision, facts: RunFacts): void {
-    const { choice, by, model_problem, latency_ms = 0, reason } = decision;
+    const { choice, by, model_problem, latency_ms = 0, reason, candidates } = decision;
     const how =
       by === 'model'
         ? `picked by the model in ${formatDuration(latency_ms)}`
@@ -55,7 +55,8 @@ export class AgentLog {
     const gist = `${choice} ${by} ${model_problem}`;
     const level = gist === this.#lastDecision ? 'debug' : model_problem ? 'warn' : 'info';
     this.#lastDecision = gist;
-    const message = this.#add(level, `chose "${choice}" (${how}): ${reason}`, decision.time);
+    const hadChoice = candidates.length > 1;
+    const message = this.#add(level, `chose "${choice}"${hadChoice ? ` (${how})` : ''}: ${reason}`, decision.time);
     this.#parts.log[level](`${this.#who.writer} ${message}`, { decision });
     this.#parts.events.emit('decision', decision, facts);
   }

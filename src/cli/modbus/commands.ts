@@ -70,12 +70,12 @@ export function addModbusCommands(program: Command): void {
   );
   onLine(read, '')
     .option('--unit <id>', "the unit id (default: the device's, then 1)", whole)
-    .addOption(new Option('--table <table>', '(default: holding)').choices(['coil', 'discrete', 'input', 'holding']))
+    .addOption(new Option('--table <table>', 'holding unless given').choices(['coil', 'discrete', 'input', 'holding']))
     .requiredOption('--address <address>', "the zero-based wire address: a manual's 40001 is 0", whole)
     .option('--count <count>', 'how many registers or bits (default: 2)', whole)
     .action(async (device, options) => (await import('./read.ts')).read(device, options));
 
-  onBus(siteCommand(modbus, 'trace [device]', 'show decoded frames live, until Ctrl-C', 'modbus trace meter')).action(
-    async (device, options) => (await import('./trace.ts')).trace(device, options),
-  );
+  onBus(siteCommand(modbus, 'trace [device]', 'show decoded frames as they come', 'modbus trace meter --for 1m'))
+    .option('--for <duration>', 'stop after this long (default: at Ctrl-C)', duration)
+    .action(async (device, options) => (await import('./trace.ts')).trace(device, options));
 }

@@ -29,7 +29,7 @@ export function addModelCommands(program: Command): void {
   )
     .option('--requests <file>', 'labelled requests of your own (default: those that ship)')
     .option('--only <names>', 'only these kinds or sites, such as two_step or change,tower')
-    .option('--every <n>', 'only every nth request', count, 1)
+    .option('--one-in <n>', 'only every nth request, for a quick look', count, 1)
     .option('--threads <n>', "for the model (default: the alias's, or else all cores up to 4)", count)
     .option('--failures', 'show each request that was not right')
     .action(async (name, options) => (await import('./eval.ts')).evalModel(name, options));

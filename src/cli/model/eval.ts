@@ -18,7 +18,7 @@ import { print, printJson, type SiteOptions, table } from '../output.ts';
 type EvalOptions = SiteOptions & {
   requests?: string;
   only?: string;
-  every: number;
+  oneIn: number;
   threads?: number;
   failures?: boolean;
 };
@@ -68,7 +68,7 @@ function settingsOf(name: string | undefined, { config, threads }: EvalOptions):
   return threads === undefined ? settings : { ...settings, threads };
 }
 
-function selection(requests: Request[], { only, every }: EvalOptions): Request[] {
+function selection(requests: Request[], { only, oneIn }: EvalOptions): Request[] {
   const names = only?.split(',') ?? [];
   const known = new Set(requests.flatMap(({ kind, site }) => [kind, site]));
   const unknown = names.find((name) => !known.has(name));
@@ -78,7 +78,7 @@ function selection(requests: Request[], { only, every }: EvalOptions): Request[]
     names.includes(request[key]) || !requests.some((other) => names.includes(other[key]));
   const chosen = requests
     .filter((each) => fits('kind', each) && fits('site', each))
-    .filter((_, index) => index % every === 0);
+    .filter((_, index) => index % oneIn === 0);
   if (chosen.length === 0) throw new InvalidInput('there are no such requests');
   return chosen;
 }
