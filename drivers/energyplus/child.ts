@@ -42,7 +42,10 @@ function orDie(work: () => void): void {
 function serveStep(exchange: Exchange): void {
   send({ type: 'frame', frame: exchange.frame() });
   for (let command = receive<Command>(); command.type === 'set'; command = receive<Command>()) {
-    send({ type: 'held', value: exchange.set(command.zone, command.setpoint, command.value) });
+    send({
+      type: 'held',
+      values: command.overrides.map(({ zone, setpoint, value }) => exchange.set(zone, setpoint, value)),
+    });
   }
 }
 

@@ -36,12 +36,14 @@ export type Frame = {
   zones: ZoneState[];
 };
 
-export type Command = { type: 'step' } | { type: 'set'; zone: number; setpoint: Setpoint; value: number };
+export type Override = { zone: number; setpoint: Setpoint; value: number };
+
+export type Command = { type: 'step' } | { type: 'set'; overrides: Override[] };
 
 /** `Start` is answered by `version` and then the first frame, `step` by a frame or `end`, and `set` by `held`. */
 export type Reply =
   | { type: 'version'; version: string }
   | { type: 'frame'; frame: Frame }
-  | { type: 'held'; value: number }
+  | { type: 'held'; values: number[] }
   | { type: 'end'; status: number }
   | { type: 'error'; message: string };

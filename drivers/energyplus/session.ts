@@ -3,12 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Failure, InvalidInput } from '../../src/core/errors.ts';
 import { siblingModule } from '../../src/core/sibling.ts';
 import { fatalCauses } from './causes.ts';
 import { dayOfStep, formatDay } from './period.ts';
 import type { Prepared } from './prepare.ts';
-import { type Command, type Frame, PIPE_FD, type Reply, type Start } from './protocol.ts';
+import { type Command, type Frame, type Override, PIPE_FD, type Reply, type Start } from './protocol.ts';
 import type { Setpoint, Zone } from './zones.ts';
 
 const STDERR_KEPT = 600;
@@ -30,6 +31,7 @@ export class Session {
   readonly #replies: AsyncIterator<string>;
   readonly #ended: Promise<string>;
   #turn: Promise<unknown> = Promise.resolve();
+  #batch: { overrides: Override[]; reply: Promise<Reply> } | undefined;
   #failure: Failure | undefined;
   #steps = 0;
   #stderr = '';
@@ -86,10 +88,14 @@ export class Session {
 
   /** Overrides a setpoint from the next timestep on, and returns what EnergyPlus then holds. */
   async set(zone: number, setpoint: Setpoint, value: number): Promise<number> {
-    const reply = await this.#ask({ type: 'set', zone, setpoint, value });
-    if (reply.type !== 'held') throw await this.#fail();
-    this.onSet?.(zone, setpoint, reply.value);
-    return reply.value;
+    // Waking the other process costs more than its work, so the zones that are written together share a line.
+    this.#batch ??= { overrides: [], reply: nextTurn().then(() => this.#sendBatch()) };
+    const index = this.#batch.overrides.push({ zone, setpoint, value }) - 1;
+    const reply = await this.#batch.reply;
+    const held = reply.type === 'held' ? reply.values[index] : undefined;
+    if (held === undefined) throw await this.#fail();
+    this.onSet?.(zone, setpoint, held);
+    return held;
   }
 
   async close(): Promise<void> {
@@ -103,7 +109,13 @@ export class Session {
     return { ...installation, args, zones: this.zones };
   }
 
-  /** Writes to several zones come at once, and the child takes one line at a time. */
+  #sendBatch(): Promise<Reply> {
+    const overrides = this.#batch?.overrides ?? [];
+    this.#batch = undefined;
+    return this.#ask({ type: 'set', overrides });
+  }
+
+  /** The child takes one line at a time. */
   #ask(line: Start | Command): Promise<Reply> {
     const reply = this.#turn.then(() => {
       if (this.#failure) throw this.#failure;
