@@ -1,8 +1,11 @@
 import { hash } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { attendanceModel } from '../../drivers/energyplus/attendance.ts';
+import { parseIdf } from '../../drivers/energyplus/idf.ts';
 import { type Prepared, prepare } from '../../drivers/energyplus/prepare.ts';
 import type { Frame } from '../../drivers/energyplus/protocol.ts';
+import { InvalidInput } from '../core/errors.ts';
 import { cacheFolder } from '../host/folders.ts';
 import { withSession } from './session.ts';
 
@@ -28,10 +31,13 @@ async function keep(file: string, occupancy: Occupancy): Promise<void> {
 }
 
 /** Notes who is in during a run on the model's own schedules. `finish` keeps that for later runs of the same period. */
-export function occupancyLog(prepared: Prepared): { add(frame: Frame): void; finish(): Promise<Occupancy> } {
+export function occupancyLog(prepared: Prepared): {
+  add(frame: Pick<Frame, 'zones'>): void;
+  finish(): Promise<Occupancy>;
+} {
   const zones: Occupancy['zones'] = Object.fromEntries(prepared.zones.map(({ device }) => [device, '']));
   return {
-    add(frame: Frame): void {
+    add(frame): void {
       for (const [index, { device }] of prepared.zones.entries()) {
         zones[device] += frame.zones[index]?.occupancy ? '1' : '0';
       }
@@ -55,13 +61,27 @@ export async function surveyOccupancy(
   if (kept) return kept;
   const folder = join(prepared.folder, 'survey');
   const log = occupancyLog(prepared);
-  await withSession(await prepare({ ...prepared, folder, isQuiet: true }), signal, async (session) => {
-    for (let count = 1, frame = await session.step(); frame; count++, frame = await session.step()) {
-      signal?.throwIfAborted();
-      log.add(frame);
-      onStep?.(count, prepared.period.steps);
-    }
-  });
+  const whole = await prepare({ ...prepared, folder, isQuiet: true });
+  const standIn = attendanceModel(parseIdf(await readFile(whole.idf, 'utf8')), whole.zones);
+  const survey = (model: Prepared, roomOf?: number[]): Promise<void> =>
+    withSession(model, signal, async (session) => {
+      for (let count = 1, frame = await session.step(); frame; count++, frame = await session.step()) {
+        signal?.throwIfAborted();
+        const { zones } = frame;
+        log.add({ zones: roomOf?.flatMap((room) => zones[room] ?? []) ?? zones });
+        onStep?.(count, prepared.period.steps);
+      }
+    });
+  if (standIn) {
+    const idf = join(dirname(whole.idf), 'stand-in.idf');
+    await writeFile(idf, standIn.text);
+    // A refusal must come from the user's own model, with its line numbers.
+    await survey({ ...whole, idf, zones: standIn.rooms }, standIn.roomOf).catch((error) =>
+      error instanceof InvalidInput ? survey(whole) : Promise.reject(error),
+    );
+  } else {
+    await survey(whole);
+  }
   await rm(folder, { recursive: true, force: true });
   return log.finish();
 }
