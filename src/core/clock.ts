@@ -19,6 +19,10 @@ export function wallTime(mono: number, now: Instant): number {
   return Math.round(now.wall + mono - now.mono);
 }
 
+/** One step's records, events and log lines all ask for the same time, and `toISOString` is slow. */
+let last = { wall: Number.NaN, text: '' };
+
 export function isoTime(wall: number): string {
-  return new Date(wall).toISOString();
+  if (wall !== last.wall) last = { wall, text: new Date(wall).toISOString() };
+  return last.text;
 }

@@ -84,9 +84,10 @@ export function foresee(future: Future, { id, zone, presence, lapses, latitudes 
 
 /** A value must be in range when it is written, and still at the next run, or its lease is cut as the limits change. */
 function boundsAhead(latitude: Latitude, { occupancy }: Zone, wall: number, expected: readonly boolean[]): Bounds[] {
+  const [empty = {}, inUse = {}] = occupancy ? [{ [occupancy]: 0 }, { [occupancy]: 1 }] : [];
   let start: Bounds = latitude;
   return expected.map((isIn, step) => {
-    const end = latitude.boundsAt(wall + (step + 1) * STEP_MS, occupancy ? { [occupancy]: Number(isIn) } : {});
+    const end = latitude.boundsAt(wall + (step + 1) * STEP_MS, isIn ? inUse : empty);
     const [min, max] = [Math.max(start.min, end.min), Math.min(start.max, end.max)];
     const both = min <= max ? { min, max, maxStep: start.maxStep } : start;
     start = end;
