@@ -33,7 +33,7 @@ export type Warnings = {
   energyplus_messages: string[];
 };
 
-/** From the eplusout.err of a run that ended well. Its last line counts the repeats too, which it does not list. */
+/** From an eplusout.err. The last line of a run that ended well counts the repeats too, which it does not list. */
 export function warningsIn(report: string): Warnings {
   const [, warnings, severe] = /Completed Successfully-- *(\d+) Warning; *(\d+) Severe/.exec(report) ?? [];
   const { Severe = [], Warning = [] } = entries(report);

@@ -1,4 +1,5 @@
-import type { Events } from '../core/events.ts';
+import type { Decision, Events } from '../core/events.ts';
+import type { AuditRecord } from '../core/proposal.ts';
 
 export type Activity = {
   /** Runs of the agent that ended in a choice. */
@@ -12,7 +13,7 @@ export type Activity = {
   fallbacks: number;
 };
 
-export const NO_ACTIVITY: Readonly<Activity> = {
+const NO_ACTIVITY: Readonly<Activity> = {
   decisions: 0,
   model_decisions: 0,
   model_failures: 0,
@@ -21,22 +22,45 @@ export const NO_ACTIVITY: Readonly<Activity> = {
   fallbacks: 0,
 };
 
-export type Watch = { counts: Activity; lastModelProblem?: string };
+/** The lists hold the last few, oldest first. The store has them all. */
+export type Watch = {
+  counts: Activity;
+  decisions: Pick<Decision, 'time' | 'choice' | 'by' | 'reason' | 'model_problem'>[];
+  /** Clamps, refusals and fallbacks. */
+  interventions: AuditRecord[];
+  lastModelProblem?: string;
+};
 
-/** Counts what the daemon does, as it happens. */
-export function watchActivity(events: Events): Watch {
-  const counts = { ...NO_ACTIVITY };
-  const watch: Watch = { counts };
-  events.on('decision', ({ by, model_problem }) => {
+const LAST_FEW = 50;
+
+export function newWatch(): Watch {
+  return { counts: { ...NO_ACTIVITY }, decisions: [], interventions: [] };
+}
+
+function append<Item>(list: Item[], item: Item): void {
+  if (list.push(item) > LAST_FEW) list.shift();
+}
+
+function kindOf({ cause, verdict }: AuditRecord): keyof Activity | undefined {
+  if (cause === 'fallback') return 'fallbacks';
+  return cause === 'request' && (verdict === 'clamped' || verdict === 'rejected') ? verdict : undefined;
+}
+
+/** Notes what the daemon does, as it happens. */
+export function watchActivity(events: Events, watch: Watch): void {
+  const { counts } = watch;
+  events.on('decision', ({ time, choice, by, reason, model_problem }) => {
     counts.decisions++;
+    append(watch.decisions, { time, choice, by, reason, model_problem });
     if (by === 'model') counts.model_decisions++;
     if (model_problem === undefined) return;
     counts.model_failures++;
     watch.lastModelProblem = model_problem;
   });
-  events.on('record', ({ cause, verdict }) => {
-    if (cause === 'fallback') counts.fallbacks++;
-    if (cause === 'request' && (verdict === 'clamped' || verdict === 'rejected')) counts[verdict]++;
+  events.on('record', (record) => {
+    const kind = kindOf(record);
+    if (!kind) return;
+    counts[kind]++;
+    append(watch.interventions, record);
   });
-  return watch;
 }

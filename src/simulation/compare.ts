@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { InvalidInput } from '../core/errors.ts';
-import type { Result } from './result.ts';
-import { FIGURES } from './summary.ts';
+import type { Result, Run } from './result.ts';
+import { FIGURES, type Figure } from './summary.ts';
 
 export type Comparison = {
   run_id: string;
@@ -27,17 +27,22 @@ export function hasLessAir(reference: Ventilated, run: Ventilated): boolean {
   );
 }
 
-function obstacles(a: Result, b: Result): string[] {
-  const file = (run: Result, kind: 'model' | 'weather'): string =>
-    `${basename(run[kind])} (SHA-256 ${run[`${kind}_sha256`].slice(0, 8)})`;
-  const period = ({ from, to }: Result): string => `${from} to ${to}`;
+/** Why two runs cannot be compared. What is not yet known of an unfinished run is no obstacle. */
+export function obstacles(a: Run, b: Run): string[] {
+  const differs = (what: string, shown: (run: Run) => string | undefined, by = shown): string[] =>
+    by(a) && by(b) && by(a) !== by(b) ? [`${what}: ${shown(a)} against ${shown(b)}`] : [];
+  const file = (kind: 'model' | 'weather'): string[] =>
+    differs(
+      kind,
+      (run) => `${basename(run[kind])} (SHA-256 ${run[`${kind}_sha256`]?.slice(0, 8)})`,
+      (run) => run[`${kind}_sha256`],
+    );
   return [
-    a.model_sha256 !== b.model_sha256 && `model: ${file(a, 'model')} against ${file(b, 'model')}`,
-    a.weather_sha256 !== b.weather_sha256 && `weather: ${file(a, 'weather')} against ${file(b, 'weather')}`,
-    period(a) !== period(b) && `period: ${period(a)} against ${period(b)}`,
-    a.energyplus_version !== b.energyplus_version &&
-      `EnergyPlus version: ${a.energyplus_version} against ${b.energyplus_version}`,
-  ].filter((line) => line !== false);
+    ...file('model'),
+    ...file('weather'),
+    ...differs('period', ({ from, to }) => from && `${from} to ${to}`),
+    ...differs('EnergyPlus version', (run) => (run.status === 'completed' ? run.energyplus_version : undefined)),
+  ];
 }
 
 function differences(a: unknown, b: unknown, path: string[] = []): string[] {
@@ -67,4 +72,19 @@ export function compareRuns(reference: Result, run: Result): Comparison {
     differences: differences(settings(reference), settings(run)),
     less_outdoor_air: hasLessAir(reference, run),
   };
+}
+
+/** Such as "-2.9 %". A share of a percentage, or of a scale with a sign, would only mislead. */
+export function shownChange({ key, unit }: Figure, comparison: Comparison | undefined): string | undefined {
+  const change = comparison?.change_percent[key];
+  if (typeof change !== 'number' || unit === '%' || key === 'pmv_mean') return undefined;
+  return `${change > 0 ? '+' : ''}${change.toFixed(1)} %`;
+}
+
+/** What a reader must know before trusting the changes. */
+export function caveats({ run_id, differences, less_outdoor_air }: Comparison): string[] {
+  return [
+    ...(less_outdoor_air ? [`${run_id} brings in over ${MAX_AIR_LOSS_PERCENT} % less outdoor air.`] : []),
+    ...differences.map((difference) => `In ${run_id}, ${difference}.`),
+  ];
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { STEP_MS } from '../../drivers/energyplus/period.ts';
 import type { Prepared } from '../../drivers/energyplus/prepare.ts';
 import type { Frame } from '../../drivers/energyplus/protocol.ts';
@@ -8,7 +9,7 @@ import { Failure } from '../core/errors.ts';
 import type { LogLevel } from '../core/log.ts';
 import { type Daemon, startDaemon } from '../daemon.ts';
 import { createLog } from '../host/log.ts';
-import { type Activity, NO_ACTIVITY, watchActivity } from './activity.ts';
+import { type Activity, type Watch, watchActivity } from './activity.ts';
 import { isAgent, type Writes } from './controller.ts';
 import { demandScript } from './demand.ts';
 import { fixedSchedule, type Script } from './fixed.ts';
@@ -19,6 +20,9 @@ import { controllableZones, type Setting, simulatedSite } from './site.ts';
 export type Phase = Setting & {
   logLevel: LogLevel;
   signal: AbortSignal | undefined;
+  watch: Watch;
+  /** Real time to wait after each step. The daemon's clock knows nothing of it. */
+  paceMs?: number | undefined;
   /** `count` is that of the steps so far, and `writes` came just before the frame's step. */
   onFrame(frame: Frame, writes: Writes, count: number): void;
 };
@@ -50,7 +54,7 @@ async function submit(daemon: Daemon, writes: Writes, reason: string): Promise<v
 /** One run of EnergyPlus. Between two timesteps the daemon sees the end of one, and what it writes governs the next. */
 export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
   const { period, zones } = prepared;
-  const { controller, signal } = phase;
+  const { controller, signal, watch, paceMs } = phase;
   const notes = noteScript(controller.name === 'llm' && !phase.isLearning ? phase.scenario.notes : [], period);
   return withSession(prepared, signal, async (session) => {
     const clock = virtualClock(period.startWall);
@@ -65,6 +69,7 @@ export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
       const frame = await session.step();
       if (frame) phase.onFrame(frame, written, count);
       written = {};
+      if (paceMs) await sleep(paceMs, undefined, { signal });
     }
 
     async function control(): Promise<Activity> {
@@ -74,7 +79,7 @@ export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
       const asks =
         isAgent(controller.name) && !phase.isLearning ? demandScript(phase.scenario.demand, period) : undefined;
       const daemon = await startDaemon(site, { log, clock, simulation: true, deferred: true });
-      const watch = watchActivity(daemon.events);
+      watchActivity(daemon.events, watch);
       try {
         for (let count = 2; count <= period.steps; count++) {
           await asks?.(daemon, clock.now().wall);
@@ -97,7 +102,7 @@ export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
     // The first step runs on the model's own schedules: before it, there is nothing to read.
     await step(1);
     const isBaseline = controller.name === 'baseline';
-    const activity = isBaseline ? NO_ACTIVITY : await control();
+    const activity = isBaseline ? watch.counts : await control();
     for (let count = 2; isBaseline && count <= period.steps; count++) await step(count);
     // EnergyPlus has yet to write its reports, and to say that it ended well.
     await session.step();

@@ -8,16 +8,17 @@ import { isoTime } from '../core/clock.ts';
 import { Failure, messageOf } from '../core/errors.ts';
 import type { LogLevel } from '../core/log.ts';
 import { packageVersion } from '../host/folders.ts';
+import { newWatch } from './activity.ts';
 import { type Controller, isAgent } from './controller.ts';
 import { lockstep } from './lockstep.ts';
 import { scorecard } from './metrics.ts';
 import { joinOccupancy, type Occupancy, occupancyLog, surveyOccupancy } from './occupancy.ts';
+import { progressLog } from './progress.ts';
 import type { Heading, Result, Unfinished } from './result.ts';
 import { Runs } from './runs.ts';
 import type { Scenario } from './scenario.ts';
+import type { Stage } from './stages.ts';
 import { stepLog } from './steps.ts';
-
-export type Stage = 'survey' | 'learning' | 'scoring';
 
 export type Request = Omit<Job, 'folder' | 'period'> & {
   controller: Controller;
@@ -26,6 +27,8 @@ export type Request = Omit<Job, 'folder' | 'period'> & {
   dataDir?: string | undefined;
   logLevel?: LogLevel;
   signal?: AbortSignal;
+  /** Slows the scored period for watching, by this much real time a step. */
+  paceMs?: number | undefined;
   /** May refuse the files, by throwing, before anything is run. */
   accept?(hashes: Hashes): void;
   onProgress?(stage: Stage, step: number, steps: number): void;
@@ -89,7 +92,13 @@ async function simulate(
   request: Request,
   folder: string,
 ): Promise<Omit<Result, keyof Heading | 'status'>> {
-  const { controller, scenario, weather, signal, logLevel = 'warn', onProgress } = request;
+  const { controller, scenario, weather, signal, logLevel = 'warn', paceMs } = request;
+  const watch = newWatch();
+  const keepProgress = progressLog(folder, watch);
+  function onProgress(stage: Stage, step: number, steps: number): void {
+    keepProgress(stage, step, steps);
+    request.onProgress?.(stage, step, steps);
+  }
   const days = isAgent(controller.name) ? scenario.learning_days : 0;
   const learning =
     days > 0 &&
@@ -99,13 +108,14 @@ async function simulate(
       folder: join(folder, 'learning'),
       isQuiet: true,
     }));
-  const occupancy = await knownOccupancy(learning ? [learning, scored] : [scored], request);
+  const occupancy = await knownOccupancy(learning ? [learning, scored] : [scored], { ...request, onProgress });
   const setting = { scenario, controller, weather, occupancy, dataDir: folder, logLevel, signal };
   if (learning) {
     await lockstep(learning, {
       ...setting,
       isLearning: true,
-      onFrame: (_frame, _writes, count) => onProgress?.('learning', count, learning.period.steps),
+      watch: newWatch(),
+      onFrame: (_frame, _writes, count) => onProgress('learning', count, learning.period.steps),
     });
     await rm(learning.folder, { recursive: true, force: true });
   }
@@ -116,11 +126,13 @@ async function simulate(
   const outcome = await lockstep(scored, {
     ...setting,
     isLearning: false,
+    watch,
+    paceMs,
     onFrame(frame, writes, count) {
       card.add(frame);
       survey?.add(frame);
       steps.add(frame, writes);
-      onProgress?.('scoring', count, scored.period.steps);
+      onProgress('scoring', count, scored.period.steps);
     },
   }).finally(steps.close);
   await survey?.finish();

@@ -51,7 +51,8 @@ function remarks(result: Result): { [key in NumericKey]?: string } {
   };
 }
 
-function conditions({ controller, learning, scenario, replay_of, notes }: Result): string[] {
+/** What an agent was given, or what a replay repeats. */
+export function conditions({ controller, learning, scenario, replay_of, notes }: Result): string[] {
   if (replay_of !== undefined) return [`A replay of ${replay_of}`];
   if (!isAgent(controller)) return [];
   const { operative, noise_k } = scenario.sensors;

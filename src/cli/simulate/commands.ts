@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { command, group } from '../declare.ts';
+import { command, duration, group } from '../declare.ts';
 
 function onModel(target: Command): Command {
   return target
@@ -7,6 +7,14 @@ function onModel(target: Command): Command {
     .option('--weather <file>', 'an EPW (default: Chicago, for the default building only)')
     .option('--from <MM-DD>', 'the first day')
     .option('--to <MM-DD>', 'the last day');
+}
+
+function withPace(target: Command): Command {
+  return target.option(
+    '--pace <duration>',
+    'wait this long after each timestep, for watching; it changes no result',
+    duration,
+  );
 }
 
 function onRuns(target: Command): Command {
@@ -32,7 +40,7 @@ export function addSimulate(program: Command): void {
     'simulate a building, and print energy, peak and comfort',
     `run ${files} --from 07-15 --to 07-21`,
   );
-  onRuns(onModel(run))
+  withPace(onRuns(onModel(run)))
     .option('--controller <name>', 'baseline, schedule, rule (the default), mpc or llm')
     .option('--llm <file>', "a GGUF model for llm (default: $GRIDWARDEN_MODEL, then the checkout's)")
     .option(...scenario)
@@ -44,10 +52,13 @@ export function addSimulate(program: Command): void {
     add('compare [runs...]', 'compare runs with the first (default: the last two)', 'compare baseline-3f mpc-a1'),
   ).action(async (ids, options) => (await import('./compare.ts')).compare(ids, options));
   const replay = add('replay <run-or-csv>', "repeat a run's setpoints, or a table's", `replay setpoints.csv ${files}`);
-  onRuns(onModel(replay))
+  withPace(onRuns(onModel(replay)))
     .option(...scenario)
     .action(async (source, options) => (await import('./run.ts')).replay(source, options));
   onRuns(add('export [run]', 'write a run as CSV and JSON (default: the last)', 'export mpc-a1 --out results'))
     .option('--out <folder>', "a new or empty folder (default: the run's id)")
     .action(async (id, options) => (await import('./export.ts')).exportFiles(id, options));
+  onRuns(add('dashboard', 'show the runs in a browser, as they go', 'dashboard --port 8081'))
+    .option('--port <number>', 'on 127.0.0.1 (default: a free one)')
+    .action(async (options) => (await import('./dashboard.ts')).dashboard(options));
 }

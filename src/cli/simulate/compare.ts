@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { InvalidInput } from '../../core/errors.ts';
-import { compareRuns } from '../../simulation/compare.ts';
+import { caveats, compareRuns, shownChange } from '../../simulation/compare.ts';
+import type { Result } from '../../simulation/result.ts';
 import { Runs } from '../../simulation/runs.ts';
 import { FIGURES } from '../../simulation/summary.ts';
 import { print, printJson, table } from '../output.ts';
@@ -17,29 +18,27 @@ export async function compare(ids: string[], { dataDir, json }: RunsOptions): Pr
       'it takes two completed runs to compare; "gridwarden simulate list" shows those that there are',
     );
   }
+  if (!json) return print(...comparisonLines(reference, others));
   const comparisons = others.map((run) => compareRuns(reference, run));
-  if (json) return printJson({ simulated: true, reference: reference.run_id, comparisons, runs });
+  printJson({ simulated: true, reference: reference.run_id, comparisons, runs });
+}
 
-  const rows = FIGURES.map(({ key, label, unit, decimals }) => [
-    unit ? `${label}, ${unit}` : label,
+export function comparisonLines(reference: Result, others: Result[]): string[] {
+  const runs = [reference, ...others];
+  const comparisons = others.map((run) => compareRuns(reference, run));
+  const rows = FIGURES.map((figure) => [
+    figure.unit ? `${figure.label}, ${figure.unit}` : figure.label,
     ...runs.map((run, index) => {
-      const change = comparisons[index - 1]?.change_percent[key];
-      // A share of a percentage, or of a scale with a sign, would only mislead.
-      const isShown = typeof change === 'number' && unit !== '%' && key !== 'pmv_mean';
-      return (
-        (run[key]?.toFixed(decimals) ?? '-') + (isShown ? ` (${change > 0 ? '+' : ''}${change.toFixed(1)} %)` : '')
-      );
+      const change = shownChange(figure, comparisons[index - 1]);
+      return (run[figure.key]?.toFixed(figure.decimals) ?? '-') + (change ? ` (${change})` : '');
     }),
   ]);
-  const remarks = comparisons.flatMap(({ run_id, differences, less_outdoor_air }) => [
-    ...(less_outdoor_air ? [`${run_id} brings in over 10 % less outdoor air.`] : []),
-    ...differences.map((difference) => `In ${run_id}, ${difference}.`),
-  ]);
+  const remarks = comparisons.flatMap(caveats);
   const { energyplus_version, model, weather, from, to } = reference;
-  print(
+  return [
     `SIMULATED by EnergyPlus ${energyplus_version}: ${basename(model)} in ${basename(weather)}, ${from} to ${to}`,
     '',
     ...table([['', ...runs.map(({ run_id }) => run_id)], ...rows]),
     ...(remarks.length > 0 ? ['', ...remarks] : []),
-  );
+  ];
 }

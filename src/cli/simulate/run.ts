@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { readYaml } from '../../config/yaml-file.ts';
+import { parseDuration } from '../../core/duration.ts';
 import { InvalidInput } from '../../core/errors.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { printable } from '../../core/text.ts';
@@ -9,17 +10,17 @@ import { logLevel } from '../../host/log.ts';
 import { type Progress, progressBar } from '../../host/progress.ts';
 import { CONTROLLERS, type Controller } from '../../simulation/controller.ts';
 import { replayOf } from '../../simulation/replay.ts';
-import { type Request, runSimulation, type Stage } from '../../simulation/run.ts';
+import type { Result } from '../../simulation/result.ts';
+import { type Request, runSimulation } from '../../simulation/run.ts';
 import { Runs } from '../../simulation/runs.ts';
 import { DEFAULT_SCENARIO, type Scenario, scenarioSchema } from '../../simulation/scenario.ts';
 import { readSetpointTable } from '../../simulation/setpoint-table.ts';
+import { STAGES, type Stage } from '../../simulation/stages.ts';
 import { summarise } from '../../simulation/summary.ts';
 import { print, printJson } from '../output.ts';
 import { chooseJob, type JobOptions, untilStopped } from './job.ts';
 
-type Options = JobOptions & { controller?: string; scenario?: string; dataDir?: string; llm?: string };
-
-const LABELS: Record<Stage, string> = { survey: 'Finding the occupancy', learning: 'Learning', scoring: 'Simulating' };
+type Options = JobOptions & { controller?: string; scenario?: string; dataDir?: string; llm?: string; pace?: string };
 
 export async function run(options: Options): Promise<void> {
   const controller = chooseController(options);
@@ -68,20 +69,23 @@ function chooseController({ controller = 'rule', llm }: Options): Controller {
   );
 }
 
-async function perform(request: Request, { dataDir, json }: Options): Promise<void> {
+async function perform(request: Request, { dataDir, json, pace }: Options): Promise<void> {
+  const paceMs = parseDuration(pace ?? '');
+  const result = await untilStopped((signal) => runWithProgress({ ...request, dataDir, paceMs, signal }));
+  console.error(printable(`The run is kept in ${new Runs(dataDir).folder(result.run_id)}`));
+  if (json) printJson(result);
+  else print(...summarise(result));
+}
+
+export function runWithProgress(request: Request): Promise<Result> {
   console.error(printable(`EnergyPlus is sizing and warming up ${basename(request.model)} ...`));
   let bar: Progress | undefined;
   function onProgress(stage: Stage, step: number, steps: number): void {
-    bar ??= progressBar(LABELS[stage], steps, 'steps');
+    bar ??= progressBar(STAGES[stage], steps, 'steps');
     bar.update(step);
     if (step < steps) return;
     bar.stop();
     bar = undefined;
   }
-  const result = await untilStopped((signal) =>
-    runSimulation({ ...request, dataDir, logLevel: logLevel('warn'), signal, onProgress }),
-  ).finally(() => bar?.stop());
-  console.error(printable(`The run is kept in ${new Runs(dataDir).folder(result.run_id)}`));
-  if (json) printJson(result);
-  else print(...summarise(result));
+  return runSimulation({ ...request, logLevel: logLevel('warn'), onProgress }).finally(() => bar?.stop());
 }
