@@ -29,7 +29,7 @@ export function explain(
           max: limit.max ?? null,
           max_step: limit.max_step ?? null,
           values: limit.values ?? null,
-          narrowed: limit.because?.trim() ?? null,
+          narrowed: limit.because?.().trim() ?? null,
           writers: limit.writers,
         }
       : null,

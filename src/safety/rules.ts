@@ -28,20 +28,20 @@ function finding(rule: string, point: Point, message: string): Finding {
 
 /** The bounds, and the list of allowed values. */
 export function range({ point, limit, value }: Pick<Case, 'point' | 'limit' | 'value'>): Finding | undefined {
-  const { min = -Infinity, max = Infinity, values, because = '' } = limit;
+  const { min = -Infinity, max = Infinity, values, because = () => '' } = limit;
   const show = (shown: Value): string => formatValue(shown, point.unit);
   if (values && !values.some((allowed) => sameValue(allowed, value))) {
     return finding('values', point, `${show(value)} is not among the allowed values: ${values.map(show).join(', ')}`);
   }
   if (typeof value !== 'number') return undefined;
-  if (value < min) return finding('min', point, `${show(value)} is under the minimum of ${show(min)}${because}`);
-  if (value > max) return finding('max', point, `${show(value)} is over the maximum of ${show(max)}${because}`);
+  if (value < min) return finding('min', point, `${show(value)} is under the minimum of ${show(min)}${because()}`);
+  if (value > max) return finding('max', point, `${show(value)} is over the maximum of ${show(max)}${because()}`);
   return undefined;
 }
 
 /** A big jump stresses the plant, and is more often a typo than a wish. */
 export function maxStep({ point, limit, state, value, current }: Case): Finding | undefined {
-  const { max_step: most, because = '' } = limit;
+  const { max_step: most, because = () => '' } = limit;
   if (most === undefined || typeof value !== 'number') return undefined;
   if (typeof current !== 'number') {
     return finding('max_step', point, `it has no fresh reading, so the step to ${value} can't be held to ${most}`);
@@ -54,7 +54,7 @@ export function maxStep({ point, limit, state, value, current }: Case): Finding 
   if (from === undefined) return undefined;
   const start = `${from === current ? '' : 'the unconfirmed '}${formatValue(from)}`;
   const move = `${formatValue(Math.abs(value - from))} (${start} → ${formatValue(value, point.unit)})`;
-  return finding('max_step', point, `a step of ${move} is over the limit of ${most}${because}`);
+  return finding('max_step', point, `a step of ${move} is over the limit of ${most}${because()}`);
 }
 
 /** Short cycles wear a compressor out, whoever asks for them. */

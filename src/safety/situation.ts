@@ -16,7 +16,7 @@ export type Situation = {
 };
 
 /** A limit with its `when` cases applied. `because` names them, to follow a bound in a message. */
-export type LimitNow = Limit & { because?: string };
+export type LimitNow = Limit & { because?(): string };
 
 export function stateOf({ states }: Situation, point: PointId): PointState {
   return states.get(point) ?? UNTOUCHED;
@@ -37,7 +37,8 @@ export function alreadyHolds(situation: Situation, point: PointId, value: Value)
 
 /** The point, and those that share an interlock with it. */
 export function withPartners({ interlocks }: Policy, point: PointId): Set<PointId> {
-  return new Set([point, ...interlocks.map(pointsOf).flatMap((points) => (points.includes(point) ? points : []))]);
+  const shared = interlocks.map(pointsOf).filter((points) => points.includes(point));
+  return new Set([point].concat(...shared));
 }
 
 /** The point itself, or a partner of it, that has a write under way. */
@@ -61,18 +62,13 @@ function holds({ policy, snapshot }: Situation, condition: Condition): boolean |
 export function limitNow(situation: Situation, limit: Limit, unknownHolds: boolean): LimitNow {
   const cases = limit.when.filter((condition) => holds(situation, condition) ?? unknownHolds);
   if (cases.length === 0) return limit;
-  const tightest = (key: 'min' | 'max' | 'max_step', pick: (...values: number[]) => number): number | undefined => {
-    const given = [limit, ...cases].flatMap((bounds) => bounds[key] ?? []);
-    return given.length > 0 ? pick(...given) : undefined;
-  };
-  const reasons = cases.map(
-    (condition) => `${describeCondition(condition)}${holds(situation, condition) ? '' : ', for all that is known'}`,
-  );
-  return {
-    ...limit,
-    min: tightest('min', Math.max),
-    max: tightest('max', Math.min),
-    max_step: tightest('max_step', Math.min),
-    because: ` while ${reasons.join(' and ')}`,
-  };
+  const describe = (condition: Condition): string =>
+    `${describeCondition(condition)}${holds(situation, condition) ? '' : ', for all that is known'}`;
+  const narrowed: LimitNow = { ...limit, because: () => ` while ${cases.map(describe).join(' and ')}` };
+  for (const { min, max, max_step } of cases) {
+    if (min !== undefined) narrowed.min = Math.max(min, narrowed.min ?? min);
+    if (max !== undefined) narrowed.max = Math.min(max, narrowed.max ?? max);
+    if (max_step !== undefined) narrowed.max_step = Math.min(max_step, narrowed.max_step ?? max_step);
+  }
+  return narrowed;
 }

@@ -146,7 +146,7 @@ export class Run {
     return {
       snapshot: this.#snapshot,
       points: entry.readable,
-      state: structuredClone(memory.saved.state),
+      state: memory.copyOfState(),
       input: this.#request.input,
       handOver: this.#request.handOver,
       language: shared.language,
