@@ -17,9 +17,10 @@ import { addSimulate } from './simulate/commands.ts';
 
 function addStart(program: Command): void {
   program.commandsGroup('Start:');
-  command(program, 'demo', 'control a simulated building or feeder, with nothing else to install', 'demo --for 60s')
-    .addArgument(program.createArgument('[scene]', 'what to simulate').choices(['building', 'feeder']))
+  command(program, 'demo', 'control a simulated building or feeder, or a building in EnergyPlus', 'demo --for 60s')
+    .addArgument(program.createArgument('[scene]', 'what to simulate').choices(['building', 'feeder', 'energyplus']))
     .option('--for <duration>', 'stop after this long', duration)
+    .option('--pace <duration>', 'for energyplus: wait this long after each timestep (default: 20ms)', duration)
     .option('--llm <file>', "a GGUF model (default: $GRIDWARDEN_MODEL, then the checkout's)")
     .option('--no-model', 'run without a model')
     .action(async (scene, options) => (await import('./demo/demo.ts')).demo(scene, options));

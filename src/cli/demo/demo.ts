@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadSite } from '../../config/site.ts';
 import { parseDuration } from '../../core/duration.ts';
+import { InvalidInput } from '../../core/errors.ts';
 import { startDaemon } from '../../daemon.ts';
 import { dashboardLink } from '../../dashboard/pages.ts';
 import { createLog, logLevel } from '../../host/log.ts';
@@ -23,6 +24,9 @@ export async function demo(name: string | undefined, options: DemoOptions): Prom
   const reach: Stage['reach'] = (moment) => Promise.race([moment.then(() => true), stopped.then(() => false)]);
   // A reader that goes away must not cut the clean-up short.
   process.stdout.on('error', () => undefined);
+
+  if (name === 'energyplus') return (await import('./energyplus.ts')).energyPlusDemo(options, tell, stopped);
+  if (options.pace !== undefined) throw new InvalidInput('--pace is used only with "demo energyplus"');
 
   const scene = name === 'feeder' ? feederScene() : await buildingScene(options);
   const { clock, model = null } = scene;
