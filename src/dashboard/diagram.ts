@@ -19,9 +19,10 @@ export type DiagramBus = {
   /** By the switches' states. It is `unknown` where it depends on one that gives no good reading. */
   supply: 'fed' | 'unfed' | 'unknown';
   is_faulted: boolean;
-  voltage_pu?: number;
-  load_mw?: number;
-  generators: { name: string; power_mw?: number }[];
+  /** Absent where there is no such sensor, and null where it gives no good reading. */
+  voltage_pu?: number | null;
+  load_mw?: number | null;
+  generators: { name: string; power_mw?: number | null }[];
 };
 
 export type Diagram = { buses: DiagramBus[]; branches: DiagramBranch[] };
@@ -39,7 +40,9 @@ export function diagramOf(operations: Operations, { id }: { id: string }): Diagr
   });
   const [surely, perhaps] = [fedBuses(live, branches, false), fedBuses(live, branches, true)];
   const readings = new Map(
-    live.readings.map(({ of, index, quantity, value }) => [`${of} ${index} ${quantity}`, value]),
+    [...live.readings, ...live.unread.map((sensor) => ({ ...sensor, value: null }))].map(
+      ({ of, index, quantity, value }) => [`${of} ${index} ${quantity}`, value],
+    ),
   );
   const faulted = operations.faults.held(id)?.buses ?? [];
   const generators = Map.groupBy(live.generators, ({ generator }) => live.network.generators[generator]?.bus);

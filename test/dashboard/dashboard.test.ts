@@ -9,6 +9,7 @@ import { dashboardLink } from '../../src/dashboard/pages.ts';
 import { openPage } from '../support/browser.ts';
 import { eventually } from '../support/cli.ts';
 import { tempFolder } from '../support/folder.ts';
+import { ROOT } from '../support/needs.ts';
 import { fakePlant } from '../support/plant.ts';
 import { keptLog, VALUES } from '../support/site.ts';
 
@@ -71,12 +72,17 @@ async function confirm(page, name) {
 
 test('an engineer oversees a site from every view, and hostile text stays text', async (context) => {
   const { plant, operations, httpAddress, lines, set } = await start(context, {
+    networks: {
+      town: { case: join(ROOT, 'config/networks/town.m'), switches: { s7: { branch: 7, state: 'lobby.fan' } } },
+    },
     alarms: { chilly: { point: 'lobby.temperature', below: 20 } },
   });
   const page = await openPage(context, dashboardLink(httpAddress, TOKEN));
   await shows(card(page, 'Points'), HOSTILE);
   expect(page.url()).toBe(`${httpAddress}/dashboard`);
   await shows(card(page, 'Zones'), 'Comfort');
+  await shows(card(page, 'Network town'), 's7 open');
+  await shows(card(page, 'Network town'), 'Bus 8 not fed');
   await shows(card(page, 'Leases'), 'agent:comfort');
   await press(card(page, 'Alarms'), 'Acknowledge');
   await shows(page, 'acknowledged by 127.0.0.1');
@@ -139,6 +145,8 @@ test('on a phone, through a tunnel, with 5,000 points: nothing old or bad looks 
   }
   await page.getByLabel('Search points').fill('METER49 4999');
   await shows(card(page, 'Points'), /^4999$/);
+  plant.values['meter49.value4999'] = 5;
+  await shows(card(page, 'Points'), /^5$/);
   plant.silent.add('meter49.value4999');
   await shows(card(page, 'Points'), 'bad: timeout');
   expect(await card(page, 'Points').locator('td.number').first().innerText()).toBe('–');

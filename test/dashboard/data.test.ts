@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { diagramOf } from '../../src/dashboard/diagram.ts';
 import { newestDecisions } from '../../src/dashboard/newest-decisions.ts';
+import { columnsOf } from '../../src/dashboard/page/chart-columns.ts';
 import { layOut } from '../../src/dashboard/page/one-line-layout.ts';
 import { tally } from '../../src/dashboard/tally.ts';
 import { span, zoneHistory } from '../../src/dashboard/traces.ts';
@@ -23,6 +24,9 @@ test('a line breaks at bad readings and at a silence, but not between two polls'
 
   const { traces, band } = await zoneHistory(site.operations, { id: 'lobby', span: span.parse('10m') });
   expect(traces[0]).toMatchObject({ values: [19, 19, 19, null, 19, null, 19], good: 5, not_good: 1, gaps: 1 });
+  const [times, air] = columnsOf({ lines: traces, band });
+  const at = (time) => air[times.indexOf(Date.parse(`2027-01-04T${time}Z`))];
+  expect([at('10:00:04'), at('10:00:40')]).toEqual([undefined, null]);
   const banded = band.times.filter((_, index) => band.low[index] !== null).map((time) => new Date(time).toISOString());
   expect([banded[0], banded.at(-1)]).toEqual(['2027-01-04T09:55:00.000Z', '2027-01-04T09:57:00.000Z']);
 });

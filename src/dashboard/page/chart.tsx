@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
+import { columnsOf } from './chart-columns.ts';
 import { amount, dateTime } from './format.ts';
 
 /** Times are in milliseconds, and rise. A null is a gap. */
@@ -15,7 +16,14 @@ export type Line = Trace & {
   isDashed?: boolean;
 };
 
-export type Band = { label: string; times: number[]; low: (number | null)[]; high: (number | null)[] };
+/** It is green, unless it `isNeutral`. */
+export type Band = {
+  label: string;
+  isNeutral?: boolean;
+  times: number[];
+  low: (number | null)[];
+  high: (number | null)[];
+};
 
 export type ChartProps = {
   title: string;
@@ -39,7 +47,7 @@ const TICKS = [
 
 /** Lines over time. Dragging zooms in, which new data does not undo; a double click does. */
 export function Chart(props: ChartProps): VNode {
-  const { title, lines, band, unit, timezone, span, height = 200 } = props;
+  const { title, lines, band, unit, timezone, height = 200 } = props;
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | undefined>(undefined);
   const isZoomed = useRef(false);
@@ -72,10 +80,7 @@ export function Chart(props: ChartProps): VNode {
   }
 
   useEffect(() => {
-    const tables: uPlot.AlignedData[] = lines.map(({ times, values }) => [times, values]);
-    if (band) tables.push([band.times, band.high, band.low]);
-    if (span) tables.push([span]);
-    plot.current?.setData(uPlot.join(tables), !isZoomed.current);
+    plot.current?.setData(columnsOf(props), !isZoomed.current);
     if (isZoomed.current) plot.current?.redraw();
   });
 
@@ -103,7 +108,7 @@ function optionsOf({ lines, band, unit, timezone }: ChartProps): Omit<uPlot.Opti
     {
       ...edge,
       label: band?.label,
-      class: 'band',
+      class: band?.isNeutral ? 'spread' : 'band',
       value: ({ data }, high, series, index) =>
         index === null || high === null ? '' : `${amount(data[series + 1]?.[index])} to ${amount(high, unit)}`,
     },
@@ -113,6 +118,7 @@ function optionsOf({ lines, band, unit, timezone }: ChartProps): Omit<uPlot.Opti
     ms: 1,
     tzDate: (ms) => uPlot.tzDate(new Date(ms), timezone),
     padding: [8, 16, 0, 0],
+    scales: { y: { range: { min: { pad: 0.15, mode: 3, soft: 0 }, max: { pad: 0.15, mode: 3, soft: 0 } } } },
     cursor: { y: false, dataIdx: lastKnown },
     axes: [
       { ...axis, values: TICKS, space: 70, size: 40 },
@@ -131,7 +137,7 @@ function optionsOf({ lines, band, unit, timezone }: ChartProps): Omit<uPlot.Opti
       })),
       ...(band ? bandSeries : []),
     ],
-    bands: band && [{ series: [lines.length + 1, lines.length + 2], fill: colour('band') }],
+    bands: band && [{ series: [lines.length + 1, lines.length + 2], fill: colour(band.isNeutral ? 'spread' : 'band') }],
   };
 }
 

@@ -2,9 +2,9 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatDuration } from '../../core/duration.ts';
 import type { DecisionRecord } from '../../store/decisions.ts';
-import { amount, MISSING, words } from './format.ts';
+import { amount, words } from './format.ts';
 import { Badge, Table } from './parts.tsx';
-import { Fate, Findings, fateOf } from './requests.tsx';
+import { Fate, fateOf, findingsOf } from './requests.tsx';
 import { useSite } from './site.ts';
 
 export function Decision({ decision }: { decision: DecisionRecord }): VNode {
@@ -20,7 +20,7 @@ export function Decision({ decision }: { decision: DecisionRecord }): VNode {
           by {by} in {formatDuration(run_ms)}
         </span>
         <span class="row">
-          {model_problem !== undefined && <Badge tone="warn">no model</Badge>}
+          {model_problem !== undefined && <Badge tone="warn">model fallback</Badge>}
           {Object.values(readings).includes(null) && <Badge tone="warn">incomplete readings</Badge>}
           {fates.length === 0 && <Badge>nothing proposed</Badge>}
           {fates.map(([text, own]) => (
@@ -69,7 +69,7 @@ function Details({ decision }: { decision: DecisionRecord }): VNode {
               'number',
             ],
             ['Verdict', ({ proposal }) => <Fate of={proposal} />],
-            ['Findings', ({ proposal, write }) => <Findings of={proposal} point={write.point} />],
+            ['Findings', ({ proposal, write }) => findingsOf(proposal, write.point)],
           ]}
         />
       </Part>
@@ -119,7 +119,8 @@ function Details({ decision }: { decision: DecisionRecord }): VNode {
           </Part>
           <Part title="Latency">
             <p>
-              Run {formatDuration(run_ms)}; model {latency_ms === undefined ? MISSING : formatDuration(latency_ms)}
+              {formatDuration(run_ms)} from the readings to the decision
+              {latency_ms !== undefined && `, of which the model took ${formatDuration(latency_ms)}`}
             </p>
           </Part>
         </div>

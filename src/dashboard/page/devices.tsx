@@ -34,7 +34,7 @@ export function Devices(): VNode {
               not_good.reduce((sum, [, points]) => sum + points, 0),
               not_good.map(([why, points]) => `${points} ${words(why)}`).join(', ') || 'now',
             )}
-            {figure('Bus errors', errors, 'with timeouts, since opening')}
+            {figure('Bus errors', errors, 'timeouts included')}
             {figure('Polls missed', polls_missed, 'since the start')}
             {figure('SCADA backlog', backlog, 'messages that wait')}
             {figure('SCADA dropped', telemetry_dropped, 'since the start')}

@@ -8,7 +8,7 @@ import { dateTime } from './format.ts';
 import { HaltSwitch } from './halt.tsx';
 import { Badge, Empty, Link } from './parts.tsx';
 import { useAddress } from './place.ts';
-import { usePoll } from './poll.ts';
+import { LIVE_MS, usePoll } from './poll.ts';
 import { StatusContext } from './site.ts';
 import { setToken } from './token.ts';
 import { VIEWS, type View } from './views.ts';
@@ -16,7 +16,7 @@ import { VIEWS, type View } from './views.ts';
 const HEALTH = { ok: 'good', degraded: 'warn', failing: 'bad' } as const;
 
 export function Frame({ hasDaemon }: { hasDaemon: boolean }): VNode {
-  const { data: status, problem } = usePoll<SiteStatus>(hasDaemon ? '/dashboard/status' : undefined, 2000);
+  const { data: status, problem } = usePoll<SiteStatus>(hasDaemon ? '/dashboard/status' : undefined, LIVE_MS);
   const views = VIEWS.filter(({ needsDaemon }) => hasDaemon || !needsDaemon);
   const { pathname } = useAddress();
   const view = views.find(({ path }) => pathname.replace(/\/$/, '') === `/dashboard${path}`) ?? views[0];
@@ -51,7 +51,7 @@ export function Frame({ hasDaemon }: { hasDaemon: boolean }): VNode {
       </header>
       {problem && (
         <p class="banner" role="alert">
-          <strong>Not live.</strong> The daemon gives no status: {problem}.
+          <strong>Not live.</strong> No status from the daemon ({problem}).
           {status && ` What you see is from ${dateTime(status.time, status.timezone)}.`}
         </p>
       )}
@@ -91,6 +91,6 @@ function State({ status: { mode, simulated, health, time, timezone } }: { status
 
 /** A view that fails must not take the halt switch with it. */
 function Guarded({ view: { Content } }: { view: View }): VNode {
-  const [error] = useErrorBoundary();
+  const [error] = useErrorBoundary((cause) => reportError(cause));
   return error ? <p class="note bad">This view has failed: {messageOf(error)}</p> : <Content />;
 }

@@ -101,11 +101,11 @@ export function PointChart({ id }: { id: string }): VNode {
                 <Chart
                   title={`History of ${id}`}
                   lines={[{ label, times, values, colour: 'teal', isStepped }]}
-                  band={varies ? { label: 'Range', times, low: min, high: max } : undefined}
+                  band={varies ? { label: 'Range', isNeutral: true, times, low: min, high: max } : undefined}
                   unit={point.unit}
                   span={span}
                   timezone={timezone}
-                  height={280}
+                  height={300}
                 />
               )}
               <Incomplete traces={[trace]} />

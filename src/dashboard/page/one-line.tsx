@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import type { Diagram, DiagramBranch, DiagramBus } from '../diagram.ts';
 import { url } from './api.ts';
-import { amount, count } from './format.ts';
+import { count, MISSING } from './format.ts';
 import { CELL, layOut, type Spot } from './one-line-layout.ts';
 import { Badge, Card, Empty, Loaded, Table } from './parts.tsx';
-import { usePoll } from './poll.ts';
+import { LIVE_MS, usePoll } from './poll.ts';
 
 const MAX_BUSES_DRAWN = 300;
 
@@ -15,7 +15,7 @@ function marksOf({ switch: own }: DiagramBranch): string {
 }
 
 export function OneLine({ id }: { id: string }): VNode {
-  const polled = usePoll<Diagram>(url`/dashboard/network?id=${id}`, 2000);
+  const polled = usePoll<Diagram>(url`/dashboard/network?id=${id}`, LIVE_MS);
   return (
     <Card title={`Network ${id}`} tools={polled.data && !polled.problem && <Summary {...polled.data} />}>
       <Loaded from={polled}>
@@ -23,7 +23,8 @@ export function OneLine({ id }: { id: string }): VNode {
           <>
             {diagram.buses.length > MAX_BUSES_DRAWN ? <Switches {...diagram} /> : <Drawing {...diagram} />}
             <small class="muted">
-              Supply is worked out from the switches' states and the case file. It is no proof that a line is dead.
+              Blue is fed, grey is not, and amber is unknown, by the switches' states and the case file. Grey is no
+              proof that a line is dead.
             </small>
           </>
         )}
@@ -48,8 +49,8 @@ function Summary({ buses }: Diagram): VNode {
 function Drawing(diagram: Diagram): VNode {
   const { buses, branches } = diagram;
   const { spots, wires, width, height } = layOut(diagram);
-  const lineOf = (branch: DiagramBranch): string =>
-    branch.closed ? (buses[branch.from]?.supply ?? '') : stateOf(branch);
+  // A switch stands at the `from` end, so behind an open one the line is still joined to its `to` bus.
+  const lineOf = ({ to, closed }: DiagramBranch): string => `${buses[to]?.supply} ${closed ? '' : 'broken'}`;
   return (
     <div class="scroll one-line">
       <svg viewBox={`0 0 ${width} ${height}`} style={{ minWidth: `${width * 0.8}px`, maxWidth: `${width * 1.15}px` }}>
@@ -72,10 +73,10 @@ function Bus({ bus, at }: { bus: DiagramBus; at?: Spot }): VNode {
   const { id, supply, is_source, is_faulted, voltage_pu, load_mw, generators } = bus;
   const state = is_faulted ? 'faulted' : { fed: '', unfed: 'not fed', unknown: 'unknown' }[supply];
   const figures = [
-    voltage_pu !== undefined && `${voltage_pu.toFixed(3)} pu`,
-    load_mw !== undefined && `load ${load_mw.toFixed(2)} MW`,
+    voltage_pu !== undefined && `${voltage_pu?.toFixed(3) ?? MISSING} pu`,
+    load_mw !== undefined && `load ${load_mw?.toFixed(2) ?? MISSING} MW`,
   ];
-  const made = generators.map(({ name, power_mw }) => `${name} ${power_mw?.toFixed(2) ?? amount(power_mw)} MW`);
+  const made = generators.map(({ name, power_mw }) => `${name} ${power_mw?.toFixed(2) ?? MISSING} MW`);
   return (
     <g transform={`translate(${at?.x} ${at?.y})`} class={is_faulted ? 'faulted' : supply} data-bus={id}>
       {is_source && <path d="M0 0h-18m0 0a11 11 0 1 0-22 0a11 11 0 1 0 22 0m-17 0q3-6 6 0t6 0" />}

@@ -1,5 +1,5 @@
 // What every view is put together from.
-import type { ComponentChildren, VNode } from 'preact';
+import { type ComponentChildren, toChildArray, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { go } from './place.ts';
 import type { Polled } from './poll.ts';
@@ -60,7 +60,9 @@ export function Figure({
 
 export type Column<Row> = [title: string, cell: (row: Row) => ComponentChildren, kind?: 'number' | 'tools'];
 
-/** On a phone each row of a `stacked` table is a block, with the titles beside the cells. */
+const isBlank = (cell: ComponentChildren): boolean => toChildArray(cell).every((child) => child === '');
+
+/** A column with nothing in it is left out. On a phone each row of a `stacked` table is a block, with the titles beside the cells. */
 export function Table<Row>(props: {
   rows: readonly Row[];
   columns: Column<Row>[];
@@ -72,12 +74,14 @@ export function Table<Row>(props: {
   const { rows, columns, empty = 'None.', stacked, keyOf } = props;
   const [most, setMost] = useState(ROWS_AT_FIRST);
   if (rows.length === 0) return <Empty>{empty}</Empty>;
+  const shown = rows.slice(0, most);
+  const used = columns.filter(([, cell]) => shown.some((row) => !isBlank(cell(row))));
   return (
     <div class="scroll">
       <table class={stacked ? 'stacked' : ''}>
         <thead>
           <tr>
-            {columns.map(([title, , kind]) => (
+            {used.map(([title, , kind]) => (
               <th key={title} class={kind}>
                 {title}
               </th>
@@ -85,9 +89,9 @@ export function Table<Row>(props: {
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, most).map((row, index) => (
+          {shown.map((row, index) => (
             <tr key={keyOf?.(row) ?? index}>
-              {columns.map(([title, cell, kind]) => (
+              {used.map(([title, cell, kind]) => (
                 <td key={title} class={kind} data-title={title}>
                   <div>{cell(row)}</div>
                 </td>
@@ -109,6 +113,7 @@ type ChoiceProps = { label: string; options: readonly string[]; value: string; o
 
 /** Buttons for a few options, and a list for many. */
 export function Choice({ label, options, value, onChange }: ChoiceProps): VNode {
+  if (options.length === 1) return <span class="muted">{value}</span>;
   if (options.length > 5 || options.join('').length > 32) {
     return (
       <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>

@@ -7,7 +7,7 @@ import { amount, between, count } from './format.ts';
 import { PointChart, Quality, SpanChoice } from './history.tsx';
 import { Card, Empty, Loaded, Pager, Table } from './parts.tsx';
 import { useQuery } from './place.ts';
-import { usePoll } from './poll.ts';
+import { LIVE_MS, usePoll } from './poll.ts';
 import { useSite } from './site.ts';
 
 const TYPING_PAUSE_MS = 250;
@@ -25,7 +25,7 @@ export function Points(): VNode {
     );
     return () => clearTimeout(timer);
   }, [typed]);
-  const polled = usePoll<PointPage>(url`/dashboard/points?search=${search}&not_good=${notGood}&page=${page}`, 2000);
+  const polled = usePoll<PointPage>(url`/dashboard/points?search=${search}&not_good=${notGood}&page=${page}`, LIVE_MS);
   const chart = useRef<HTMLDivElement>(null);
   const firstSeen = useRef<string | undefined>(undefined);
   firstSeen.current ??= polled.data?.points[0]?.id;
@@ -71,7 +71,13 @@ export function Points(): VNode {
                       </button>
                     ),
                   ],
-                  ['Value', ({ value, unit }) => amount(value, unit), 'number'],
+                  [
+                    'Value',
+                    ({ value, unit }) => (
+                      <span class={typeof value === 'string' ? 'text' : ''}>{amount(value, unit)}</span>
+                    ),
+                    'number',
+                  ],
                   ['Quality', (point) => <Quality point={point} />],
                   ['Age', ({ time }) => between(time, now), 'number'],
                 ]}

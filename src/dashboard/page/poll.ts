@@ -2,9 +2,11 @@ import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../core/errors.ts';
 import { get } from './api.ts';
 
-/** How long an answer may be overdue before what is shown counts as old. */
+/** How long an answer may take, at the least, before what is shown counts as old. */
 const GRACE_MS = 4000;
 const RETRY_MS = 3000;
+/** How often what is live is asked for. */
+export const LIVE_MS = 2000;
 
 /** `data` is the last answer, and came at the browser's time `at`. With a `problem` it is old, or there is none. */
 export type Polled<T> = { data?: T; at?: number; problem?: string };
@@ -17,6 +19,15 @@ export function refresh(): void {
 }
 
 document.addEventListener('visibilitychange', refresh);
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** A browser has six connections to a host. Slow looks at the past share one, so that the status and a halt find one. */
+function inTurn<T>(look: () => Promise<T>): Promise<T> {
+  const result = queue.then(look);
+  queue = result.catch(() => undefined);
+  return result;
+}
 
 /** Asks again `everyMs` after each answer, but not while the tab is hidden. With no path it asks nothing. */
 export function usePoll<T>(path: string | undefined, everyMs: number): Polled<T> {
@@ -38,14 +49,15 @@ export function usePoll<T>(path: string | undefined, everyMs: number): Polled<T>
       cancel();
       if (document.hidden) return;
       const own = turn;
+      const graceMs = Math.max(GRACE_MS, everyMs);
+      const overdue = (): void => show({ problem: latest.problem ?? 'no answer yet' });
       // A phone that wakes has had no timers.
-      if (Date.now() - (latest.at ?? Infinity) > everyMs + GRACE_MS)
-        show({ problem: latest.problem ?? 'no answer yet' });
-      timers = [window.setTimeout(() => show({ problem: 'no answer yet' }), GRACE_MS)];
-      const news: Polled<T> = await get<T>(path).then(
-        (data) => ({ data, at: Date.now(), problem: undefined }),
-        (error) => ({ problem: messageOf(error) }),
-      );
+      if (Date.now() - (latest.at ?? Infinity) > everyMs + graceMs) overdue();
+      timers = [window.setTimeout(overdue, graceMs)];
+      const look = async (): Promise<Polled<T>> =>
+        own === turn ? { data: await get<T>(path), at: Date.now(), problem: undefined } : {};
+      const looking = everyMs > LIVE_MS ? inTurn(look) : look();
+      const news = await looking.catch((error): Polled<T> => ({ problem: messageOf(error) }));
       if (own !== turn) return;
       cancel();
       show(news);

@@ -7,7 +7,7 @@ import { count, MISSING } from './format.ts';
 import { Badge, Card, Choice, Figure, Loaded, Table } from './parts.tsx';
 import { useQuery } from './place.ts';
 import { usePoll } from './poll.ts';
-import { Fate, Findings, Writes } from './requests.tsx';
+import { Fate, findingsOf, Writes } from './requests.tsx';
 import { useSite } from './site.ts';
 
 export function Reliability(): VNode {
@@ -44,10 +44,10 @@ function Counts({ tally }: { tally: Tally }): VNode {
   const figures = [
     ['Refusals', refusals, `of ${count(requests, 'request')}`],
     ['Clamps', clamps, `of ${count(requests, 'request')}`],
-    ['Unconfirmed writes', unconfirmed, 'failed, mismatched or timed out'],
+    ['Unconfirmed writes', unconfirmed, 'failed or timed out'],
     ['Fallbacks', fallbacks, 'setpoints sent back'],
     ['Model timeouts', total('model_timeouts'), `in ${count(total('decisions'), 'decision')}`],
-    ['Without the model', total('without_model'), 'fell back to the best score'],
+    ['Model fallbacks', total('without_model'), 'the best score was used'],
   ] as const;
   return (
     <>
@@ -70,7 +70,7 @@ function Counts({ tally }: { tally: Tally }): VNode {
           columns={[
             ['Agent', ({ id }) => id],
             ['Decisions', ({ decisions }) => decisions, 'number'],
-            ['No model', ({ without_model }) => without_model, 'number'],
+            ['Model fallbacks', ({ without_model }) => without_model, 'number'],
             ['Slowest', ({ slowest_ms }) => (slowest_ms === null ? MISSING : formatDuration(slowest_ms)), 'number'],
           ]}
         />
@@ -106,7 +106,7 @@ function Latest({ tally: { records, warnings } }: { tally: Tally }): VNode {
             (record) => (
               <>
                 {record.cause === 'fallback' && record.reason}
-                <Findings of={record} />
+                {findingsOf(record)}
               </>
             ),
           ],

@@ -32,19 +32,15 @@ export function Writes({ of: { writes = [] } }: { of: Proposal }): VNode {
 }
 
 /** With `point`, only those of that point. */
-export function Findings({ of: { findings = [], writes = [] }, point }: { of: Proposal; point?: string }): VNode {
+export function findingsOf({ findings = [], writes = [] }: Proposal, point?: string): VNode[] {
   const isShown = (own: { point: string }): boolean => point === undefined || own.point === point;
   const failures = writes.filter(({ outcome, detail }) => detail && outcome !== 'confirmed');
-  return (
-    <>
-      {findings.filter(isShown).map(({ rule, message }, index) => (
-        <p key={index}>
-          <code>{rule}</code>: {message}
-        </p>
-      ))}
-      {failures.filter(isShown).map((write) => (
-        <p key={write.point}>{write.detail}</p>
-      ))}
-    </>
-  );
+  return [
+    ...findings.filter(isShown).map(({ rule, message }, index) => (
+      <p key={index}>
+        <code>{rule}</code>: {message}
+      </p>
+    )),
+    ...failures.filter(isShown).map((write) => <p key={write.point}>{write.detail}</p>),
+  ];
 }
