@@ -6,8 +6,7 @@ import type { Link, LinkFault } from './link.ts';
 import { CRC_BYTES, EXCEPTION_FLAG, withCrc } from './rtu-frame.ts';
 
 // The package's default export has no constructor under TypeScript's `nodenext`.
-const require = createRequire(import.meta.url);
-const ModbusRTU: typeof import('modbus-serial').default = require('modbus-serial');
+const ModbusRTU: typeof import('modbus-serial').default = createRequire(import.meta.url)('modbus-serial');
 
 export type Request = { unit: number; address: number } & (
   | { function: 1 | 2 | 3 | 4; count: number }
