@@ -31,7 +31,7 @@ export function addAgentCommands(program: Command): void {
   siteCommand(agent, 'logs <id>', "show an agent's log, or follow it", 'agent logs comfort --follow')
     .option('--limit <lines>', 'how many past lines', '100')
     .addOption(program.createOption('--level <level>', 'the least level').choices(LOG_LEVELS).default('info'))
-    .option('-f, --follow', 'go on with new lines')
+    .option('--follow', 'go on with new lines')
     .option('--events', 'follow the events of its runs instead')
     .action(async (id, options) => (await import('./agent-streams.ts')).showLogs(id, options));
   siteCommand(agent, 'decisions <id>', "show an agent's decisions and their verdicts", 'agent decisions comfort --full')

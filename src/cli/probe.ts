@@ -43,7 +43,7 @@ export function hasSiteFile({ config }: SiteOptions): boolean {
 }
 
 /** With no daemon, the command has the drivers to itself. It opens no device, so it cannot write. */
-export async function directProbes(options: SiteOptions): Promise<Probes> {
+async function directProbes(options: SiteOptions): Promise<Probes> {
   const [{ Fieldbus }, { loadSite }] = await Promise.all([
     import('../lifecycle/fieldbus.ts'),
     import('../config/site.ts'),

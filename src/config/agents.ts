@@ -17,7 +17,7 @@ const globs = z.array(z.string().min(1).max(200)).max(1000).default([]);
 const words = z.array(name).max(100).default([]);
 
 /** What any agent's entry may say, whatever its type. */
-export const agentSettingsSchema = z.strictObject({
+const agentSettingsSchema = z.strictObject({
   every: durationWithin('1s', '1d')
     .optional()
     .describe("runs on this period; 15m, or its type's, where nothing else says when"),
@@ -52,7 +52,7 @@ export const agentSchema = z.strictObject({
 type Settings = z.output<typeof agentSchema>;
 
 /** What an entry is checked against. */
-export type AgentSite = { facts: SiteFacts; points: ReadonlyMap<PointId, Point>; limits: ReadonlyMap<PointId, Limit> };
+type AgentSite = { facts: SiteFacts; points: ReadonlyMap<PointId, Point>; limits: ReadonlyMap<PointId, Limit> };
 
 export function readAgents(agents: Record<string, Settings>, site: AgentSite, problems: Problem[]): AgentEntry[] {
   return Object.entries(agents).flatMap(([id, settings]) => {

@@ -37,7 +37,7 @@ export function modelSchema(path: Text, contents: Text): z.ZodType<Alias> {
         .max(200)
         .optional()
         .describe('required with `url`: the name that the server knows the model by'),
-      key_file: bearerToken(contents).optional().describe('with `url`: a file that holds the bearer token'),
+      token_file: bearerToken(contents).optional().describe('with `url`: a file that holds the bearer token'),
       timeout: durationWithin('1ms', '5m')
         .prefault('20s')
         .describe('how long a caller waits for an answer, queueing and loading included'),
@@ -47,13 +47,13 @@ export function modelSchema(path: Text, contents: Text): z.ZodType<Alias> {
         .prefault({})
         .describe('its processes, or clients of its server; each process takes its own memory and threads'),
     })
-    .transform(({ file, threads, url, model, key_file: key, ...rest }, context): Alias => {
+    .transform(({ file, threads, url, model, token_file: key, ...rest }, context): Alias => {
       const refuse = (message: string): never => {
         context.addIssue(message);
         return z.NEVER;
       };
       if (file !== undefined && url === undefined)
-        return (model ?? key) ? refuse('"model" and "key_file" go with "url"') : { file, threads, ...rest };
+        return (model ?? key) ? refuse('"model" and "token_file" go with "url"') : { file, threads, ...rest };
       if (url === undefined || file !== undefined) return refuse('a model has either a "file" or a "url"');
       if (threads) return refuse('"threads" goes with "file"; a server chooses its own');
       if (!model) return refuse('a "url" needs "model", the name that the server knows it by');

@@ -18,7 +18,7 @@ export function readWirings(
   return new Map(switched.map(([id, network]) => [id, wiringOf(network)]));
 }
 
-export function wiringOf({ network: { buses, branches }, switches }: SiteNetwork): Wiring {
+function wiringOf({ network: { buses, branches }, switches }: SiteNetwork): Wiring {
   const ends = (branch: number): { from: number; to: number } => ({
     from: buses[branches[branch]?.from ?? -1]?.id ?? -1,
     to: buses[branches[branch]?.to ?? -1]?.id ?? -1,

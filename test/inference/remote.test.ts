@@ -24,7 +24,7 @@ test.for(['http://box:11434', 'http://box:11434/v1/', 'http://box:11434/v1/chat/
   (url, context) => {
     const dir = tempFolder(context);
     writeFileSync(join(dir, 'key'), '\uFEFFsecret\r\n');
-    expect(aliasOf({ url, model: 'm', key_file: 'key' }, dir)).toMatchObject({
+    expect(aliasOf({ url, model: 'm', token_file: 'key' }, dir)).toMatchObject({
       url: 'http://box:11434/v1',
       key: 'secret',
     });
