@@ -1,21 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually, gridwarden } from '../support/cli.ts';
-import { tempFolder } from '../support/folder.ts';
 import { ROOT } from '../support/needs.ts';
+import { project } from '../support/project.ts';
 import { running } from './thermostat.ts';
-
-/** A user's project, outside the checkout, with the examples in it. */
-function project(context) {
-  const cwd = tempFolder(context);
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(ROOT, join(cwd, 'node_modules/gridwarden'));
-  writeFileSync(join(cwd, 'package.json'), '{"type":"module"}');
-  cpSync(join(ROOT, 'examples'), cwd, { recursive: true });
-  return cwd;
-}
 
 test('the first agent of the manual sets a real thermostat, and the CLI steers it', async (context) => {
   const zones = { lobby: { temperature: 'lobby.temperature', heating: 'lobby.setpoint' } };
@@ -54,18 +44,6 @@ test('the first agent of the manual sets a real thermostat, and the CLI steers i
 test('a tool that needs a site says so without one', async () => {
   const { code, stderr } = await gridwarden(['tool', 'call', 'read_points'], { GRIDWARDEN_CONFIG: '/no/such.yaml' });
   expect([code, stderr]).toEqual([1, expect.stringContaining('needs its running daemon')]);
-});
-
-test("the manual shows the examples as they are, and the example's own test passes", (context) => {
-  const manual = readFileSync(join(ROOT, 'docs/agents.md'), 'utf8');
-  for (const name of ['frost-guard.js', 'frost-guard.test.js']) {
-    expect(manual).toContain(readFileSync(join(ROOT, 'examples', name), 'utf8'));
-  }
-  const { status, stdout } = spawnSync(process.execPath, ['frost-guard.test.js'], {
-    cwd: project(context),
-    encoding: 'utf8',
-  });
-  expect([status, stdout]).toEqual([0, expect.stringContaining('pass 1')]);
 });
 
 test('the types hold under strict TypeScript, outside the checkout', (context) => {

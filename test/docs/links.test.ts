@@ -1,9 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from './support/needs.ts';
-
-const read = (file) => readFileSync(join(ROOT, file), 'utf8');
+import { ROOT } from '../support/needs.ts';
+import { PAGES, read } from './manual.ts';
 
 test('each guarantee in the safety page names a test that exists', () => {
   const rows = [...read('docs/safety.md').matchAll(/\| `(\S+\.test\.ts)` \| "(.*)" \|/g)];
@@ -12,7 +11,6 @@ test('each guarantee in the safety page names a test that exists', () => {
 });
 
 test('every link in the manual leads to a file and a heading that exist', () => {
-  const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
   const anchors = (file) =>
     [...read(file).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
       title
@@ -20,7 +18,7 @@ test('every link in the manual leads to a file and a heading that exist', () => 
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  const broken = pages.flatMap((page) =>
+  const broken = PAGES.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
       const file = path ? join(dirname(page), path) : page;
       return existsSync(join(ROOT, file)) && (!anchor || anchors(file).includes(anchor)) ? [] : `${page}: ${link}`;
