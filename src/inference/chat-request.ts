@@ -38,7 +38,7 @@ export async function send({ url, key }: Server, path: string, signal: AbortSign
   const text = (await reader?.read())?.value ?? '';
   await reader?.cancel();
   const said = chunkSchema.safeParse(jsonIn(text)).data?.error ?? text.trim();
-  const advice = { 401: '; check "key_file"', 403: '; check "key_file"', 404: '; check "url" and "model"' }[status];
+  const advice = { 401: '; check "token_file"', 403: '; check "token_file"', 404: '; check "url" and "model"' }[status];
   const message = `HTTP ${status}: ${excerpt(key ? said.replaceAll(key, '…') : said, MAX_ERROR_CHARACTERS)}`;
   throw status === 400 || status === 422 ? new Refusal(message) : new Error(message + (advice ?? ''));
 }

@@ -64,7 +64,7 @@ test('llama-server keeps to a grammar, wants its key, and is missed when it goes
   const server = await serve(context, 'llama-server', ['-m', needModel(context), ...args], {}, `${url}/health`);
   const model = open(context, { url, key: 'right', temperature: 0.7, top_p: 0.9 });
   await keepsToItsConstraints(model);
-  expect((await open(context, { url, key: 'wrong' }).answer(turn('root ::= "a"'))).why).toMatch(/401.*"key_file"/);
+  expect((await open(context, { url, key: 'wrong' }).answer(turn('root ::= "a"'))).why).toMatch(/401.*"token_file"/);
   const doctor = async (key) => (await checkModelServer('m', { url, key, model: 'small', timeout: SLOW })).status;
   expect([await doctor('right'), await doctor('wrong')]).toEqual(['ok', 'warn']);
 
