@@ -10,6 +10,7 @@ import { diagramOf } from './diagram.ts';
 import { links } from './links.ts';
 import { newestDecisions } from './newest-decisions.ts';
 import { pointPage, pointQuery } from './point-page.ts';
+import { simulationRoutes } from './simulation-routes.ts';
 import { tally } from './tally.ts';
 import { pointHistory, span, zoneHistory } from './traces.ts';
 
@@ -51,5 +52,6 @@ const routesOf = (metrics: Metrics): Route[] => [
 
 /** To be mounted behind the token. */
 export function dashboardRoutes(operations: Operations, metrics: Metrics): Hono {
-  return mount(routesOf(metrics), operations, () => ({ writer: 'api' }));
+  const app = mount(routesOf(metrics), operations, () => ({ writer: 'api' }));
+  return app.route('/simulations', simulationRoutes(operations.site().dataDir));
 }

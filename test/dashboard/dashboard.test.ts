@@ -123,6 +123,9 @@ test('an engineer oversees a site from every view, and hostile text stays text',
   await shows(card(page, 'Latest trouble'), HOSTILE);
   expect(await card(page, 'Requests and decisions').innerText()).toMatch(/Refusals\s+3\s.*max\s+1\s+0/s);
 
+  await visit(page, 'Simulations');
+  await shows(page, 'simulate run');
+
   await confirm(page, 'Halt');
   await shows(page.getByRole('alert'), 'Halted');
   await eventually(() => expect(plant.values).toMatchObject({ 'lobby.setpoint': 18, 'lobby.cooling': 26 }));

@@ -7,7 +7,8 @@ import { count, MISSING } from './format.ts';
 import { Badge, Card, Choice, Figure, Loaded, Table } from './parts.tsx';
 import { useQuery } from './place.ts';
 import { usePoll } from './poll.ts';
-import { Fate, findingsOf, Writes } from './requests.tsx';
+import { Fate, Findings, Writes } from './requests.tsx';
+import { SimulationWarnings } from './simulations.tsx';
 import { useSite } from './site.ts';
 
 export function Reliability(): VNode {
@@ -33,6 +34,7 @@ export function Reliability(): VNode {
           <Loaded from={polled}>{(tally) => <Latest tally={tally} />}</Loaded>
         </Card>
       )}
+      <SimulationWarnings />
     </>
   );
 }
@@ -106,7 +108,7 @@ function Latest({ tally: { records, warnings } }: { tally: Tally }): VNode {
             (record) => (
               <>
                 {record.cause === 'fallback' && record.reason}
-                {findingsOf(record)}
+                <Findings of={record} />
               </>
             ),
           ],

@@ -44,3 +44,7 @@ export function findingsOf({ findings = [], writes = [] }: Proposal, point?: str
     ...failures.filter(isShown).map((write) => <p key={write.point}>{write.detail}</p>),
   ];
 }
+
+export function Findings({ of }: { of: Proposal }): VNode {
+  return <>{findingsOf(of)}</>;
+}
