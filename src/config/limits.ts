@@ -64,7 +64,7 @@ export function whyUnwritable(point: Point, limit: Limit, value: Value): string 
     ...limit,
     min,
     max,
-    because: ` while ${describeCondition(condition)}`,
+    because: () => ` while ${describeCondition(condition)}`,
   }));
   const outside = [limit, ...cases].map((bounds) => range({ point, limit: bounds, value })).find((finding) => finding);
   const held = asHeld(point, value);
