@@ -46,7 +46,7 @@ export function forecastGeneration(history: Readings, weather: Weather, span: Sp
   const estimates = driven.estimates.map((known, step) => (Number.isNaN(known.value) ? rest.estimates[step]! : known));
   return { estimates, basis: driven.basis, warnings: [...driven.warnings, ...rest.warnings] };
 }
-export const forecastGenerationJob = job(import.meta.url, forecastGeneration);
+export const forecastGenerationJob = job(import.meta.url, { forecastGeneration });
 
 function withWeather(own: Case): GenerationOutlook | undefined {
   const { span, timeline, plant, output, driver } = own;

@@ -54,7 +54,7 @@ export function forecastLoad(history: Readings, weather: Weather, span: Span): L
   warnings.push(`the weather is missing in ${isBare.filter(Boolean).length} steps, which are forecast without it`);
   return { estimates: estimates.map((own, step) => (isBare[step] ? bare[step]! : own)), warnings, weatherUsed };
 }
-export const forecastLoadJob = job(import.meta.url, forecastLoad);
+export const forecastLoadJob = job(import.meta.url, { forecastLoad });
 
 function estimate(
   load: Float64Array,

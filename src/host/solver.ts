@@ -47,7 +47,7 @@ export class Solver {
   }
 
   readonly compute: Compute = (job, args, { signal = new AbortController().signal, deadlineMs = JOB_DEADLINE_MS }) => {
-    const request = { module: job.module, name: job.run.name, args };
+    const request = { module: job.module, name: job.name, args };
     return untilAborted(signal, () => this.#queue(request, deadlineMs, signal)) as Promise<never>;
   };
 

@@ -10,4 +10,4 @@ export function spin() {
 export function refuse() {
   throw new InvalidInput('no');
 }
-export const [twiceJob, spinJob, refuseJob] = [twice, spin, refuse].map((run) => job(import.meta.url, run));
+export const [twiceJob, spinJob, refuseJob] = [{ twice }, { spin }, { refuse }].map((own) => job(import.meta.url, own));

@@ -86,4 +86,4 @@ export function ageing(transformer: Transformer, loadings: readonly Loading[], s
   }
   return { hours: (loadings.length * stepMs) / HOUR, agedHours: agedMs / HOUR, last, peak };
 }
-export const ageingJob = job(import.meta.url, ageing);
+export const ageingJob = job(import.meta.url, { ageing });

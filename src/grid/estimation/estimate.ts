@@ -76,7 +76,7 @@ export function estimateState(exact: Network, given: Measurement[]): Estimate {
     ...flowsAt(network, fit.x),
   };
 }
-export const estimateStateJob = job(import.meta.url, estimateState);
+export const estimateStateJob = job(import.meta.url, { estimateState });
 
 /** Where the search starts, the variables that it may not move, and the live ends at each bus. */
 function liveState(network: Network): { start: Float64Array; held: Set<number>; endsAt: End[][] } {

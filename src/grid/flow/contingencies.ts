@@ -63,7 +63,7 @@ export function contingencyAnalysis(
   );
   return { converged: true, base: { violations: violationsOf(network, start), lostLoadMw: start.unservedMw }, outages };
 }
-export const contingencyAnalysisJob = job(import.meta.url, contingencyAnalysis);
+export const contingencyAnalysisJob = job(import.meta.url, { contingencyAnalysis });
 
 function liveElements({ branches, generators }: Network, { buses }: SolvedFlow): Element[] {
   const isLive = (bus: number): boolean => buses[bus]!.energised;

@@ -16,7 +16,7 @@ export type FlowOptions = {
 export function powerFlow(network: Network, options: FlowOptions = {}): Flow {
   return flowSolver(network)(network, options);
 }
-export const powerFlowJob = job(import.meta.url, powerFlow);
+export const powerFlowJob = job(import.meta.url, { powerFlow });
 
 /** For many flows on networks with the buses and branch ends of this one. Anything else may differ between them. */
 export function flowSolver(pattern: Network): (network: Network, options?: FlowOptions) => Flow {

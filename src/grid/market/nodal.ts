@@ -58,7 +58,7 @@ export function clearNodal(
     ),
   };
 }
-export const clearNodalJob = job(import.meta.url, clearNodal);
+export const clearNodalJob = job(import.meta.url, { clearNodal });
 
 /** A buyer is a generator that runs backwards. */
 function trader(bus: number, mw: number, pricePerMwh: number): Generator {

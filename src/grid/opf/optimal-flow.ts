@@ -43,7 +43,7 @@ export function optimalFlow(exact: Network, method: Method): OptimalFlow {
   if (optimum) return dispatched(network, model, optimum, money);
   return { converged: false, why: 'a feasible dispatch exists, but the solver did not converge on the cheapest' };
 }
-export const optimalFlowJob = job(import.meta.url, optimalFlow);
+export const optimalFlowJob = job(import.meta.url, { optimalFlow });
 
 function checkCosts({ generators }: Network): void {
   for (const [index, { inService, cost, reactiveCost }] of generators.entries()) {

@@ -53,7 +53,7 @@ export function study(network: Network, options: Option[], assumptions: Assumpti
   const costs = ({ netPresentCost }: Appraisal): number => netPresentCost ?? Number.MAX_VALUE;
   return { asItIs, ranking: [asItIs, ...appraisals].sort((a, b) => lasts(b) - lasts(a) || costs(a) - costs(b)) };
 }
-export const studyJob = job(import.meta.url, study);
+export const studyJob = job(import.meta.url, { study });
 
 function appraise(name: string, years: Year[], { discount }: Assumptions, spent: (year: number) => number): Appraisal {
   const year = years.findIndex(({ violation }) => violation);

@@ -72,7 +72,7 @@ export function planRestoration(outage: Outage): Plan {
     isExhaustive: found.isExhaustive,
   };
 }
-export const planRestorationJob = job(import.meta.url, planRestoration);
+export const planRestorationJob = job(import.meta.url, { planRestoration });
 
 /** A limit that is broken already may stay so, and may not get worse. */
 function tolerating(network: Network, flow: Flow): Network {

@@ -86,7 +86,7 @@ export function leastLoss(network: Network, switchable: number[]): Radial | { wh
     return { why: `in none of the ${seen.size} radial configurations tried did the power flow converge` };
   return { open: best.open, flow, tried: seen.size };
 }
-export const leastLossJob = job(import.meta.url, leastLoss);
+export const leastLossJob = job(import.meta.url, { leastLoss });
 
 /** The branches that are open once the loops have been cut, one by one, where they carry least. */
 function openWeakest(meshed: Network, movable: Set<number>, solve: ReturnType<typeof flowSolver>): number[] {

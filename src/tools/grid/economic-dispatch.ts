@@ -73,7 +73,7 @@ export async function dispatchWithHighs(problem: DispatchProblem): Promise<Dispa
   const { solve } = await import('../../host/highs.ts');
   return economicDispatch(problem, (program) => solve(pack(program)));
 }
-export const dispatchJob = job(import.meta.url, dispatchWithHighs);
+export const dispatchJob = job(import.meta.url, { dispatchWithHighs });
 
 export const economicDispatchTool = defineTool({
   name: 'economic_dispatch',
