@@ -65,7 +65,9 @@ export const agentRoutes: Route[] = [
         throw new InvalidInput(`${error.message.replaceAll(madeUp, '<id>')}, and start it with that id`);
       });
       operations.step();
-      return agentView(runner);
+      const view = agentView(runner);
+      // So that a caller has one word for success, whether or not a first run could begin at once.
+      return view.status === 'ready' ? { ...view, status: 'running' as const } : view;
     },
   }),
   route({

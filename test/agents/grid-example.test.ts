@@ -28,7 +28,7 @@ test.for(['agent', 'api'])('the agents of the example do their jobs, as %s:<id>'
       body,
       headers: { 'content-type': 'application/json' },
     });
-    expect(await response.json()).toMatchObject({ agent_id: id });
+    expect(await response.json()).toMatchObject({ agent_id: id, status: 'running' });
   }
   await site.daemon.settle();
   wall += 60_000;
