@@ -32,7 +32,7 @@ export async function run({ config, json }: SiteOptions): Promise<void> {
   const daemon = await starting;
   const mode = site.policy.mode === 'live' ? 'live mode' : 'shadow mode, so nothing is written';
   const size = `${plural(site.devices.size, 'device')}, ${plural(site.policy.points.size, 'point')}`;
-  const http = daemon.httpAddress ? `; ${daemon.httpAddress}/health` : '';
+  const http = daemon.httpAddress ? `; ${daemon.httpAddress}/${site.http?.dashboard ? 'dashboard' : 'health'}` : '';
   log.info(`gridwarden ${packageVersion()} runs ${site.id} in ${mode}: ${size}; process ${process.pid}${http}`);
   const systemd = await reportToSystemd(
     { summary: () => summary(daemon.operations.status()), hasMoved: daemon.hasMoved },
