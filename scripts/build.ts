@@ -14,6 +14,7 @@ export function build(): void {
     stdio: [0, 2, 2],
   });
   bundleDashboard();
+  execFileSync(process.execPath, [join(ROOT, 'scripts/bundle-program.ts')], { stdio: [0, 2, 2] });
   chmodSync(MAIN, 0o755);
 }
 

@@ -1,6 +1,7 @@
 // Each contender polls every port each second, and publishes each poll as one JSON message at QoS 1.
 import { realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stringify } from 'yaml';
 import { MAIN } from '../build.ts';
 import { NAMES, POINTS, TOPIC } from './load.ts';
 import { launch, onPath, type Program } from './programs.ts';
@@ -19,7 +20,7 @@ export function siteFileIn(folder: string): string {
 export function gridwarden({ site, firstDevice }: Extras = {}): Contender {
   function start({ folder, ports, url }: Place): Program {
     const points = NAMES.map((name, index) => [name, { table: 'input', address: 2 * index, type: 'float32' }]);
-    writeFileSync(join(folder, 'meter.yaml'), JSON.stringify({ points: Object.fromEntries(points) }));
+    writeFileSync(join(folder, 'meter.yaml'), stringify({ points: Object.fromEntries(points) }));
     const devices = ports.map((port, index) => [
       `d${index}`,
       {
@@ -30,11 +31,12 @@ export function gridwarden({ site, firstDevice }: Extras = {}): Contender {
         ...(index === 0 && firstDevice),
       },
     ]);
-    const standard = { site: { id: 'bench' }, brokers: { main: { url } }, scada: { broker: 'main' } };
-    writeFileSync(
-      siteFileIn(folder),
-      JSON.stringify({ ...standard, ...site, devices: Object.fromEntries(devices) }, null, 1),
-    );
+    const standard = {
+      site: { id: 'bench', timezone: 'Europe/Berlin' },
+      brokers: { main: { url } },
+      scada: { broker: 'main' },
+    };
+    writeFileSync(siteFileIn(folder), stringify({ ...standard, ...site, devices: Object.fromEntries(devices) }));
     return launch(process.execPath, [MAIN, 'run', '--config', siteFileIn(folder)]);
   }
   return { name: 'gridwarden', start };

@@ -1,5 +1,5 @@
 // The programs of a benchmark, and what they cost.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -11,6 +11,13 @@ import { SECOND } from '../../src/core/duration.ts';
 /** USER_HZ in proc(5) is 100 on x86 and ARM. */
 const MS_PER_TICK = 10;
 const PATIENCE_MS = 60 * SECOND;
+
+const children: ChildProcess[] = [];
+const folders: string[] = [];
+process.once('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+});
 
 /** Of all of a process's threads, since its start. `writtenBytes` are bound for the disk, so sockets do not count. */
 export type Usage = { cpuMs: number; residentMiB: number; peakMiB: number; writtenBytes: number };
@@ -39,14 +46,10 @@ export function usageOf(pid: number | 'self'): Usage {
 /** It ends with the benchmark. */
 export function launch(command: string, args: string[]): Program {
   const child = spawn(command, args, { stdio: ['ignore', 'pipe', 'pipe'] });
-  const kill = (): boolean => child.kill('SIGKILL');
-  process.once('exit', kill);
+  children.push(child);
   let output = '';
   let hasEnded = false;
-  const exited = once(child, 'close').finally(() => {
-    hasEnded = true;
-    process.off('exit', kill);
-  });
+  const exited = once(child, 'close').finally(() => (hasEnded = true));
   for (const stream of [child.stdout, child.stderr])
     stream.on('data', (text) => (output = (output + text).slice(-20_000)));
   const failure = (what: string): Error => new Error(`${[command, ...args].join(' ')} ${what}:\n${output}`);
@@ -68,6 +71,7 @@ export function launch(command: string, args: string[]): Program {
 export async function timeOf(command: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<number> {
   const startedAt = performance.now();
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'ignore', 'pipe'] });
+  children.push(child);
   let errors = '';
   child.stderr.on('data', (text) => (errors += text));
   const [code] = await once(child, 'close');
@@ -80,11 +84,6 @@ export function onPath(name: string): string | undefined {
     .map((folder) => join(folder, name))
     .find(existsSync);
 }
-
-const folders: string[] = [];
-process.once('exit', () => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-});
 
 /** It goes when the benchmark ends. */
 export function scratchFolder(): string {

@@ -146,7 +146,8 @@ function addAgents(program: Command): void {
   addModelCommands(program);
 }
 
-export function createProgram(): Command {
+/** To declare them all takes a while, so it stops at the group that has the `wanted` command. */
+export function createProgram(wanted?: string): Command {
   const program = new Command('gridwarden')
     .description('Reads meters and thermostats, and lets agents act on them only through a safety envelope.')
     .version(packageVersion())
@@ -154,14 +155,17 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
-  for (const add of [addStart, addLook, addAct, addGuide, addCommission, addAgents, addSimulate]) add(program);
+  for (const add of [addStart, addLook, addAct, addGuide, addCommission, addAgents, addSimulate]) {
+    add(program);
+    if (program.commands.some((own) => own.name() === wanted)) return program;
+  }
   program.commandsGroup('More:').helpCommand(true);
   return program;
 }
 
 export async function main(argv: string[]): Promise<void> {
   try {
-    await createProgram().parseAsync(argv);
+    await createProgram(argv[2]).parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
