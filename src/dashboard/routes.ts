@@ -14,15 +14,23 @@ import { simulationRoutes } from './simulation-routes.ts';
 import { tally } from './tally.ts';
 import { pointHistory, span, zoneHistory } from './traces.ts';
 
-export type SiteStatus = Status & { timezone: string; zones: string[]; networks: string[]; is_for_people: boolean };
+export type SiteStatus = Status & {
+  timezone: string;
+  zones: string[];
+  networks: string[];
+  is_for_people: boolean;
+  /** How many points their own limits keep in shadow mode. */
+  in_shadow: number;
+};
 
 function siteStatus(operations: Operations): SiteStatus {
-  const { timezone, facts, http } = operations.site();
+  const { timezone, facts, http, policy } = operations.site();
   return {
     ...operations.status(),
     timezone,
     zones: [...facts.zones.keys()],
     networks: [...(facts.networks?.keys() ?? [])],
+    in_shadow: [...policy.limits.values()].filter(({ mode }) => mode === 'shadow').length,
     is_for_people: http?.api?.isForPeople === true,
   };
 }

@@ -137,8 +137,11 @@ test('an engineer oversees a site from every view, and hostile text stays text',
 });
 
 test('on a phone, through a tunnel, with 5,000 points: nothing old or bad looks good', async (context) => {
-  const values = Array.from({ length: 5000 }, (_, index) => [`meter${index % 50}.value${index}`, index]);
-  const { plant, httpAddress } = await start(context, { values: Object.fromEntries(values) });
+  const values = Array.from({ length: 5000 }, (_, index) => [`meter${index % 5}.value${index}`, index]);
+  const { plant, httpAddress } = await start(context, {
+    values: Object.fromEntries(values),
+    limits: { ...LIMITS, 'lobby.fan': { kind: 'switch', mode: 'shadow' } },
+  });
   const way = await tunnel(context, httpAddress);
   const page = await openPage(context, `${way.address}/`, { viewport: { width: 360, height: 740 }, isMobile: true });
   for (const token of ['not-the-token-of-this-site', TOKEN]) {
@@ -146,14 +149,15 @@ test('on a phone, through a tunnel, with 5,000 points: nothing old or bad looks 
     await press(page, 'Sign in');
     await shows(page, token === TOKEN ? '1 to 15 of 5,005' : 'not the token');
   }
-  await page.getByLabel('Search points').fill('METER49 4999');
+  await shows(page, '1 point in shadow');
+  await page.getByLabel('Search points').fill('METER4 4999');
   await shows(card(page, 'Points'), /^4999$/);
-  plant.values['meter49.value4999'] = 5;
+  plant.values['meter4.value4999'] = 5;
   await shows(card(page, 'Points'), /^5$/);
-  plant.silent.add('meter49.value4999');
+  plant.silent.add('meter4.value4999');
   await shows(card(page, 'Points'), 'bad: timeout');
   expect(await card(page, 'Points').locator('td.number').first().innerText()).toBe('–');
-  await press(page, 'meter49.value4999');
+  await press(page, 'meter4.value4999');
   await shows(card(page, 'History'), /Incomplete/);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 

@@ -11,6 +11,9 @@ test('the demo shows readings, a refusal and a decision, and its commands work a
   expect(demo.stdout).toMatch(
     /SIMULATED[\s\S]*lab.temperature +19\.\d °C +good[\s\S]*REFUSED by rule "max"[\s\S]*decision[\s\S]*heat to/,
   );
+  const [, origin, token] = /dashboard is at (\S+)\/dashboard#token=(\w+)/.exec(demo.stdout);
+  const status = await fetch(`${origin}/api/v1/dashboard/status`, { headers: { authorization: `Bearer ${token}` } });
+  expect(await status.json()).toMatchObject({ site: 'demo', simulated: true });
   expect(demo.stderr.match(/without a model/g)).toHaveLength(1);
 
   const commands = [...demo.stdout.matchAll(/^ +(\S+\/gridwarden .*)$/gm)].map(([, command]) => command);

@@ -4,7 +4,7 @@ import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { messageOf } from '../../core/errors.ts';
 import type { SiteStatus } from '../routes.ts';
 import { Notices } from './action.tsx';
-import { dateTime } from './format.ts';
+import { count, dateTime } from './format.ts';
 import { HaltSwitch } from './halt.tsx';
 import { Badge, Empty, Link } from './parts.tsx';
 import { useAddress } from './place.ts';
@@ -74,11 +74,12 @@ export function Frame({ hasDaemon }: { hasDaemon: boolean }): VNode {
   );
 }
 
-function State({ status: { mode, simulated, health, time, timezone } }: { status: SiteStatus }): VNode {
+function State({ status: { mode, in_shadow, simulated, health, time, timezone } }: { status: SiteStatus }): VNode {
   return (
     <>
       {simulated && <Badge tone="simulated">Simulated</Badge>}
       <Badge tone={mode === 'live' ? 'info' : 'warn'}>{mode === 'live' ? 'Live mode' : 'Shadow mode'}</Badge>
+      {mode === 'live' && in_shadow > 0 && <Badge tone="warn">{count(in_shadow, 'point')} in shadow</Badge>}
       <Link to="/reliability">
         <Badge tone={HEALTH[health.status]}>Health {health.status}</Badge>
       </Link>
