@@ -27,7 +27,9 @@ export class Reader {
   readonly #limits: ReadLimits;
   readonly #unit: Unit;
   readonly #context: DeviceContext;
-  #plan: Block<Point>[];
+  #plan: Block<Point>[] = [];
+  /** Has a key for each point of the plan. V8 makes a slow hash table of an object that gains many keys one by one. */
+  #blank: object = {};
   /** The one that has waited longest comes first. */
   #missing: Missing[] = [];
   /** Why each point was last logged as unreadable. */
@@ -38,7 +40,7 @@ export class Reader {
     this.#limits = limits;
     this.#unit = unit;
     this.#context = context;
-    this.#plan = planReads(points, limits);
+    this.#follow(planReads(points, limits));
   }
 
   /** `starting` is called just before the first request for the values leaves. */
@@ -55,10 +57,15 @@ export class Reader {
       answers = await this.#mend(answers);
       outage = outageIn(answers);
     }
-    const reading = decode(answers, at ?? this.#context.clock.now());
+    const reading = decode(answers, at ?? this.#context.clock.now(), { ...this.#blank });
     for (const { block } of this.#missing) markBad(reading, block.points, 'unsupported');
     if (reading.bad || this.#logged.size > 0) this.#logRefusals(answers);
     return { reading, outage };
+  }
+
+  #follow(plan: Block<Point>[]): void {
+    this.#plan = plan;
+    this.#blank = Object.fromEntries(plan.flatMap(({ points }) => points.map(({ name }) => [name, undefined])));
   }
 
   /** Asks for one missing point, if one is due. With nothing else to ask, only that shows whether the device is there. */
@@ -69,7 +76,7 @@ export class Reader {
     const reply = await this.#unit.reader('poll')(due.block.table, due.block.address, due.block.count);
     if (!isFault(reply)) {
       // The device has changed, so whatever else it refused may have changed too.
-      this.#plan = planReads(this.#points, this.#limits);
+      this.#follow(planReads(this.#points, this.#limits));
       this.#missing = [];
       return undefined;
     }
@@ -96,7 +103,7 @@ export class Reader {
       ...accepted,
       ...answeredBy(planReads(unsettled, this.#limits), fault ?? (refused[0]?.reply as Fault)),
     ];
-    this.#plan = mended.map(({ block }) => block);
+    this.#follow(mended.map(({ block }) => block));
     const reads = this.#plan.map(({ table, address, count }) => `${table} ${address}×${count}`).join(', ');
     this.#context.log.debug(`${this.#context.id}: a read was refused, so the reads are now: ${reads || 'none'}`);
     return mended;
@@ -119,8 +126,9 @@ export class Reader {
   }
 }
 
-export function decode(answers: Answer<Point>[], at: Instant): Reading {
-  const reading: Reading = { at, values: {} };
+/** Each of the answers' points gets a value in `blank`, or is taken out of it. */
+export function decode(answers: Answer<Point>[], at: Instant, blank: object = {}): Reading {
+  const reading: Reading = { at, values: blank as Reading['values'] };
   for (const { block, reply } of answers) {
     if (isFault(reply)) {
       markBad(reading, block.points, reply.reason);
@@ -137,6 +145,7 @@ export function decode(answers: Answer<Point>[], at: Instant): Reading {
 
 export function markBad(reading: Reading, points: Point[], reason: ReadFault): Reading {
   for (const { name } of points) {
+    delete reading.values[name];
     reading.bad ??= {};
     reading.bad[name] = reason;
   }

@@ -6,8 +6,13 @@ import { declaredPoints, type Point } from './points.ts';
 
 const PERIODS_UNTIL_STALE = 3;
 
+const specs = new WeakMap<readonly Point[], Record<string, PointSpec>>();
+
 export function pointSpecs(settings: MapSettings): Record<string, PointSpec> {
-  return Object.fromEntries(declaredPoints(settings).map((point) => [point.name, specOf(point)]));
+  const points = declaredPoints(settings);
+  const own = specs.get(points) ?? Object.fromEntries(points.map((point) => [point.name, specOf(point)]));
+  specs.set(points, own);
+  return own;
 }
 
 function specOf(point: Point): PointSpec {

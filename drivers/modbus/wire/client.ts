@@ -31,6 +31,10 @@ export type Client = (request: Request, timeoutMs: number) => Promise<Reply>;
 
 type Done = (error: (Error & { modbusCode?: number }) | null, result?: object) => void;
 
+/** Unit, function and byte count. */
+const READ_HEADER_BYTES = 3;
+const READS_KEPT = 1000;
+
 /** The exceptions that say that nothing was done. Any other, such as 4, 5 or 11, leaves that open. */
 const REFUSALS = new Set([1, 2, 3, 6, 7, 10]);
 
@@ -47,8 +51,8 @@ const LINK_FAULTS: Record<LinkFault, string> = {
 };
 
 /**
- * modbus-serial builds the requests and parses the replies, through a port that passes on only a frame that answers
- * the request. The library's own transaction id stays at 1, so it remembers nothing but the latest request.
+ * modbus-serial builds the requests, and parses exceptions and the replies to writes, through a port that passes on only
+ * a frame that answers the request. Its own transaction id stays at 1, so it remembers nothing but the latest request.
  */
 export function modbusClient(link: Link): Client {
   let built: Buffer = Buffer.alloc(0);
@@ -62,25 +66,52 @@ export function modbusClient(link: Link): Client {
   const library = new ModbusRTU(port);
   library.open();
 
-  return async (request, timeoutMs) => {
-    const device = (): string => `unit ${request.unit} at ${link.name}`;
-    const lost = (reason: LinkFault): Fault => ({
-      reason,
-      outcome: 'unknown',
-      cause: `${LINK_FAULTS[reason]} ${device()}`,
-    });
+  /** A poll asks the same each time. */
+  const reads = new Map<number, Buffer>();
+
+  function frameOf(request: Request): Buffer {
+    const key = 'count' in request ? keyOf(request) : undefined;
+    const known = key === undefined ? undefined : reads.get(key);
+    if (known) return known;
+    build(library, request, () => undefined);
+    if (reads.size >= READS_KEPT) reads.clear();
+    if (key !== undefined) reads.set(key, built);
+    return built;
+  }
+
+  const deviceOf = ({ unit }: Request): string => `unit ${unit} at ${link.name}`;
+
+  function lost(request: Request, reason: LinkFault): Fault {
+    return { reason, outcome: 'unknown', cause: `${LINK_FAULTS[reason]} ${deviceOf(request)}` };
+  }
+
+  function parse(request: Request, frame: Buffer): Reply {
     let parsed: Reply | undefined;
     build(library, request, (error, result) => {
-      if (error?.modbusCode !== undefined) parsed = exception(error.modbusCode, `${error.message}, from ${device()}`);
-      else if (result) parsed = 'buffer' in result && Buffer.isBuffer(result.buffer) ? result.buffer : Buffer.alloc(0);
+      if (error?.modbusCode !== undefined)
+        parsed = exception(error.modbusCode, `${error.message}, from ${deviceOf(request)}`);
+      else if (result) parsed = Buffer.alloc(0);
     });
-    const sent = built;
+    port.emit('data', withCrc(frame));
+    return parsed ?? lost(request, 'garbled');
+  }
+
+  return async (request, timeoutMs) => {
+    const sent = frameOf(request);
     const frame = await link.exchange(sent, timeoutMs);
-    if (typeof frame === 'string') return lost(frame);
-    if (answers(frame, request, sent)) port.emit('data', withCrc(frame));
-    else link.distrust();
-    return parsed ?? lost('garbled');
+    if (typeof frame === 'string') return lost(request, frame);
+    if (!answers(frame, request, sent)) {
+      link.distrust();
+      return lost(request, 'garbled');
+    }
+    // The library would give these same bytes, for two passes of a CRC that cost a tenth of the whole poll.
+    const isData = 'count' in request && frame[1] === request.function;
+    return isData ? frame.subarray(READ_HEADER_BYTES) : parse(request, frame);
   };
+}
+
+function keyOf({ unit, function: code, address, count }: Request & { count: number }): number {
+  return ((unit * 2 ** 8 + code) * 2 ** 16 + address) * 2 ** 16 + count;
 }
 
 /** Whether the unit itself has spoken. Its refusal counts, and a gateway's word about it does not. */
@@ -104,7 +135,7 @@ function answers(frame: Buffer, request: Request, sent: Buffer): boolean {
   // Each of the four writes is answered by its own first six bytes.
   if ('data' in request) return frame.equals(sent.subarray(0, 6));
   const size = request.function <= 2 ? Math.ceil(request.count / 8) : 2 * request.count;
-  return frame[1] === request.function && frame[2] === size && frame.length === 3 + size;
+  return frame[1] === request.function && frame[2] === size && frame.length === READ_HEADER_BYTES + size;
 }
 
 function exception(code: number, cause: string): Fault {

@@ -4,6 +4,9 @@ import { hostName } from './connection.ts';
 import { deadline } from './deadline.ts';
 import type { Receiver, Wire } from './link.ts';
 
+/** Shared by all sockets. Without it, Node sets 64 KiB aside for each read. */
+const scratch = Buffer.alloc(4096);
+
 export function socketWire(endpoint: Endpoint): Wire {
   let socket: Socket | undefined;
 
@@ -15,7 +18,11 @@ export function socketWire(endpoint: Endpoint): Wire {
   function open(timeoutMs: number, receiver: Receiver): Promise<string | undefined> {
     close();
     return new Promise((resolve) => {
-      const opening = connect({ ...endpoint, noDelay: true });
+      function callback(length: number): true {
+        receiver.data(Buffer.from(scratch.subarray(0, length)));
+        return true;
+      }
+      const opening = connect({ ...endpoint, noDelay: true, onread: { buffer: scratch, callback } });
       socket = opening;
       const cancel = deadline(timeoutMs, () => end('no answer'));
       function end(why: string): void {
@@ -29,7 +36,6 @@ export function socketWire(endpoint: Endpoint): Wire {
         cancel();
         resolve(undefined);
       });
-      opening.on('data', receiver.data);
       opening.on('error', (error: NodeJS.ErrnoException) => end(error.code ?? error.message));
       opening.on('end', () => end('closed'));
       opening.on('close', () => end('closed'));
