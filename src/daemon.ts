@@ -103,7 +103,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     moved = true;
   }
   function tick(): void {
-    cycle.poll();
+    cycle.poll(true);
     step();
   }
   const timer = simulation ? undefined : setInterval(tick, TICK_MS);

@@ -36,14 +36,15 @@ export class Connectivity {
     this.#linkProblem = problem;
   }
 
-  heard({ at, values, bad = {} }: Reading): void {
+  heard({ at, values, bad }: Reading): void {
     for (const _ in values) {
       this.#heardAt = Math.max(this.#heardAt, at.mono);
       this.lastGoodWall = at.wall;
       break;
     }
+    if (!bad && this.#faults.size === 0) return;
     // A lost link makes every point bad, and has a line of its own.
-    const broken = Object.entries(bad).filter(
+    const broken = Object.entries(bad ?? {}).filter(
       ([name, fault]) => fault !== 'timeout' && fault !== 'offline' && this.#faults.get(name) !== fault,
     );
     const mended = [...this.#faults.keys()].filter((name) => Object.hasOwn(values, name));

@@ -94,8 +94,8 @@ export class Cycle {
     this.poller.adopt([...devices.values()].flatMap(({ polls }) => polls));
   }
 
-  poll(): void {
-    this.poller.step(this.#parts.clock.now().mono);
+  poll(inWaves = false): void {
+    this.poller.step(this.#parts.clock.now().mono, inWaves);
   }
 
   step(): void {

@@ -5,6 +5,8 @@ import type { Work } from './work.ts';
 
 /** Every poll ends by its own timeouts, so one that takes this long has hung. */
 const STUCK_AFTER_MS = 5 * MINUTE;
+/** A command waits behind a wave, and all of a wave's polls are in memory at once. */
+const WAVE = { polls: 100, apartMs: 100 };
 
 type Entry = { poll: Poll; due?: number; startedAt?: number };
 
@@ -27,9 +29,12 @@ export class Poller {
     this.#entries = polls.map((poll) => before.get(poll) ?? { poll });
   }
 
-  step(now: number): void {
+  /** With `inWaves`, new polls get their first turns a wave at a time, all within one period, and keep that distance. */
+  step(now: number, inWaves = false): void {
+    let added = 0;
     for (const entry of this.#entries) {
-      const { poll, due = now } = entry;
+      entry.due ??= now + (inWaves ? (Math.floor(added++ / WAVE.polls) * WAVE.apartMs) % entry.poll.everyMs : 0);
+      const { poll, due } = entry;
       if (now < due) continue;
       entry.due = due + (Math.floor((now - due) / poll.everyMs) + 1) * poll.everyMs;
       if (entry.startedAt !== undefined) {
