@@ -66,6 +66,10 @@ export function connectBroker(broker: Broker, options: BrokerOptions): MqttClien
     reconnectPeriod: RECONNECT_MS,
     connectTimeout: CONNECT_TIMEOUT_MS,
     keepalive: KEEPALIVE_S,
+    // The cache is a buffer for each of 65,536 numbers.
+    writeCache: false,
+    // Its own tracing costs some fifty calls for each message, even while it is off.
+    log: () => undefined,
   });
 
   client.on('error', noteError);

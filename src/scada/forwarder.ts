@@ -103,22 +103,24 @@ export class Forwarder {
 
   #send(session: Session, message: Telemetry, onTaken?: (wasSent: boolean) => void): void {
     const { carrier, settling } = session;
+    // Only this is kept while the broker has yet to answer.
+    const { number } = message;
     let hasLeft = false;
     session.inFlight++;
     carrier.send(message, onTaken !== undefined, (error) => {
       session.inFlight--;
       onTaken?.(hasLeft);
       if (session !== this.#session) return;
-      if (onTaken) this.#reached = message.number;
+      if (onTaken) this.#reached = number;
       if (error) this.#count(1, error.message);
       else this.published++;
       if (error || carrier.overlapMs === 0) {
-        this.#owed.remove(message.number);
+        this.#owed.remove(number);
         return;
       }
       const at = performance.now() + carrier.overlapMs;
       if ((settling.at(-1)?.at ?? 0) < at) settling.push({ at: at + SECOND, numbers: [] });
-      settling.at(-1)?.numbers.push(message.number);
+      settling.at(-1)?.numbers.push(number);
     });
     hasLeft = true;
   }

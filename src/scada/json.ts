@@ -1,4 +1,5 @@
 import { isoTime } from '../core/clock.ts';
+import { SECOND } from '../core/duration.ts';
 import type { Telemetry } from '../core/telemetry.ts';
 import type { Carrier } from './forwarder.ts';
 import { OPTIONAL_REQUESTS, REQUESTS, type RequestKind } from './inbox.ts';
@@ -14,6 +15,7 @@ export class JsonChannel implements Channel {
   readonly #base: string;
   readonly #kinds: Map<string, RequestKind>;
   readonly #accepted: RequestKind[];
+  #second = { at: Number.NaN, text: '' };
   #shown: Message['payload'] | undefined;
 
   constructor({ prefix, accept }: JsonSettings, parts: ChannelParts) {
@@ -86,7 +88,15 @@ export class JsonChannel implements Channel {
 
   #telemetry({ device, seq, at, values, bad }: Telemetry, isHistorical: boolean): Message {
     const historical = isHistorical || undefined;
-    return this.#message(`telemetry/${device}`, { seq, time: isoTime(at), values, bad, historical });
+    return this.#message(`telemetry/${device}`, { seq, time: this.#time(at), values, bad, historical });
+  }
+
+  /** As `isoTime`, which is slow, and of which a wave of polls needs only one call. */
+  #time(at: number): string {
+    const ms = at % SECOND;
+    if (ms < 0) return isoTime(at);
+    if (at - ms !== this.#second.at) this.#second = { at: at - ms, text: isoTime(at).slice(0, -'000Z'.length) };
+    return `${this.#second.text}${String(ms).padStart(3, '0')}Z`;
   }
 
   #message(topic: string, content: object, retain = false): Message {

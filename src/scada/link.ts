@@ -13,7 +13,7 @@ const HEADER_BYTES = 8;
 
 export type Message = { topic: string; payload: string | Buffer; qos: 0 | 1; retain: boolean };
 type Waiting = { message: Message; done?: (error?: Error) => void };
-type Connection = { client: MqttClient; will: Message; receipts: Receipts };
+type Connection = { client: MqttClient; will: Message; receipts: Receipts; isGathering?: boolean };
 
 export type LinkOptions = {
   /** Tried in turn. It stays with one for as long as that works. */
@@ -149,6 +149,7 @@ export class Link {
   #drain(): void {
     while (this.#connection && this.#state === 'up' && this.#waiting.length > 0 && this.#inFlight < this.#window) {
       const next = this.#waiting.shift() as Waiting;
+      gather(this.#connection);
       if (next.message.qos === 0) sendOnce(this.#connection, next);
       else this.#send(this.#connection, next);
     }
@@ -163,6 +164,18 @@ export class Link {
       this.#drain();
     });
   }
+}
+
+/** A write to the socket costs more than all else about a message, so those of one turn of the event loop share one. */
+function gather(connection: Connection): void {
+  if (connection.isGathering) return;
+  const { stream } = connection.client;
+  connection.isGathering = true;
+  stream.cork();
+  setImmediate(() => {
+    connection.isGathering = false;
+    stream.uncork();
+  });
 }
 
 /** With a callback, the library would add a listener to a full socket for each message. */
