@@ -15,24 +15,28 @@ const UNITS = {
 };
 
 /** Real systemd and journald in namespaces of their own, with the shipped unit, a drop-in for it, and a site file. */
-export async function bootSystemd(context, { site, dropIn, model }) {
+export function bootSystemd(context, { site, dropIn, model }) {
+  const folder = tempFolder(context);
+  mkdirSync(join(folder, 'units/gridwarden.service.d'), { recursive: true });
+  copyFileSync(join(ROOT, 'systemd/gridwarden.service'), join(folder, 'units/gridwarden.service'));
+  writeFileSync(join(folder, 'units/gridwarden.service.d/test.conf'), dropIn);
+  writeFileSync(join(folder, 'site.yaml'), site);
+  return bootWith(context, join(import.meta.dirname, 'systemd.sh'), folder, [ROOT, model]);
+}
+
+/** Runs a script that becomes systemd. Its first argument is `folder`, whose units/ get what a bare boot needs. */
+export async function bootWith(context, script, folder, args, { ownNetwork = true } = {}) {
   for (const program of ['systemd', 'unshare', 'nsenter', 'ip']) needProgram(context, program);
   const cgroups = spawnSync('findmnt', ['-nt', 'cgroup2', '-o', 'TARGET'], { encoding: 'utf8' }).stdout?.split('\n')[0];
   const cgroup = join(cgroups ?? '', `gridwarden-test-${process.pid}`);
   const mayBoot = cgroups && spawnSync('unshare', ['-mpfn', 'mkdir', cgroup]).status === 0;
   if (!mayBoot) context.skip('booting systemd needs root, namespaces and a writable cgroup2');
 
-  const folder = tempFolder(context);
-  mkdirSync(join(folder, 'units/gridwarden.service.d'), { recursive: true });
+  mkdirSync(join(folder, 'units'), { recursive: true });
   for (const [name, text] of Object.entries(UNITS)) writeFileSync(join(folder, 'units', name), text);
-  copyFileSync(join(ROOT, 'systemd/gridwarden.service'), join(folder, 'units/gridwarden.service'));
-  writeFileSync(join(folder, 'units/gridwarden.service.d/test.conf'), dropIn);
-  writeFileSync(join(folder, 'site.yaml'), site);
-
-  const boot = 'echo $$ >"$0/cgroup.procs"; exec unshare -mpfCnui --kill-child --mount-proc bash "$@"';
-  const child = spawn('sh', ['-c', boot, cgroup, join(import.meta.dirname, 'systemd.sh'), folder, ROOT, model], {
-    stdio: ['ignore', 2, 2],
-  });
+  const unshare = `unshare -mpfCui${ownNetwork ? 'n' : ''} --kill-child --mount-proc`;
+  const boot = `echo $$ >"$0/cgroup.procs"; exec ${unshare} bash "$@"`;
+  const child = spawn('sh', ['-c', boot, cgroup, script, folder, ...args], { stdio: ['ignore', 2, 2] });
   const exited = once(child, 'exit');
   context.onTestFinished(async () => {
     child.kill('SIGKILL');
