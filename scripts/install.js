@@ -5,10 +5,12 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
 const STAMP = 'node_modules/.gridwarden-installed';
+// `npm install --global` and `npm pack --dry-run` hand their settings down to this script.
+const OPTIONS = ['--global=false', '--dry-run=false', '--loglevel=error', '--no-audit', '--no-fund'];
 const lockfile = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
 
 function npm(...args) {
-  const { status } = spawnSync('npm', [...args, '--loglevel=error', '--no-audit', '--no-fund'], { stdio: [0, 2, 2] });
+  const { status } = spawnSync('npm', [...args, ...OPTIONS], { stdio: [0, 2, 2] });
   if (status === 0) return;
   console.error(`"npm ${args.join(' ')}" failed. Mend what it reports above, and try again.`);
   process.exit(1);
