@@ -16,7 +16,7 @@ async function expectWorking(context, prefix) {
   await expectDemos(installation);
   await expectSite(context, installation);
   expect(globSync('**/@node-llama-cpp/*{cuda,vulkan}*', { cwd: root })).toEqual([]);
-  const script = join(import.meta.'native.mjs');
+  const script = join(import.meta.dirname, 'native.mjs');
   expect(run('/', process.execPath, script, root, needModel(context))).toContain('"root144":12,"next":","');
 }
 
