@@ -17,6 +17,7 @@ export function typedShape(schema: z.ZodType): JsonSchema {
     io: 'input',
     unrepresentable: 'any',
     override({ zodSchema: { _zod }, jsonSchema }) {
+      allowYamlKeys(jsonSchema);
       // zod leaves out the default of a key that is converted, since it holds the converted value.
       if (_zod.def.type !== 'default' || 'default' in jsonSchema) return;
       const value = _zod.def.defaultValue;
@@ -25,6 +26,12 @@ export function typedShape(schema: z.ZodType): JsonSchema {
     },
   });
   return shape;
+}
+
+/** To an editor the keys `3:` and `true:` are a number and a boolean, and it would underline them for not being text. */
+function allowYamlKeys(table: JsonSchema): void {
+  if (typeof table.propertyNames === 'object') table.propertyNames = { ...table.propertyNames, type: undefined };
+  if (table.properties?.true) delete table.additionalProperties;
 }
 
 /** The JSON Schema of a site file. `definitions` has `driver.NAME` for each driver, and `agent.TYPE` for each `config`. */

@@ -86,6 +86,13 @@ test('a default is offered as it would be typed', () => {
   expect(schemas.site.definitions['driver.mqtt'].properties.max_age.default).toBe('15m');
 });
 
+test('a key may be a number or a boolean, as it is to an editor', () => {
+  const pointOf = (driver) => schemas.site.definitions[`driver.${driver}`].properties.points.additionalProperties;
+  expect(faults(pointOf('modbus').properties.values.propertyNames, 3)).toEqual([]);
+  expect(pointOf('mqtt').properties.words).not.toHaveProperty('additionalProperties');
+  expect(faults(pointOf('mqtt').properties.words, { true: 'ON', flase: 'OFF' })).toEqual(['false']);
+});
+
 test('what init and profile import write names a schema, and passes it', async (context) => {
   const [site, table] = ['site.yaml', 'table.csv'].map((name) => join(tempFolder(context), name));
   writeFileSync(table, 'name,address,type\npower,0,int16\n');
