@@ -4,6 +4,7 @@ import type { Site } from '../config/site.ts';
 import { type Clock, type Instant, isoTime } from '../core/clock.ts';
 import { DAY, formatDuration } from '../core/duration.ts';
 import { Failure, InvalidInput, messageOf, NotFound } from '../core/errors.ts';
+import { takingTurns } from '../core/in-turn.ts';
 import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
 import type { Caller } from '../core/proposal.ts';
@@ -60,7 +61,7 @@ export class DemandDesk {
   #isRestored = false;
   #power: RecentPower | undefined;
   #active: string[] = [];
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -192,12 +193,6 @@ export class DemandDesk {
   async receive(message: z.output<typeof messageSchema>, caller: Caller): Promise<object> {
     if (message.action !== 'cancel') return this.place(message, caller);
     return { cancelled: await this.cancel(message.request, caller) };
-  }
-
-  #inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastChange.then(change);
-    this.#lastChange = result.catch(() => undefined);
-    return result;
   }
 
   /** It replaces any request of its id. */

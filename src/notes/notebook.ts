@@ -4,6 +4,7 @@ import type { Goal } from '../building/goals.ts';
 import type { Clock } from '../core/clock.ts';
 import { DAY } from '../core/duration.ts';
 import { Failure, messageOf, NotFound } from '../core/errors.ts';
+import { takingTurns } from '../core/in-turn.ts';
 import type { Log } from '../core/log.ts';
 import type { Model } from '../core/model.ts';
 import type { Caller } from '../core/proposal.ts';
@@ -36,7 +37,7 @@ export type NotebookParts = {
 export class Notebook {
   readonly #parts: NotebookParts;
   #saved: z.output<typeof savedSchema> = { count: 0, notes: [] };
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
   #isClosed = false;
 
   constructor(parts: NotebookParts) {
@@ -128,15 +129,13 @@ export class Notebook {
 
   /** One change at a time, and none counts before it is on disk. */
   #change(edit: (notes: Note[]) => Note[]): Promise<void> {
-    const change = this.#lastChange.then(async () => {
+    return this.#inTurn(async () => {
       const notes = edit(this.#current());
       await this.#parts.store.saveSetting(SETTING, { ...this.#saved, notes }).catch((error) => {
         throw new Failure(`the notes cannot be saved, so nothing has changed: ${messageOf(error)}`);
       });
       this.#saved.notes = notes;
     });
-    this.#lastChange = change.catch(() => undefined);
-    return change;
   }
 
   #current(): Note[] {

@@ -1,5 +1,6 @@
 import { Failure, InvalidInput, messageOf, NotFound } from '../../core/errors.ts';
 import type { Events, Language } from '../../core/events.ts';
+import { takingTurns } from '../../core/in-turn.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { type ToolCall, ToolRegistry } from '../../tools/registry.ts';
 import type { SiteView } from '../../tools/site-view.ts';
@@ -30,7 +31,7 @@ export class Runtime {
   readonly #parts: RunnerParts;
   readonly #guests: Guests;
   #roster: Roster | undefined;
-  #changing: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
   #closing: Promise<void> | undefined;
 
   constructor(parts: RuntimeParts, tools: readonly Tool[]) {
@@ -218,9 +219,10 @@ export class Runtime {
   }
 
   #change<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#changing.then(() => this.#refuseIfClosed()).then(work);
-    this.#changing = result.catch(() => undefined);
-    return result;
+    return this.#inTurn(() => {
+      this.#refuseIfClosed();
+      return work();
+    });
   }
 }
 
