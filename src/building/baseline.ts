@@ -1,5 +1,7 @@
 // What a site would have drawn with no request: the mean of like days before it, scaled to fit the hours before it.
+
 import { DateTime } from 'luxon';
+import { clamp, mean } from '../core/arithmetic.ts';
 import { formatDuration, HOUR } from '../core/duration.ts';
 import { Failure } from '../core/errors.ts';
 
@@ -34,7 +36,6 @@ const MAX_ADJUSTMENT = 0.2;
 /** A day stands for another where it has this share of the readings. */
 const COVERAGE = 0.75;
 
-const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
 const known = (values: readonly (number | undefined)[]): number[] => values.filter((value) => value !== undefined);
 const isCovered = (values: readonly (number | undefined)[]): boolean =>
   values.length > 0 && known(values).length >= COVERAGE * values.length;
@@ -79,7 +80,7 @@ export function delivery(load: Load, span: Span, calendar: Calendar, afterMs = 0
   const [lead, own, after] = [before, during, stepsIn(load, { from: span.to, to: span.to + afterMs })].map(means);
   if (!own) throw new Failure('the days before it have no readings for much of its time');
   const ratio = lead && lead.usual > 0 && lead.actual > 0 ? lead.actual / lead.usual : undefined;
-  const adjustment = ratio && Math.min(1 + MAX_ADJUSTMENT, Math.max(1 - MAX_ADJUSTMENT, ratio));
+  const adjustment = ratio && clamp(ratio, 1 - MAX_ADJUSTMENT, 1 + MAX_ADJUSTMENT);
   const scale = adjustment ?? 1;
   return {
     days: days.map((day) => day.toISODate() ?? ''),

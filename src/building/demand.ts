@@ -1,5 +1,7 @@
 // Meets caps and events by moving comfort bands. One number, the depth, says how far down the ranking shedding has got.
+
 import { z } from 'zod';
+import { clamp } from '../core/arithmetic.ts';
 import { MINUTE } from '../core/duration.ts';
 import type { Goal } from './goals.ts';
 import type { Side } from './zone.ts';
@@ -79,7 +81,7 @@ export function nextShedding(
   const ceiling = (isTracking(active) ? undefined : cap) ?? before?.ceiling_kw ?? kw;
   const withDepth = (next: number): Shedding => ({
     ...now,
-    depth: Math.min(1, Math.max(0, next)),
+    depth: clamp(next, 0, 1),
     deepest_since: next >= 1 ? (before?.deepest_since ?? at) : undefined,
     cap_kw: cap,
     ceiling_kw: ceiling,
@@ -113,7 +115,7 @@ function nextGain(excess: number, before: Shedding | undefined): number {
 export function shiftsAt({ ranked, maxShiftK }: DemandRules, depth: number): Map<string, number> {
   const shifts = ranked.map((zone, rank): [string, number] => [
     zone,
-    Math.round(100 * maxShiftK * Math.min(1, Math.max(0, depth * ranked.length - rank))) / 100,
+    Math.round(100 * maxShiftK * clamp(depth * ranked.length - rank, 0, 1)) / 100,
   ]);
   return new Map(shifts.filter(([, shift]) => shift > 0));
 }

@@ -15,7 +15,7 @@ import {
   STEPS_A_DAY,
   steadyPast,
 } from './thermal.ts';
-import { type Setpoints, SIDES, SIGN, within } from './zone.ts';
+import { type Setpoints, SIDES, SIGN, type Side, within } from './zone.ts';
 
 /** A reading that comes this much of a step early counts as on time. */
 const JITTER = 0.1;
@@ -71,8 +71,8 @@ export function stepsSince(then: number, now: number): number {
   return Math.floor((now - then) / STEP_MS + JITTER);
 }
 
-/** A running mean that follows faster while there is little behind it. */
-const mean = (old: number, value: number, steps: number, memory: number): number =>
+/** It follows faster while there is little behind it. */
+const runningMean = (old: number, value: number, steps: number, memory: number): number =>
   old + (value - old) / Math.min(memory, steps + 8);
 
 /** A room's temperature bends slowly, so the usual bend in three readings is noise. Returns the noise's variance. */
@@ -137,13 +137,12 @@ function learnAir(model: ZoneModel, { air, setpoints, drive }: Reading): number 
   const noise = hear(model.sensors.air, air, steps.all);
   const free = freeAir(model, past, drive, 0);
   const predicted = conditioned(model, free, setpoints);
-  errors.air = mean(errors.air, Math.min(9, (air - predicted) ** 2), steps.all, STEPS_A_DAY);
+  errors.air = runningMean(errors.air, Math.min(9, (air - predicted) ** 2), steps.all, STEPS_A_DAY);
   steps.all++;
   // A noisy reading is worth only so much beside the prediction.
   const smoothed = air + (predicted - air) * Math.min(0.7, noise / Math.max(errors.air, (air - predicted) ** 2 / 4));
   const tolerance = HELD_K + 2 * Math.sqrt(noise);
-  const lackOf = (side: (typeof SIDES)[number]): number =>
-    SIGN[side] * ((setpoints[side] ?? -SIGN[side] * Infinity) - smoothed);
+  const lackOf = (side: Side): number => SIGN[side] * ((setpoints[side] ?? -SIGN[side] * Infinity) - smoothed);
   const side = SIDES.find((each) => lackOf(each) > Math.min(0, model.plant[each].droop) - tolerance);
   const effort = side ? (SIGN[side] * (smoothed - free)) / leakage(model) : 0;
   // No meter says what the plant gave. So the drift is learned while it is off, and where it seems to work backwards.
@@ -163,7 +162,7 @@ function learnAir(model: ZoneModel, { air, setpoints, drive }: Reading): number 
     // A plant that kept up can do somewhat more than it was asked.
     plant.reach = Math.max(plant.reach, 1.15 * effort);
     const miss = SIGN[side] * ((setpoints[side] ?? air) - air) - plant.droop;
-    if (isSteady) errors.held = mean(errors.held, miss ** 2 - noise, steps.all, STEPS_A_DAY);
+    if (isSteady) errors.held = runningMean(errors.held, miss ** 2 - noise, steps.all, STEPS_A_DAY);
   }
   return SIGN[side] * Math.max(0, effort);
 }
@@ -180,8 +179,8 @@ function learnFeel(model: ZoneModel, { operative, drive }: Reading, isGap: boole
   if (!model.feel) model.feel = newRegression(FEEL);
   else if (drive.people > 0 && !isGap) {
     const error = operative - felt(model, past, drive, 0);
-    errors.feel = mean(errors.feel, Math.min(1, error ** 2) - noise, steps.operative / 2, STEPS_A_DAY / 4);
-    errors.estimate = mean(
+    errors.feel = runningMean(errors.feel, Math.min(1, error ** 2) - noise, steps.operative / 2, STEPS_A_DAY / 4);
+    errors.estimate = runningMean(
       errors.estimate,
       (error + unexplained(FEEL, model.feel, 0)) ** 2 - noise,
       steps.operative / 2,

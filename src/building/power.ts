@@ -1,5 +1,7 @@
 // What the zones' work draws from the grid, learned from the site's own meter, and what that costs.
+
 import { z } from 'zod';
+import { clamp, mean } from '../core/arithmetic.ts';
 import { DAY, HOUR } from '../core/duration.ts';
 import { localTime } from '../core/local-time.ts';
 import { priceAt, type Tariff } from '../core/tariff.ts';
@@ -46,7 +48,7 @@ export type PowerModel = z.output<typeof powerModelSchema>;
 export type SiteStep = { wall: number; isInUse: boolean; outdoor: number };
 
 /** A compressor works harder for the same heat the hotter it is outside. */
-const lift = (outdoor: number): number => Math.exp(0.025 * (Math.min(45, Math.max(10, outdoor)) - 25));
+const lift = (outdoor: number): number => Math.exp(0.025 * (clamp(outdoor, 10, 45) - 25));
 
 /** While people are in, a plant that runs may also have outdoor air to heat, which no zone's model sees. */
 const airingOf = ({ isInUse, outdoor }: SiteStep): number => (isInUse ? Math.max(0, 20 - outdoor) / 20 : 0);
@@ -120,7 +122,7 @@ export function costsOf(model: PowerModel | undefined, billing: Billing, steps: 
   const prices = steps.map(({ wall }) =>
     tariff ? priceAt(tariff, timezone, wall) + carbon(tariff.carbon_kg_per_kwh) : 1,
   );
-  const usualPrice = Math.max(LEAST_PRICE, prices.reduce((sum, price) => sum + price) / prices.length);
+  const usualPrice = Math.max(LEAST_PRICE, mean(prices));
   // Heat that the meter does not see is from a fuel, of which it takes about three kWh to do the work of one.
   const fuelPrice = (tariff?.fuel_price_per_kwh ?? usualPrice / 3) + carbon(tariff?.fuel_carbon_kg_per_kwh);
   const fuel = 3 * Math.max(0, cooling - heating) * Math.max(LEAST_PRICE, fuelPrice);

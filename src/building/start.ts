@@ -1,7 +1,7 @@
 // The rule's optimal start: how fast a zone recovers, learned from whether it was ready when people came.
 import { z } from 'zod';
 import type { Band } from './goals.ts';
-import { SIDES, SIGN, type Side } from './zone.ts';
+import { SIDES, SIGN, type Side, within } from './zone.ts';
 
 const RATE = { first: 2, min: 0.25, max: 12 };
 const LATE_K = 0.1;
@@ -20,5 +20,5 @@ export const FIRST_START: Start = { heating: RATE.first, cooling: RATE.first };
 export function arrived(start: Start, side: Side, felt: number, [low, high]: Band): Start {
   const late = SIGN[side] * ((side === 'heating' ? low : high) - felt);
   const rate = start[side] * (late > LATE_K ? 1 / (1.15 + Math.min(1, late)) : 1.15);
-  return { ...start, [side]: Math.min(RATE.max, Math.max(RATE.min, rate)), starting: undefined };
+  return { ...start, [side]: within(RATE, rate), starting: undefined };
 }

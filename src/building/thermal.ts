@@ -1,5 +1,7 @@
 // A zone as two linear models over its recent past: where its air goes with the plant off, and what people feel in it.
+
 import { z } from 'zod';
+import { sum } from '../core/arithmetic.ts';
 import { DAY, HOUR, MINUTE } from '../core/duration.ts';
 import { type Design, explained, type Prior, type Regression, unexplained, weightsOf } from './regression.ts';
 
@@ -128,15 +130,12 @@ export function felt({ feel }: Thermal, past: Past, drive: Drive, ahead: number)
 /** The kelvins that people feel of one kelvin more in the air, within a step. */
 export function feltPerAir({ feel }: Thermal): number {
   const weights = feel ? weightsOf(feel) : [];
-  const lost = [...MASSES, 0].reduce((sum, follow, index) => sum + (weights[index] ?? 0) * (1 - follow), 0);
+  const lost = [...MASSES, 0].reduce((total, follow, index) => total + (weights[index] ?? 0) * (1 - follow), 0);
   return Math.max(0.3, 1 - lost);
 }
 
 /** The share of its lead over its surroundings that the air loses in a step. */
 export function leakage({ drift }: Thermal): number {
   const shares = weightsOf(drift).slice(0, MASSES.length + 1);
-  return Math.max(
-    0.01,
-    shares.reduce((sum, part) => sum + part),
-  );
+  return Math.max(0.01, sum(shares));
 }

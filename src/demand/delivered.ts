@@ -1,10 +1,11 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { baselineError, type Calendar, delivery, type Load, type Span } from '../building/baseline.ts';
+import { hundredths } from '../core/arithmetic.ts';
 import { isoTime } from '../core/clock.ts';
 import { HOUR } from '../core/duration.ts';
 
-export const REBOUND_MS = 2 * HOUR;
+const REBOUND_MS = 2 * HOUR;
 
 const figure = z.number().nullable();
 
@@ -24,8 +25,7 @@ export const deliveredSchema = z.object({
 });
 export type Delivered = z.output<typeof deliveredSchema>;
 
-export const round = (value: number): number => Math.round(value * 100) / 100;
-export const rounded = (value: number | undefined): number | null => (value === undefined ? null : round(value));
+export const figureOf = (value: number | undefined): number | null => (value === undefined ? null : hundredths(value));
 
 /** The ISO dates that a span touches. */
 export function datesOf({ from, to }: Span, zone: string): string[] {
@@ -43,19 +43,19 @@ export function delivered(load: Load, span: Span, calendar: Calendar): Delivered
   return {
     from: isoTime(span.from),
     to: isoTime(span.to),
-    reduction_kw: round(reduction),
-    reduction_kwh: round((reduction * measuredMs) / HOUR),
-    reduction_percent: baseline_kw > 0 ? round((100 * reduction) / baseline_kw) : null,
-    baseline_kw: round(baseline_kw),
-    actual_kw: round(actual_kw),
-    baseline_error_kw: rounded(baselineError(load, span, calendar, days)),
-    rebound_kw: rounded(rebound_kw),
+    reduction_kw: hundredths(reduction),
+    reduction_kwh: hundredths((reduction * measuredMs) / HOUR),
+    reduction_percent: baseline_kw > 0 ? hundredths((100 * reduction) / baseline_kw) : null,
+    baseline_kw: hundredths(baseline_kw),
+    actual_kw: hundredths(actual_kw),
+    baseline_error_kw: figureOf(baselineError(load, span, calendar, days)),
+    rebound_kw: figureOf(rebound_kw),
     baseline_days: days,
-    adjustment: rounded(adjustment),
+    adjustment: figureOf(adjustment),
     steps: steps.map((step) => ({
       time: isoTime(step.at),
-      baseline_kw: round(step.baseline_kw),
-      actual_kw: rounded(step.actual_kw),
+      baseline_kw: hundredths(step.baseline_kw),
+      actual_kw: figureOf(step.actual_kw),
     })),
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { hundredths, mean } from '../core/arithmetic.ts';
 import { MINUTE } from '../core/duration.ts';
-import { type Delivered, round, rounded } from './delivered.ts';
+import { type Delivered, figureOf } from './delivered.ts';
 
 /** Of the power that could be shed, the share that one kelvin is taken to shed until an event has shown better. */
 const SHARE_PER_K = { hvac: 0.15, site: 0.05 };
@@ -41,14 +42,15 @@ export function flexibility(standing: Standing): Flexibility {
   const { maxShiftK, powerKw, hvacKw, zones } = standing;
   const { kw, basis, why, ms } = estimate(standing);
   return {
-    kw: rounded(kw && Math.max(0, Math.min(kw, hvacKw ?? Infinity))),
+    kw: figureOf(kw && Math.max(0, Math.min(kw, hvacKw ?? Infinity))),
     basis,
     why,
     duration_minutes: Math.round(ms / MINUTE),
     max_shift_k: maxShiftK,
-    discomfort_kh_per_hour: kw === 0 ? 0 : round(zones.reduce((sum, zone) => sum + (zone.in_use ? zone.room_k : 0), 0)),
-    power_kw: rounded(powerKw),
-    hvac_kw: rounded(hvacKw),
+    discomfort_kh_per_hour:
+      kw === 0 ? 0 : hundredths(zones.reduce((sum, zone) => sum + (zone.in_use ? zone.room_k : 0), 0)),
+    power_kw: figureOf(powerKw),
+    hvac_kw: figureOf(hvacKw),
     zones,
   };
 }
@@ -60,11 +62,11 @@ function estimate(standing: Standing): Pick<Flexibility, 'basis' | 'why'> & { kw
     return { kw: 0, basis: 'none', why: obstacle ?? 'no setpoint has room to give way', ms: 0 };
   const shares = events.flatMap(({ reduction_percent }) => reduction_percent ?? []);
   if (powerKw !== undefined && shares.length > 0) {
-    const percent = shares.reduce((a, b) => a + b) / shares.length;
+    const percent = mean(shares);
     return {
       kw: ((powerKw * percent) / 100) * (roomK / maxShiftK),
       basis: 'past_events',
-      why: `earlier events (${shares.length}) cut the site's power by ${round(percent)} % on average`,
+      why: `earlier events (${shares.length}) cut the site's power by ${hundredths(percent)} % on average`,
       ms: Math.min(maxEventMs, Math.max(...events.map(({ from, to }) => Date.parse(to) - Date.parse(from)))),
     };
   }

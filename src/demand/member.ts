@@ -1,11 +1,12 @@
 import type { z } from 'zod';
 import { type Demand, shiftsAt } from '../building/demand.ts';
+import { hundredths } from '../core/arithmetic.ts';
 import { HOUR, MINUTE } from '../core/duration.ts';
 import { Failure } from '../core/errors.ts';
 import type { FleetReport, fleetRequestSchema } from '../core/fleet.ts';
 import { pastEvents } from '../tools/demand.ts';
 import type { SiteView } from '../tools/site-view.ts';
-import { type Delivered, round } from './delivered.ts';
+import type { Delivered } from './delivered.ts';
 import type { DemandDesk } from './desk.ts';
 import { flexibility } from './flexibility.ts';
 import { standingOf } from './standing.ts';
@@ -65,9 +66,9 @@ export class FleetMember {
       kw === undefined
         ? { demand_kw: null, shed_kw: null, flexible_kw: null }
         : {
-            demand_kw: round(kw),
+            demand_kw: hundredths(kw),
             // One that will take no cap cannot be asked to go on shedding.
-            shed_kw: obstacle || depth === 0 ? 0 : round(Math.max(0, (this.#usualKw ?? kw) - kw)),
+            shed_kw: obstacle || depth === 0 ? 0 : hundredths(Math.max(0, (this.#usualKw ?? kw) - kw)),
             flexible_kw: offer.kw,
           };
     return { ...powers, cost_per_kwh: demand.costPerKwh, cap_kw: desk.lease.request()?.capKw ?? null };

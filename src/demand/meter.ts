@@ -1,4 +1,5 @@
 import type { Meter } from '../building/demand.ts';
+import { mean } from '../core/arithmetic.ts';
 import { MINUTE } from '../core/duration.ts';
 import type { Reading } from '../core/sample.ts';
 
@@ -31,6 +32,6 @@ export class RecentPower {
   meanKw(mono: number, overMs: number): number | undefined {
     const minutes = this.#minutes.filter(({ last }) => last > mono - Math.min(overMs, KEPT_MS));
     if (minutes.length === 0) return undefined;
-    return minutes.reduce((total, { sum, count }) => total + sum / count, 0) / minutes.length;
+    return mean(minutes.map(({ sum, count }) => sum / count));
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Site } from '../config/site.ts';
+import { hundredths } from '../core/arithmetic.ts';
 import { QUARTER_MS, quarterMeans } from '../report/sources.ts';
 import type { Store } from '../store/store.ts';
 import { ORCHESTRATOR } from './lease.ts';
@@ -33,7 +34,7 @@ export async function outcomes(
       .map((value) => value * (meter?.kwPerUnit ?? 1));
     const isMeasured = known.length > 0;
     return {
-      peak_kw: isMeasured ? Math.round(100 * Math.max(...known)) / 100 : null,
+      peak_kw: isMeasured ? hundredths(Math.max(...known)) : null,
       minutes_over: isMeasured && isFixed ? 15 * known.filter((kw) => kw > capKw).length : null,
       minutes_unmeasured: 15 * (length - known.length),
     };

@@ -1,9 +1,9 @@
 import { workingSide } from '../agents/energy/demand.ts';
 import type { Demand } from '../building/demand.ts';
+import { hundredths } from '../core/arithmetic.ts';
 import { MINUTE } from '../core/duration.ts';
 import { isOpen } from '../core/schedule.ts';
 import type { SiteView } from '../tools/site-view.ts';
-import { round } from './delivered.ts';
 import type { Standing, ZoneRoom } from './flexibility.ts';
 
 const MEAN_MS = 15 * MINUTE;
@@ -23,7 +23,7 @@ export async function standingOf(
   const hvac = read(hvacMeter?.point);
   const zones: ZoneRoom[] = [];
   for (const id of rules.ranked) {
-    const leftK = round(rules.maxShiftK - (shifts.get(id) ?? 0));
+    const leftK = hundredths(rules.maxShiftK - (shifts.get(id) ?? 0));
     for (const zone of await roomOf(id, site, demand, read))
       zones.push({ ...zone, room_k: Math.min(zone.room_k, leftK) });
   }
@@ -50,5 +50,7 @@ async function roomOf(
   const { limit } = await site.explain(point);
   const room = side === 'heating' ? setpoint - (limit?.min ?? setpoint) : (limit?.max ?? setpoint) - setpoint;
   const isOnOffer = in_use && demand.driven().includes(point);
-  return [{ id, side, in_use, room_k: isOnOffer ? round(Math.max(0, Math.min(demand.rules.maxShiftK, room))) : 0 }];
+  return [
+    { id, side, in_use, room_k: isOnOffer ? hundredths(Math.max(0, Math.min(demand.rules.maxShiftK, room))) : 0 },
+  ];
 }

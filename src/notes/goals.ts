@@ -1,6 +1,7 @@
 import type { Band, Goal } from '../building/goals.ts';
 import { STEP_MS } from '../building/thermal.ts';
 import type { Zone } from '../building/zone.ts';
+import { clamp } from '../core/arithmetic.ts';
 import { type Effect, MAX_SHIFT_K, type Meaning, type Window } from './note.ts';
 
 /** A temperature that is asked for is kept to within this. */
@@ -45,7 +46,7 @@ function shiftOf(effect: Effect, [low, high]: Band): Goal['shift'] {
   }
   if (effect.kind !== 'temperature') return 'shift_k' in effect ? effect.shift_k : undefined;
   // The band may have been changed since the note was read.
-  const target = Math.min(high + MAX_SHIFT_K, Math.max(low - MAX_SHIFT_K, effect.target_c));
+  const target = clamp(effect.target_c, low - MAX_SHIFT_K, high + MAX_SHIFT_K);
   return [Math.max(-MAX_SHIFT_K, target - TOLERANCE_K - low), Math.min(MAX_SHIFT_K, target + TOLERANCE_K - high)];
 }
 

@@ -1,12 +1,13 @@
 import { SIDES } from '../building/zone.ts';
 import type { Site } from '../config/site.ts';
+import { mean, rounded } from '../core/arithmetic.ts';
 import { isoTime } from '../core/clock.ts';
 import { DAY, formatDuration } from '../core/duration.ts';
 import { Failure } from '../core/errors.ts';
 import { listSome } from '../core/text.ts';
 import type { Report, ZoneReport } from './shape.ts';
 import { itemsOf, QUARTER_MS, quarterMeans, readTrails, type Source } from './sources.ts';
-import { measured, pointsOf, round } from './zone.ts';
+import { measured, pointsOf } from './zone.ts';
 
 const NOTABLE_GAP_PERCENT = 5;
 const NOTABLE_REFUSAL_SHARE = 0.25;
@@ -45,13 +46,13 @@ export async function buildReport(
   const reports = [...zones].map(([id, zone]): ZoneReport => {
     const { decisions = 0, heldBack = [], errors = [] } = tallies.get(id) ?? {};
     const refused = refusals.filter(({ point }) => SIDES.some((side) => zone[side] === point));
-    const [latest, total] = [errors.at(-1), errors.reduce((a, b) => a + b, 0)];
+    const latest = errors.at(-1);
     return {
       id,
       ...measured(zone, { site, quarters, means, trails }),
       decisions,
       refusals: counted([...refused.map(({ rule }) => rule), ...heldBack]),
-      model_error_k: latest === undefined ? null : { latest: round(latest, 2), mean: round(total / errors.length, 2) },
+      model_error_k: latest === undefined ? null : { latest: rounded(latest, 2), mean: rounded(mean(errors), 2) },
     };
   });
   const period = { from: isoTime(from), to: isoTime(to) };

@@ -1,5 +1,6 @@
 import { SENSORS, SIDES, type Zone } from '../building/zone.ts';
 import type { Site } from '../config/site.ts';
+import { mean, rounded, sum } from '../core/arithmetic.ts';
 import { DAY, HOUR, MINUTE } from '../core/duration.ts';
 import type { PointId } from '../core/point.ts';
 import { isOpen } from '../core/schedule.ts';
@@ -16,10 +17,7 @@ export type Past = {
   trails: ReadonlyMap<PointId, Trail>;
 };
 
-export const round = (value: number, digits = 1): number => Number(value.toFixed(digits));
-const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
-const mean = (values: readonly number[]): number | null =>
-  values.length > 0 ? round(sum(values) / values.length) : null;
+const meanOrNull = (values: readonly number[]): number | null => (values.length > 0 ? rounded(mean(values), 1) : null);
 
 export function pointsOf(zone: Zone): PointId[] {
   return [...SENSORS, ...SIDES].flatMap((key) => zone[key] ?? []);
@@ -49,12 +47,12 @@ function comfort(zone: Zone, { means }: Past, inUse: ReadonlySet<number>): ZoneR
   const [low, high] = zone.comfort_c;
   const felt = [...inUse].flatMap((at) => means.get(point)?.get(at) ?? []);
   const kelvinHours = (excess: (c: number) => number): number | null =>
-    felt.length > 0 ? round((sum(felt.map((c) => Math.max(0, excess(c)))) * QUARTER_MS) / HOUR) : null;
+    felt.length > 0 ? rounded((sum(felt.map((c) => Math.max(0, excess(c)))) * QUARTER_MS) / HOUR, 1) : null;
   return {
     point,
     band_c: [low, high],
     hours_in_use: (felt.length * QUARTER_MS) / HOUR,
-    percent: mean(felt.map((c) => (c >= low && c <= high ? 100 : 0))),
+    percent: meanOrNull(felt.map((c) => (c >= low && c <= high ? 100 : 0))),
     too_cold_kh: kelvinHours((c) => low - c),
     too_warm_kh: kelvinHours((c) => c - high),
   };
@@ -66,10 +64,10 @@ function setpoint(point: PointId, { site, quarters, means, trails }: Past, inUse
     const both = quarters.filter((at) => inUse.has(at) === isUsed && actual?.has(at) && trail?.proposed.has(at));
     const proposed = both.flatMap((at) => trail?.proposed.get(at) ?? []).sort((a, b) => a - b);
     return {
-      proposed_c: mean(proposed),
+      proposed_c: meanOrNull(proposed),
       lowest_proposed_c: proposed[0] ?? null,
       highest_proposed_c: proposed.at(-1) ?? null,
-      actual_c: mean(both.flatMap((at) => actual?.get(at) ?? [])),
+      actual_c: meanOrNull(both.flatMap((at) => actual?.get(at) ?? [])),
     };
   }
   const dayOf = periodsOf(DAY, site.timezone);
@@ -80,7 +78,7 @@ function setpoint(point: PointId, { site, quarters, means, trails }: Past, inUse
     in_use: compared(true),
     empty: compared(false),
     // Less than a day is not scaled up to one.
-    writes_per_day: round((trail?.writes.length ?? 0) / Math.max(1, (quarters.length * QUARTER_MS) / DAY)),
+    writes_per_day: rounded((trail?.writes.length ?? 0) / Math.max(1, (quarters.length * QUARTER_MS) / DAY), 1),
     most_writes_in_a_day: Math.max(0, ...[...days.values()].map(({ length }) => length)),
     max_writes_per_day: site.policy.limits.get(point)?.max_writes_per_day ?? null,
   };
@@ -97,7 +95,7 @@ function gap(point: PointId, { quarters, means }: Past): ZoneReport['gaps'] {
   return [
     {
       point,
-      missing_percent: round((100 * missing) / quarters.length),
+      missing_percent: rounded((100 * missing) / quarters.length, 1),
       longest_minutes: (longest * QUARTER_MS) / MINUTE,
     },
   ];

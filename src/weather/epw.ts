@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { mean } from '../core/arithmetic.ts';
 import { HOUR } from '../core/duration.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { parseNumber } from '../core/point.ts';
@@ -80,7 +81,7 @@ function wholeHour(parts: Hour[]): Hour {
 
 function meanOf(values: (number | undefined)[]): number | undefined {
   const known = values.filter((value) => value !== undefined);
-  return known.length === 0 ? undefined : known.reduce((a, b) => a + b) / known.length;
+  return known.length === 0 ? undefined : mean(known);
 }
 
 /** `local` is the file's standard time, counted as if it were UTC. Most files have no 29 February. */

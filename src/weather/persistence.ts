@@ -1,3 +1,4 @@
+import { hundredths } from '../core/arithmetic.ts';
 import { DAY, HOUR } from '../core/duration.ts';
 import { FORECAST_HOURS, type WeatherPoint } from '../core/weather.ts';
 
@@ -12,7 +13,7 @@ export function anchored(hours: WeatherPoint[], measured: WeatherPoint): Weather
   const gap = measured.temperature_c - (before.temperature_c + share * (after.temperature_c - before.temperature_c));
   return hours.map((hour) => {
     const left = Math.exp(-Math.max(0, hour.at - after.at) / FADE_MS);
-    return { ...hour, temperature_c: Math.round((hour.temperature_c + gap * left) * 100) / 100 };
+    return { ...hour, temperature_c: hundredths(hour.temperature_c + gap * left) };
   });
 }
 

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { rounded, sum } from '../../core/arithmetic.ts';
 import { MINUTE } from '../../core/duration.ts';
 import { listSome } from '../../core/text.ts';
-import { hourlyCost, type Sharing, sum } from '../../grid/dispatch/merit-order.ts';
+import { hourlyCost, type Sharing } from '../../grid/dispatch/merit-order.ts';
 import { megawatts } from '../../tools/grid/economic-dispatch.ts';
 import type { Agent, AgentType, RunContext, RunResult } from '../runtime/agent.ts';
-import { measure, rounded, Ties } from '../runtime/ties.ts';
+import { measure, Ties } from '../runtime/ties.ts';
 import { available, type Config, configSchema, type Fleet, flagsOf, fleetOf, type Generator, unread } from './fleet.ts';
 import { dayAhead, describePlan, isCurrent, planSchema } from './plan.ts';
 import { nearest, share } from './share.ts';

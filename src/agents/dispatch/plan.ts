@@ -1,12 +1,13 @@
 import { z } from 'zod';
+import { clamp, rounded, sum } from '../../core/arithmetic.ts';
 import { isoTime } from '../../core/clock.ts';
 import { HOUR, MINUTE } from '../../core/duration.ts';
 import { messageOf } from '../../core/errors.ts';
-import { sum, type Unit } from '../../grid/dispatch/merit-order.ts';
+import type { Unit } from '../../grid/dispatch/merit-order.ts';
 import { forecastOutput } from '../../tools/forecast/request.ts';
 import { dispatchJob } from '../../tools/grid/economic-dispatch.ts';
 import type { RunContext } from '../runtime/agent.ts';
-import { rounded, type Tie } from '../runtime/ties.ts';
+import type { Tie } from '../runtime/ties.ts';
 
 const HOURS = 24;
 
@@ -41,7 +42,7 @@ export async function dayAhead(loads: Tie[], units: Unit[], context: RunContext<
   try {
     const forecast = [...(await forecastOf(loads, context))];
     const [least, most] = [sum(units.map(({ pMinMw }) => pMinMw)), sum(units.map(({ pMaxMw }) => pMaxMw))];
-    const loadsMw = forecast.map(([, mw]) => Math.min(most, Math.max(least, mw)));
+    const loadsMw = forecast.map(([, mw]) => clamp(mw, least, most));
     const result = await services.compute(dispatchJob, [{ units, loadsMw, stepMinutes: 60 }], { signal });
     if (!result.feasible) return { ...heading, note: result.why, hours: [] };
     const hours = forecast.map(([time, mw], hour) => ({

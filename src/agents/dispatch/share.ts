@@ -1,9 +1,10 @@
 // Shares the present load within what the generators and the envelope allow just now.
+import { clamp, rounded, sum } from '../../core/arithmetic.ts';
 import { MINUTE } from '../../core/duration.ts';
 import type { Write } from '../../core/proposal.ts';
-import { meritOrder, type Sharing, sum } from '../../grid/dispatch/merit-order.ts';
+import { meritOrder, type Sharing } from '../../grid/dispatch/merit-order.ts';
 import type { RunContext } from '../runtime/agent.ts';
-import { measure, rounded } from '../runtime/ties.ts';
+import { measure } from '../runtime/ties.ts';
 import type { Generator } from './fleet.ts';
 
 /** A ramp counts the time since the last dispatch, but a long pause must not add up to a jump. */
@@ -12,8 +13,6 @@ const RAMP_MINUTES = { first: 1, most: 15 };
 type Context = RunContext<unknown>;
 
 export type Shared = Sharing & { writes: Write[]; heldBack: string[] };
-
-const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
 
 /** Of a load beyond their limits, they give what they can. */
 export function nearest(units: Generator[], loadMw: number): Sharing {

@@ -1,5 +1,6 @@
 import { MARGINS, type Strategy, score, setpointsFor, type ZoneCondition } from '../../building/candidates.ts';
 import { type Setpoints, SIDES } from '../../building/zone.ts';
+import { hundredths, sum } from '../../core/arithmetic.ts';
 import { formatValue } from '../../core/point.ts';
 import type { Finding, Write } from '../../core/proposal.ts';
 import type { SeenZone } from './observe.ts';
@@ -40,8 +41,8 @@ export function candidatesFor(
   for (const name of STRATEGIES) {
     const plans = zones.map((seen) => (apart.has(seen.id) ? ownBest(seen) : planOf(seen, name)));
     const key = JSON.stringify(plans.map(({ writes }) => writes));
-    const total = plans.reduce((sum, plan) => sum + scoreOf(plan), 0);
-    if (!distinct.has(key)) distinct.set(key, { name, score: Math.round(total * 100) / 100, zones: plans });
+
+    if (!distinct.has(key)) distinct.set(key, { name, score: hundredths(sum(plans.map(scoreOf))), zones: plans });
   }
   return [...distinct.values()].sort((a, b) => a.score - b.score || MARGINS[a.name] - MARGINS[b.name]);
 }

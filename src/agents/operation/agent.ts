@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { rounded } from '../../core/arithmetic.ts';
 import { MINUTE } from '../../core/duration.ts';
 import { listSome } from '../../core/text.ts';
 import { STATUSES } from '../../grid/equipment/condition.ts';
 import type { Agent, AgentType, RunContext, RunResult } from '../runtime/agent.ts';
-import { rounded, Ties } from '../runtime/ties.ts';
+import { Ties } from '../runtime/ties.ts';
 import { assess, type Health, healthSchema, PARTS } from './assess.ts';
 import { type Config, configSchema, type Equipment, equipmentOf } from './config.ts';
 

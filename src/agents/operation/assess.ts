@@ -1,12 +1,14 @@
 // The health of one part of a piece of equipment, from the readings of this moment.
+
 import { z } from 'zod';
+import { rounded } from '../../core/arithmetic.ts';
 import { HOUR } from '../../core/duration.ts';
 import { goodNumber, type Snapshot } from '../../core/sample.ts';
 import { ALARM_AT, gasFindings, heatFindings, STATUSES, statusOf } from '../../grid/equipment/condition.ts';
 import { diagnoseGases, type Gases } from '../../grid/equipment/gases.ts';
 import { ageingFactor, risesAfter, steadyRises, temperaturesOf } from '../../grid/equipment/thermal.ts';
 import { MAX_LOAD_PU, transformerFrom, wearOf } from '../../tools/grid/equipment-health.ts';
-import { measure, rounded } from '../runtime/ties.ts';
+import { measure } from '../runtime/ties.ts';
 import type { Equipment, Item } from './config.ts';
 
 /** Of a longer time between two readings, nothing is known. */

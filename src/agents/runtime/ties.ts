@@ -73,7 +73,3 @@ export function isOn(snapshot: Snapshot, point: PointId): boolean | undefined {
   const value = goodValue(snapshot, point);
   return [0, 1, false, true].some((known) => known === value) ? Boolean(value) : undefined;
 }
-
-export function rounded(value: number, decimals = 4): number {
-  return Number(value.toFixed(decimals)) + 0;
-}

@@ -1,3 +1,4 @@
+import { rounded } from '../../core/arithmetic.ts';
 import type { Write } from '../../core/proposal.ts';
 import type { HeldFault } from '../../core/wiring.ts';
 import type { LiveSwitch } from '../../grid/network/live.ts';
@@ -49,7 +50,7 @@ export async function makePlan(
     basis: basisOf(switches),
     steps: plan.steps.map(({ branch, ...step }) => ({ switch: names.get(branch) ?? '', ...step })),
     dead_buses: plan.dead.flatMap((bus) => network.buses[bus]?.id ?? []),
-    lost_mw: Number(plan.lostMw.toFixed(6)),
+    lost_mw: rounded(plan.lostMw, 6),
     exhaustive: plan.isExhaustive,
   };
 }

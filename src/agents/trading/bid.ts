@@ -1,12 +1,13 @@
 // What the plant offers for each period, from its generators and the forecasts.
+
 import { z } from 'zod';
+import { mean, rounded } from '../../core/arithmetic.ts';
 import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
 import type { Bid, Order, Period } from '../../core/market.ts';
 import { marginalCost, type Unit } from '../../grid/dispatch/merit-order.ts';
 import { forecastOutput } from '../../tools/forecast/request.ts';
 import type { RunContext } from '../runtime/agent.ts';
-import { rounded } from '../runtime/ties.ts';
 import type { Config, Plant } from './config.ts';
 
 const STEP_MS = 15 * MINUTE;
@@ -48,7 +49,7 @@ export async function bidFor(
 function meanOver({ start, end }: Period, forecast: { time: string; value: number }[], point: string): number {
   const steps = forecast.filter(({ time }) => Date.parse(time) + STEP_MS > Date.parse(start) && time < end);
   if (steps.length === 0) throw new Failure(`the forecast of ${point} does not reach ${start}`);
-  return steps.reduce((total, { value }) => total + value, 0) / steps.length;
+  return mean(steps.map(({ value }) => value));
 }
 
 /** The cheapest output serves the plant's own load. The rest is offered, and what is lacking is bought at any price. */

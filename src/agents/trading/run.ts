@@ -1,13 +1,13 @@
 import { z } from 'zod';
+import { rounded, sum } from '../../core/arithmetic.ts';
 import { messageOf } from '../../core/errors.ts';
 import { type Bid, bookSchema, MAX_BID_PERIODS, type Period, periodAt, soldMw, totalMw } from '../../core/market.ts';
 import { goodValue } from '../../core/sample.ts';
 import { listSome, plural } from '../../core/text.ts';
-import { sum } from '../../grid/dispatch/merit-order.ts';
 import { available, type Generator, unread } from '../dispatch/fleet.ts';
 import { share } from '../dispatch/share.ts';
 import type { RunContext, RunResult } from '../runtime/agent.ts';
-import { measure, rounded, type Tie } from '../runtime/ties.ts';
+import { measure, type Tie } from '../runtime/ties.ts';
 import { bidFor } from './bid.ts';
 import type { Config, Plant } from './config.ts';
 
