@@ -4,18 +4,21 @@ import { listSome } from '../../src/core/text.ts';
 import { holdsBits, widthOf } from './points/layout.ts';
 import { manualNumberHint } from './points/manual-numbers.ts';
 import { plannedReads } from './points/plan.ts';
+import { declaredPoints } from './points/points.ts';
 import type { DeviceSettings, NamedDevice } from './settings.ts';
 import { byPlace, framingOf, lineName, routeName } from './wire/route.ts';
 import { lineTiming, READ_REQUEST_BYTES, readReplyBytes } from './wire/rtu-frame.ts';
 
 /** What a quick device takes to start its reply. */
 const TURNAROUND_MS = 10;
+/** What the largest site comes to at one poll a second. */
+const MAX_PER_SECOND = { polls: 5000, values: 250_000 };
 
 /** What is wrong only between the devices of one bus, and what is legal but probably not meant. */
 export function review(devices: ReadonlyMap<string, DeviceSettings>): { errors: Problem[]; warnings: Problem[] } {
   const buses = byPlace(devices);
   return {
-    errors: buses.flatMap((bus) => [...disagreements(bus), ...sharedWrites(bus)]),
+    errors: [...buses.flatMap((bus) => [...disagreements(bus), ...sharedWrites(bus)]), ...overRate(devices)],
     warnings: [
       ...buses.flatMap((bus) => [...overload(bus)]),
       ...[...devices].flatMap((device) => [...shortAges(device), ...manualNumbers(device)]),
@@ -50,6 +53,22 @@ function* sharedWrites(bus: NamedDevice[]): Generator<Problem> {
         yield { path: [id, 'points', name], message };
       } else for (const place of places) owners.set(place, { id, name });
     }
+  }
+}
+
+function* overRate(devices: ReadonlyMap<string, DeviceSettings>): Generator<Problem> {
+  const rates = { polls: 0, values: 0 };
+  for (const settings of devices.values()) {
+    for (const [everyMs, points] of Map.groupBy(declaredPoints(settings), ({ every }) => every)) {
+      rates.polls += SECOND / everyMs;
+      rates.values += (points.length * SECOND) / everyMs;
+    }
+  }
+  for (const what of ['polls', 'values'] as const) {
+    const [rate, most] = [Math.round(rates[what]), MAX_PER_SECOND[what]];
+    if (rate <= most) continue;
+    const message = `Modbus comes to ${rate} ${what} a second, and the limit is ${most}; make \`every\` longer`;
+    yield { path: [], message };
   }
 }
 

@@ -7,7 +7,7 @@ import type { Point, PointId } from '../core/point.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
 import { applyProfile, loadProfile, type ProfileFile, withPlainKeys } from './profiles.ts';
 import type { SiteDocument } from './schema.ts';
-import { mendAndParse, validate } from './validate.ts';
+import { mendAndParse, Problems, validate } from './validate.ts';
 
 const MAX_DEVICES = 5000;
 const MAX_POINTS = 250_000;
@@ -40,8 +40,9 @@ export function readDevices(
   const profiles = new Map<string, ProfileFile>();
   const pointTables = new Map<string, unknown>();
   const headSchema = z.object({ driver: z.enum(Object.keys(loading.drivers)), profile: z.string().optional() });
-  for (const [device, entry] of Object.entries(document.devices)) {
-    if (devices.size >= MAX_DEVICES || points.size > MAX_POINTS) break;
+  const entries = Object.entries(document.devices);
+  if (entries.length > MAX_DEVICES) throw tooLarge(`${MAX_DEVICES} devices, and this has ${entries.length}`);
+  for (const [device, entry] of entries) {
     const path = ['devices', device];
     const { driver, profile, ...own } = withPlainKeys(entry);
     const head = validate(headSchema, { driver, profile }, path, problems);
@@ -57,9 +58,7 @@ export function readDevices(
       const source = spec.writable || spec.counter ? sourceOf(typed, name) : undefined;
       points.set(`${device}.${name}`, { ...spec, id: `${device}.${name}`, device, name, source });
     }
-  }
-  if (Object.keys(document.devices).length > MAX_DEVICES || points.size > MAX_POINTS) {
-    problems.push({ path: ['devices'], message: `a site has at most ${MAX_DEVICES} devices and ${MAX_POINTS} points` });
+    if (points.size > MAX_POINTS) throw tooLarge(`${MAX_POINTS} points, and ${device} takes this one past that`);
   }
 
   for (const driver of Object.values(loading.drivers)) {
@@ -77,6 +76,10 @@ function sharePoints(settings: unknown, profile: string, tables: Map<string, unk
   if (own.points === undefined) return;
   if (isDeepStrictEqual(own.points, tables.get(profile))) own.points = tables.get(profile);
   else tables.set(profile, own.points);
+}
+
+function tooLarge(limit: string): Problems {
+  return new Problems([{ path: ['devices'], message: `a site has at most ${limit}; divide it between daemons` }]);
 }
 
 export function settingsFor(driver: Driver, devices: ReadonlyMap<string, DeviceEntry>): Map<string, unknown> {

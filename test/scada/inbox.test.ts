@@ -48,3 +48,12 @@ test('a request that is expired, malformed or too large is refused with the reas
   }
   expect(handled).toEqual([]);
 });
+
+test('a request that finds 100 under way is refused at once, and is taken when it comes again', async (context) => {
+  const { send, handled } = await openInbox(context);
+  const underWay = Array.from({ length: 100 }, (_, index) => send({ ...NOTE, id: `first${index}` }));
+  expect(await send(NOTE)).toEqual({ id: 'n1', error: '100 requests are under way' });
+  expect(handled).toEqual([]);
+  await Promise.all(underWay);
+  expect(await send(NOTE)).toEqual({ id: 'n1', result: { count: 101 } });
+});
