@@ -14,7 +14,7 @@ export function planReads<Point extends Layout>(points: Point[], limits: ReadLim
   const blocks: Block<Point>[] = [];
   const spans = points
     .map((point) => ({ point, table: point.table, ...spanOf(point) }))
-    .sort((a, b) => a.table.localeCompare(b.table) || a.start - b.start || a.end - b.end);
+    .sort((a, b) => Number(a.table > b.table) - Number(a.table < b.table) || a.start - b.start || a.end - b.end);
   for (const { point, table, start, end } of spans) {
     const most = holdsBits(table) ? MAX_BITS : limits.max_registers;
     const gap = limits.max_gap * (holdsBits(table) ? BITS_PER_REGISTER : 1);
