@@ -6,7 +6,15 @@ import { estimatesOf } from './days.ts';
 import { forecastLoad } from './load.ts';
 import { type Plant, solarOutput, windOutput } from './plants.ts';
 import { meanOf, quantilesOf, withoutGlitches } from './statistics.ts';
-import { type Estimate, type Outlook, type Readings, type Span, type Timeline, timelineOf } from './timeline.ts';
+import {
+  type Estimate,
+  type Outlook,
+  type Readings,
+  type Span,
+  startOfStep,
+  type Timeline,
+  timelineOf,
+} from './timeline.ts';
 import { aligned, type Weather } from './weather.ts';
 import { type Observed, yieldModel } from './yield.ts';
 
@@ -104,9 +112,9 @@ function coversDay(series: Float64Array, { stepMs }: Span): boolean {
   return series.filter((value) => !Number.isNaN(value)).length * stepMs >= DAY;
 }
 
-function described({ start, stepMs, steps }: Span, valueAt: (at: number, step: number) => number): Estimate[] {
-  return Array.from({ length: steps }, (_, step) => {
-    const at = start + step * stepMs;
+function described(span: Span, valueAt: (at: number, step: number) => number): Estimate[] {
+  return Array.from({ length: span.steps }, (_, step) => {
+    const at = startOfStep(span, step);
     return { at, value: valueAt(at, step), low: undefined, high: undefined };
   });
 }

@@ -40,7 +40,7 @@ export function timelineOf({ start, stepMs, steps, clock }: Span, firstAt: numbe
   if (!Number.isInteger(perDay))
     throw new InvalidInput(`a forecast needs a step that divides a day, and this one is ${formatDuration(stepMs)}`);
   const local = (at: number): number => localOf(clock, at);
-  const origin = local(start - stepMs) + stepMs;
+  const origin = stepMs === DAY ? local(start) : local(start - stepMs) + stepMs;
   const pastDays = Math.min(Math.ceil((origin - local(firstAt)) / DAY), maxDays, Math.floor(MAX_CELLS / perDay));
   const now = Math.max(1, pastDays) * perDay;
   const cellOf = (at: number): number => now + Math.round((local(at) - origin) / stepMs);
@@ -70,6 +70,12 @@ export function timelineOf({ start, stepMs, steps, clock }: Span, firstAt: numbe
     lay: (readings) => lay(readings, start, now),
     layWeather: (readings) => bridged(lay(readings, to, length), MAX_WEATHER_GAP_MS / stepMs),
   };
+}
+
+/** The wall time at which a step starts. Steps of a day keep to the clock, so one may last 23 or 25 hours. */
+export function startOfStep({ start, stepMs, clock }: Omit<Span, 'steps'>, step: number): number {
+  const at = start + step * stepMs;
+  return stepMs === DAY ? at + (localOf(clock, start) - start) - (localOf(clock, at) - at) : at;
 }
 
 function localOf(clock: LocalClock, at: number): number {

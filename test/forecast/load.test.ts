@@ -1,8 +1,9 @@
+import { DateTime } from 'luxon';
 import { expect, test } from 'vitest';
 import { score } from '../../scripts/forecast/score.ts';
 import { forecastLoad } from '../../src/forecast/load.ts';
 import { readSeries } from '../../src/series/csv.ts';
-import { callTool, fileAt } from '../support/call-tool.ts';
+import { callTool, fileAt, fileOf } from '../support/call-tool.ts';
 import { needData } from '../support/needs.ts';
 import { csv, HOUR, noise, office, worst } from './series.ts';
 
@@ -129,4 +130,22 @@ test('a mistyped year in the last row shows in the refusal', async () => {
   const { series } = csv('time,kw', { rows: 48 }, office);
   const bytes = Buffer.from(`${series.bytes}\n2072-01-06T00:00:00Z,10`);
   await expect(forecast({ series: { ...series, bytes } })).rejects.toThrow('days before 2072-01-06T01:00');
+});
+
+test.each([
+  ['in its history', 90],
+  ['on its last day', 56],
+  ['in the forecast', 52],
+])('a daily series stays at midnight, and on its weekdays, when the clocks change %s', async (_, rows) => {
+  const zone = 'Europe/Berlin';
+  const load = ({ weekday }) => (weekday < 6 ? 50 : 10);
+  for (const from of ['2027-02-01', '2027-09-06']) {
+    const days = Array.from({ length: rows + 7 }, (_, days) => DateTime.fromISO(from, { zone }).plus({ days }));
+    const series = fileOf(
+      ['day,kwh', ...days.slice(0, rows).map((day) => `${day.toISODate()},${load(day)}`)].join('\n'),
+    );
+    const result = await forecast({ series }, { timezone: zone, horizon_minutes: 7 * 1440 });
+    expect(result.forecast.map(({ time }) => time)).toEqual(days.slice(rows).map((day) => day.toUTC().toISO()));
+    expect(worst(result.forecast, (time) => load(time.setZone(zone)))).toBeLessThan(3);
+  }
 });

@@ -2,7 +2,7 @@
 import { formatDuration, MINUTE } from '../../core/duration.ts';
 import { InvalidInput } from '../../core/errors.ts';
 import { conversion } from '../../core/units.ts';
-import type { Readings } from '../../forecast/timeline.ts';
+import { type Readings, startOfStep } from '../../forecast/timeline.ts';
 import { WEATHER_KINDS, type Weather, type WeatherKind } from '../../forecast/weather.ts';
 import { readTable, type Series } from '../../series/csv.ts';
 import type { DataFile } from '../tool.ts';
@@ -56,16 +56,18 @@ export function fromFile(file: DataFile & { column?: string }, given: ForecastIn
     if (series && (series.column !== column || kind === drivenBy)) weather[kind] = converted(kind, series);
   }
   const times = [...values.keys()];
-  const end = (times.at(-1) ?? 0) + stepMs;
-  const start = isWeather ? (times[0] ?? 0) : end;
+  const [first = 0, last = 0] = [times[0], times.at(-1)];
+  const spanMs = last + stepMs - first;
+  const clock = given.timezone ?? (offsets.length > 0 ? offsets : 'UTC');
+  const start = isWeather ? first : startOfStep({ start: first, stepMs, clock }, spanMs / stepMs);
   return {
     history: isWeather ? new Map() : values,
     weather,
     start,
     from: start,
-    horizonMs: isWeather ? end - start : undefined,
+    horizonMs: isWeather ? spanMs : undefined,
     stepMs,
-    clock: given.timezone ?? (offsets.length > 0 ? offsets : 'UTC'),
+    clock,
     source: column,
     unit: null,
     warnings: [],
