@@ -3,6 +3,7 @@ import { Failure, NotFound } from '../core/errors.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { suggestion } from '../core/suggest.ts';
+import { shellWord } from '../core/text.ts';
 import { type Observables, owedViews } from './status.ts';
 import type { Halted } from './views.ts';
 
@@ -39,7 +40,9 @@ export class Supervision {
       );
     const { id, writes } = pending;
     if (isApproved && caller.writer === 'api' && this.#needsMoreThanToken(pending))
-      throw new Failure(`the token cannot approve what it may have asked for; run "gridwarden approve ${id}"`);
+      throw new Failure(
+        `the token cannot approve what it may have asked for; run "gridwarden approve ${shellWord(id)}"`,
+      );
     void record(
       'approval',
       caller,

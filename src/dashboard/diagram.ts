@@ -4,13 +4,13 @@ import { NotFound } from '../core/errors.ts';
 import { findIslands } from '../grid/network/islands.ts';
 import { type LiveNetwork, liveNetwork } from '../grid/network/live.ts';
 
-/** `from` and `to` index `buses`. `usually_closed` is the case file's word, and `closed` is null where it is not known. */
+/** `from` and `to` index `buses`. `usually_closed` is the case file's word, and null is what is not known. */
 export type DiagramBranch = {
   from: number;
   to: number;
   usually_closed: boolean;
   closed: boolean | null;
-  switch?: { name: string; point: string; saw_fault: boolean; earthed: boolean };
+  switch?: { name: string; point: string; saw_fault: boolean; earthed: boolean | null };
 };
 
 export type DiagramBus = {
@@ -35,7 +35,8 @@ export function diagramOf(operations: Operations, { id }: { id: string }): Diagr
   const branches = site.network.branches.map(({ from, to, closed }, index): DiagramBranch => {
     const own = switches.get(index);
     if (!own) return { from, to, usually_closed: closed, closed };
-    const marks = { name: own.name, point: own.state, saw_fault: own.sawFault === true, earthed: own.earthed === true };
+    const earthed = own.earthSwitch === undefined ? false : (own.earthed ?? null);
+    const marks = { name: own.name, point: own.state, saw_fault: own.sawFault === true, earthed };
     return { from, to, usually_closed: closed, closed: own.closed ?? null, switch: marks };
   });
   const [surely, perhaps] = [fedBuses(live, branches, false), fedBuses(live, branches, true)];

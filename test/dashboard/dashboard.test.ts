@@ -196,3 +196,22 @@ test("the token approves neither where programs hold it, nor its own requests; a
   expect((await send('/reload', 'POST')).status).toBe(403);
   expect(plant.writesTo('lobby.fan')).toEqual([]);
 });
+
+test("a protection's lease has no end, a request's id is safe to paste, and a halt needs no status", async (context) => {
+  const { operations, httpAddress } = await start(context, {
+    http: { api: true },
+    protections: { frost: { point: 'lobby.temperature', below: 20, write: { 'lobby.setpoint': 22 } } },
+  });
+  const request = { id: 'a; echo b', writes: [{ point: 'lobby.cooling', value: 24 }], reason: '', dry_run: false };
+  await operations.command(request, { writer: 'scada' });
+  const page = await openPage(context, dashboardLink(httpAddress, TOKEN));
+  await shows(card(page, 'Leases'), 'when its cause has passed');
+  await visit(page, 'Decisions');
+  await shows(page, "gridwarden approve 'a; echo b'");
+
+  await page.route('**/dashboard/status', (route) => route.fulfill({ json: { error: 'over the limit' }, status: 429 }));
+  await page.reload();
+  await shows(page.getByRole('alert'), 'Not live');
+  await confirm(page, 'Halt');
+  await eventually(() => expect(operations.status().halted).toBe(true));
+});

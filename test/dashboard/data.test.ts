@@ -79,11 +79,11 @@ test('a switch with no good reading is unknown, and so is the supply behind it',
     context,
     {},
     {
-      values: { 'rtu.s7': true },
+      values: { 'rtu.s7': true, 'rtu.earth7': true },
       networks: {
         town: {
           case: `${import.meta.dirname}/../../config/networks/town.m`,
-          switches: { s7: { branch: 7, state: 'rtu.s7' } },
+          switches: { s7: { branch: 7, state: 'rtu.s7', earth_switch: 'rtu.earth7' } },
         },
       },
     },
@@ -91,6 +91,6 @@ test('a switch with no good reading is unknown, and so is the supply behind it',
   site.plant.silent.add('rtu');
   await site.advance();
   const { buses, branches } = diagramOf(site.operations, { id: 'town' });
-  expect(branches[6].closed).toBe(null);
+  expect(branches[6]).toMatchObject({ closed: null, switch: { earthed: null } });
   expect(buses.filter(({ supply }) => supply !== 'fed')).toMatchObject([{ id: 8, supply: 'unknown' }]);
 });

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { loadSite } from '../../config/site.ts';
 import { parseDuration } from '../../core/duration.ts';
 import { InvalidInput } from '../../core/errors.ts';
+import { shellWord } from '../../core/text.ts';
 import { startDaemon } from '../../daemon.ts';
 import { dashboardLink } from '../../dashboard/pages.ts';
 import { createLog, logLevel } from '../../host/log.ts';
@@ -10,7 +11,7 @@ import { stopSignal } from '../../host/signals.ts';
 import { print, printJson } from '../output.ts';
 import { buildingScene } from './building.ts';
 import { feederScene } from './feeder.ts';
-import { type DemoFolder, makeDemoFolder, shellWord } from './folder.ts';
+import { type DemoFolder, makeDemoFolder } from './folder.ts';
 import { type DemoOptions, indent, type Scene, type Stage } from './scene.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -3,13 +3,10 @@ import { cpSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseDocument } from 'yaml';
+import { shellWord } from '../../core/text.ts';
 import { packageRoot } from '../../host/folders.ts';
 
 export type DemoFolder = { folder: string; siteFile: string; command: string; token: string };
-
-export function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
 
 /** A folder with a site file whose dashboard is on, some `files` of config/, and a `gridwarden` that works on any PATH. */
 export function makeDemoFolder(siteText: string, files: string[] = []): DemoFolder {

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AuditRecord } from '../../core/proposal.ts';
+import { shellWord } from '../../core/text.ts';
 import type { DecisionPage } from '../newest-decisions.ts';
 import { Action, type Notice } from './action.tsx';
 import { useChosenAgent } from './agent-log.tsx';
@@ -74,7 +75,8 @@ function Approvals(): VNode {
           ['Lapses in', ({ expires }) => distance(expires), 'number'],
           [
             '',
-            (record) => (is_for_people ? <Answers record={record} /> : <code>gridwarden approve {record.id}</code>),
+            (record) =>
+              is_for_people ? <Answers record={record} /> : <code>gridwarden approve {shellWord(record.id)}</code>,
             'tools',
           ],
         ]}

@@ -38,7 +38,9 @@ export function Frame({ hasDaemon }: { hasDaemon: boolean }): VNode {
             {status && <State status={status} />}
             {!hasDaemon && <Badge tone="simulated">Simulated</Badge>}
           </div>
-          {status && <HaltSwitch isHalted={status.halted} mayResume={status.is_for_people} />}
+          {(status || problem) && (
+            <HaltSwitch isHalted={status?.halted === true} mayResume={status?.is_for_people === true} />
+          )}
         </div>
         <nav class="bar">
           {views.map(({ path, title }) => (

@@ -98,7 +98,12 @@ function Leases(): VNode {
               </>
             ),
           ],
-          ['Ends in', ({ expires }) => distance(expires), 'number'],
+          [
+            'Ends in',
+            ({ writer, expires }) =>
+              writer.startsWith('protection:') ? 'when its cause has passed' : distance(expires),
+            'number',
+          ],
           ['Reason', ({ reason }) => reason && <span class="muted">{reason}</span>],
         ]}
       />

@@ -11,7 +11,8 @@ const MAX_BUSES_DRAWN = 300;
 const stateOf = ({ closed }: DiagramBranch): string => (closed === null ? 'unknown' : closed ? 'closed' : 'open');
 
 function marksOf({ switch: own }: DiagramBranch): string {
-  return [own?.saw_fault && 'fault passed', own?.earthed && 'earthed'].filter(Boolean).join(', ');
+  const earth = own?.earthed === null ? 'earth unknown' : own?.earthed && 'earthed';
+  return [own?.saw_fault && 'fault passed', earth].filter(Boolean).join(', ');
 }
 
 export function OneLine({ id }: { id: string }): VNode {
