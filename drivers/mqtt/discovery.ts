@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { jsonIn } from '../../src/core/parse.ts';
 import { standardUnit } from '../../src/core/units.ts';
 import { MAX_PROBE_BYTES } from './listen.ts';
-import { parseJson, textOf } from './payload.ts';
+import { textOf } from './payload.ts';
 import type { Message } from './reader.ts';
 import { MAX_TOPICS, type Sightings } from './sightings.ts';
 
@@ -57,7 +58,7 @@ export class Discovery {
   take({ topic, payload }: Message): void {
     const [, base] = /^(.+)\/bridge\/devices$/s.exec(topic) ?? [];
     const [, mac, half] = /^tasmota\/discovery\/(\w{1,32})\/(config|sensors)$/.exec(topic) ?? [];
-    if (base !== undefined) this.#takeZigbee(base, parseJson(textOf(payload, MAX_PROBE_BYTES)));
+    if (base !== undefined) this.#takeZigbee(base, jsonIn(textOf(payload, MAX_PROBE_BYTES)));
     else if (mac !== undefined) this.#takeTasmota(mac, half === 'config', payload);
     else if (holdsReadings(topic)) this.#sightings.addPayload(topic, payload);
   }
@@ -86,7 +87,7 @@ export class Discovery {
     }
     const tasmota = this.#tasmotas.get(mac) ?? {};
     this.#tasmotas.set(mac, tasmota);
-    if (isConfig) tasmota.config = tasmotaConfig.safeParse(parseJson(textOf(payload))).data;
+    if (isConfig) tasmota.config = tasmotaConfig.safeParse(jsonIn(textOf(payload))).data;
     else tasmota.sensors = textOf(payload, MAX_SENSORS_BYTES);
     if (!tasmota.config) return;
 
@@ -95,7 +96,7 @@ export class Discovery {
     const tele = ft.replace(/%(prefix|topic|hostname|id)%/g, (_, token) => tokens[token] ?? '').replace(/\/?$/, '/');
     const relays = rl.flatMap((kind, index) => (kind === 0 ? [] : [`POWER${index + 1}`]));
     const state = Object.fromEntries((relays.length === 1 ? ['POWER'] : relays).map((key) => [key, null]));
-    const sensors = tasmotaSensors.safeParse(parseJson(tasmota.sensors)).data?.sn;
+    const sensors = tasmotaSensors.safeParse(jsonIn(tasmota.sensors)).data?.sn;
     for (const [suffix, json] of Object.entries({ STATE: state, SENSOR: sensors })) {
       const sighting = json && this.#sightings.at(tele + suffix);
       if (!sighting) continue;

@@ -1,9 +1,10 @@
 import type { Broker, Diagnosis, ProbeContext } from '../../src/core/driver.ts';
 import { formatDuration, SECOND } from '../../src/core/duration.ts';
+import { jsonIn } from '../../src/core/parse.ts';
 import { brokerAddress } from '../../src/host/broker.ts';
 import { parseAvailability } from './availability.ts';
 import { listen } from './listen.ts';
-import { isTable, parseJson, parsePayload, textOf } from './payload.ts';
+import { isTable, parsePayload, textOf } from './payload.ts';
 import type { Message } from './reader.ts';
 import { type DeviceSettings, topicsOf } from './settings.ts';
 import { parseTimestamp, TIMESTAMP_FORMS } from './timestamp.ts';
@@ -58,7 +59,7 @@ function* examineDevice(subject: string, device: DeviceSettings, heard: Heard): 
   }
   const messages = topics.flatMap((topic) => heard.last.get(topic) ?? []);
   const reports = messages.filter(({ topic }) => !device.availability.includes(topic));
-  const payloads = reports.map(({ payload }) => parseJson(textOf(payload))).filter(isTable);
+  const payloads = reports.map(({ payload }) => jsonIn(textOf(payload))).filter(isTable);
   const bridge = infoTopicsFor(device)
     .flatMap((topic) => heard.bridges.get(topic) ?? [])
     .at(-1);
@@ -83,7 +84,7 @@ function timestampAdvice(
   { topic, payload, arrived }: Message,
 ): Advice | undefined {
   const { timestamp } = parsePayload(payload, [], path);
-  if (!path || !isTable(parseJson(textOf(payload)))) return undefined;
+  if (!path || !isTable(jsonIn(textOf(payload)))) return undefined;
   const key = path.join('.');
   if (timestamp === undefined) {
     // zigbee2mqtt's has advice of its own.

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { jsonIn } from '../../src/core/parse.ts';
 import { parseBoolean, parseNumber, type Value } from '../../src/core/point.ts';
 import type { ReadFault } from '../../src/core/sample.ts';
 import { fromDevice, toDevice, withoutNoise } from './scaling.ts';
@@ -22,7 +23,7 @@ const UNREADABLE = Symbol('unreadable');
 /** What one message says of the points on its topic. */
 export function parsePayload(payload: Buffer, points: NamedPoint[], timestampPath?: string[]): Contents {
   const text = textOf(payload);
-  const json = parseJson(text) ?? (text === 'null' ? null : UNREADABLE);
+  const json = jsonIn(text) ?? (text === 'null' ? null : UNREADABLE);
   const contents: Contents = { values: {}, bad: {} };
   for (const point of points) {
     const found = point.path ? follow(json, point.path) : bare(text, json, point);
@@ -49,15 +50,6 @@ export function commandPayload(value: Value, point: PointSettings): string | und
 /** Undefined for a payload that is too large or not UTF-8. */
 export function textOf(payload: Buffer, maxBytes = MAX_PAYLOAD_BYTES): string | undefined {
   return payload.length <= maxBytes && isUtf8(payload) ? payload.toString().trim() : undefined;
-}
-
-/** Undefined for what is not JSON. */
-export function parseJson(text: string | undefined): unknown {
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function isTable(json: unknown): json is Record<string, unknown> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Broker, ProbeContext } from '../../src/core/driver.ts';
 import { InvalidInput } from '../../src/core/errors.ts';
+import { parseExactly } from '../../src/core/parse.ts';
 import { durationWithin } from '../../src/core/schema.ts';
 import { suggestion } from '../../src/core/suggest.ts';
 import { listSome } from '../../src/core/text.ts';
@@ -24,9 +25,7 @@ const requestSchema = z.discriminatedUnion('action', [
 export type ProbeRequest = z.input<typeof requestSchema>;
 
 export async function* probe(input: unknown, context: ProbeContext<DeviceSettings>): AsyncGenerator<object> {
-  const { data: request, error } = requestSchema.safeParse(input);
-  if (!request)
-    throw new InvalidInput(error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
+  const request = parseExactly(requestSchema, input);
   const device = request.action === 'trace' ? context.devices.get(request.target) : undefined;
   const [name, broker] = chooseBroker(request.broker ?? device?.broker, context.brokers);
   const devices = new Map([...context.devices].filter(([, settings]) => settings.broker === name));

@@ -1,6 +1,7 @@
+import { jsonIn } from '../../src/core/parse.ts';
 import { parseNumber } from '../../src/core/point.ts';
 import { parseAvailability } from './availability.ts';
-import { parseJson, textOf } from './payload.ts';
+import { textOf } from './payload.ts';
 import { path as pathSchema, topic as topicSchema } from './topic.ts';
 
 export const MAX_TOPICS = 2000;
@@ -47,7 +48,7 @@ export class Sightings {
     const sighting = text ? this.at(topic) : undefined;
     if (!text || !sighting) return;
     sighting.online = parseAvailability(payload);
-    const json = parseJson(text);
+    const json = jsonIn(text);
     this.addJson(sighting, typeof json === 'object' ? json : (parseNumber(text) ?? text));
   }
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { jsonIn } from '../../src/core/parse.ts';
 import { suggestion } from '../../src/core/suggest.ts';
 import { MAX_PROBE_BYTES } from './listen.ts';
-import { parseJson, textOf } from './payload.ts';
+import { textOf } from './payload.ts';
 import type { Message } from './reader.ts';
 import type { DeviceSettings } from './settings.ts';
 import { topic as topicSchema } from './topic.ts';
@@ -39,7 +40,7 @@ export function infoTopicsFor(device: DeviceSettings): string[] {
 }
 
 export function parseBridge({ topic, payload }: Message): Bridge | undefined {
-  const info = infoSchema.safeParse(parseJson(textOf(payload, MAX_PROBE_BYTES))).data;
+  const info = infoSchema.safeParse(jsonIn(textOf(payload, MAX_PROBE_BYTES))).data;
   return info && { ...info.config, base: topic.slice(0, -INFO.length) };
 }
 

@@ -20,9 +20,9 @@ export function excerpt(value: unknown, most: number): string {
 }
 
 /** Undefined where the text is not JSON. */
-export function jsonIn(text: string): unknown {
+export function jsonIn(text: string | undefined): unknown {
   try {
-    return JSON.parse(text);
+    return text === undefined ? undefined : JSON.parse(text);
   } catch {
     return undefined;
   }

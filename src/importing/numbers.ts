@@ -1,14 +1,5 @@
+import { readNumber as withMark } from '../series/numbers.ts';
 import { BadRow, type Reading } from './reading.ts';
-
-const WITH_POINT = /^[+-]?(?:[1-9]\d{0,2}(?:[, '’]\d{3})+(?:\.\d*)?|(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)$/i;
-
-function withPoint(text: string): number | undefined {
-  return WITH_POINT.test(text) ? Number(text.replace(/[, '’]/g, '')) : undefined;
-}
-
-function withComma(text: string): number | undefined {
-  return withPoint(text.replace(/[.,]/g, (mark) => (mark === '.' ? ',' : '.')));
-}
 
 /** A decimal with either mark, and with or without thousands. `fits` rules out a reading that makes no sense there. */
 export function readNumber(
@@ -17,7 +8,7 @@ export function readNumber(
   reading: Reading,
   fits: (value: number) => boolean = Number.isFinite,
 ): number | undefined {
-  const [point, comma] = [withPoint(text), withComma(text)].map((value) =>
+  const [point, comma] = [withMark(text, '.'), withMark(text, ',')].map((value) =>
     value !== undefined && fits(value) ? value : undefined,
   );
   if (point === undefined || comma === undefined || point === comma) return point ?? comma;
