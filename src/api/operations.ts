@@ -1,4 +1,3 @@
-import picomatch from 'picomatch';
 import { z } from 'zod';
 import type { Runtime } from '../agents/runtime/runtime.ts';
 import type { AskDesk } from '../ask/desk.ts';
@@ -7,6 +6,7 @@ import { isoTime } from '../core/clock.ts';
 import type { Decision, RunFacts } from '../core/decision.ts';
 import { HOUR } from '../core/duration.ts';
 import { NotFound } from '../core/errors.ts';
+import { matchPoints } from '../core/match-points.ts';
 import { asTypedFor, type Point, type PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { duration, durationWithin } from '../core/schema.ts';
@@ -126,14 +126,9 @@ export class Operations {
     return status(this.#daemon);
   }
 
-  /** A device's name stands for all of its points. */
   points(glob?: string): PointView[] {
     const { policy, snapshot } = this.#daemon.situation();
-    const isMatch = picomatch(glob || '*');
-    const points = [...policy.points.values()].filter(({ id, device }) => isMatch(id) || device === glob);
-    if (glob && points.length === 0)
-      throw new NotFound(`no point matches "${glob}"; ${suggestion(glob, policy.points.keys())}`);
-    return points.map((point) => pointView(point, snapshot));
+    return matchPoints(policy.points, glob).map((point) => pointView(point, snapshot));
   }
 
   point(id: PointId): PointView {

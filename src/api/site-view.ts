@@ -1,6 +1,7 @@
 import type { SiteFacts } from '../agents/runtime/agent.ts';
 import type { Clock } from '../core/clock.ts';
 import { InvalidInput } from '../core/errors.ts';
+import { itemsOf } from '../core/paging.ts';
 import { isPeriod, PERIOD_HINT } from '../store/calendar.ts';
 import type { Aggregate, HistorySample } from '../store/history.ts';
 import type { Page } from '../store/page.ts';
@@ -29,11 +30,9 @@ export function siteView(operations: Operations, facts: () => SiteFacts, clock: 
 
 export async function whole<Item>(read: (after: string | undefined) => Promise<Page<Item>>): Promise<Item[]> {
   const all: Item[] = [];
-  for (let after: string | null | undefined; after !== null; ) {
-    const { items, next }: Page<Item> = await read(after);
-    for (const item of items) all.push(item);
+  for await (const item of itemsOf(read)) {
+    all.push(item);
     if (all.length > MAX_ITEMS) throw new InvalidInput('that is over 100,000 items; ask for a shorter time');
-    after = next;
   }
   return all;
 }

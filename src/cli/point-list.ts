@@ -1,22 +1,15 @@
 import { stringify } from 'csv-stringify/sync';
-import picomatch from 'picomatch';
 import { existingSiteFile } from '../config/location.ts';
 import { loadSite, type Site } from '../config/site.ts';
-import { InvalidInput } from '../core/errors.ts';
+import { matchPoints } from '../core/match-points.ts';
 import type { Point } from '../core/point.ts';
-import { suggestion } from '../core/suggest.ts';
 import { controlFolder, POINT_TYPES, topicOf } from '../scada/sparkplug/names.ts';
 import { write } from './output.ts';
 
 /** What an integrator needs to know of each point. It comes from the site file, so no daemon need run. */
 export async function pointList(glob: string | undefined, config: string | undefined): Promise<void> {
   const { site } = loadSite(existingSiteFile(config));
-  const { points } = site.policy;
-  const isMatch = picomatch(glob || '*');
-  const chosen = [...points.values()].filter(({ id, device }) => isMatch(id) || device === glob);
-  if (glob && chosen.length === 0)
-    throw new InvalidInput(`no point matches "${glob}"; ${suggestion(glob, points.keys())}`);
-  const rows = chosen.map((point) => rowOf(site, point));
+  const rows = matchPoints(site.policy.points, glob).map((point) => rowOf(site, point));
   await write(stringify(rows, { header: true, escape_formulas: true, cast: { boolean: String } }));
 }
 

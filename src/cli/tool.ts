@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { stringify } from 'yaml';
 import { NotRunning } from '../api/client.ts';
-import { siteFilePath } from '../config/location.ts';
 import { InvalidInput, messageOf } from '../core/errors.ts';
 import { systemClock } from '../host/clock.ts';
 import { builtInTools } from '../tools/index.ts';
@@ -9,6 +8,7 @@ import { type ToolCall, type ToolDescription, ToolRegistry, type ToolSummary } f
 import { type DataFile, NeedsSite, type ToolContext } from '../tools/tool.ts';
 import { type Connection, connect } from './connection.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
+import { hasSiteFile } from './probe.ts';
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;
 
@@ -64,8 +64,7 @@ async function anywhere<T>(
   ask: (daemon: Connection) => Promise<T>,
   here: () => Promise<T>,
 ): Promise<T> {
-  const hasSite = options.config !== undefined || statSync(siteFilePath(undefined), { throwIfNoEntry: false });
-  if (!hasSite) return here();
+  if (!hasSiteFile(options)) return here();
   try {
     return await ask(connect(options));
   } catch (error) {

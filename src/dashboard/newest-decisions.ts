@@ -1,5 +1,6 @@
 import type { Operations } from '../api/operations.ts';
 import { DAY, HOUR, MINUTE } from '../core/duration.ts';
+import { itemsOf } from '../core/paging.ts';
 import type { DecisionRecord } from '../store/decisions.ts';
 
 const PER_PAGE = 20;
@@ -13,15 +14,13 @@ export async function newestDecisions(
   { id, before }: { id: string; before?: string },
 ): Promise<DecisionPage> {
   const end = before ?? operations.runtime.get(id).memory.saved.last_decision?.time;
-  const isWanted = ({ time }: DecisionRecord): boolean => before === undefined || time < before;
   let found: DecisionRecord[] = [];
   for (const reach of REACHES) {
     const since = reach + (end === undefined ? 0 : operations.now() - Date.parse(end));
     found = [];
-    for (let after: string | null | undefined; after !== null; ) {
-      const { items, next } = await operations.decisions(id, { since, after });
-      found = [...found, ...items.filter(isWanted)].slice(-PER_PAGE - 1);
-      after = items.every(isWanted) ? next : null;
+    for await (const decision of itemsOf((after) => operations.decisions(id, { since, after }))) {
+      if (before !== undefined && decision.time >= before) break;
+      found = [...found.slice(-PER_PAGE), decision];
     }
     if (found.length > PER_PAGE) break;
   }

@@ -1,8 +1,10 @@
 // What `gridwarden mcp` offers besides the daemon's tools.
+
 import { z } from 'zod';
 import type { Client } from '../api/client.ts';
 import type { Status } from '../api/views.ts';
 import { NotFound } from '../core/errors.ts';
+import { itemsOf } from '../core/paging.ts';
 import type { AuditRecord } from '../core/proposal.ts';
 import { suggestion } from '../core/suggest.ts';
 import type { Run } from '../simulation/result.ts';
@@ -48,11 +50,8 @@ const readCandidates = offer({
   async run({ agent, since, limit }, { daemon }) {
     const path = `/agents/${encodeURIComponent(agent)}/decisions`;
     let decisions: DecisionRecord[] = [];
-    for (let after: string | null | undefined; after !== null; ) {
-      const { items, next }: Page<DecisionRecord> = await daemon.get(path, { since, after });
-      decisions = [...decisions, ...items].slice(-limit);
-      after = next;
-    }
+    for await (const decision of itemsOf((after) => daemon.get<Page<DecisionRecord>>(path, { since, after })))
+      decisions = [...decisions, decision].slice(-limit);
     return { decisions };
   },
 });

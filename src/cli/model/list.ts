@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { freemem, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { siteFilePath } from '../../config/location.ts';
 import { InvalidInput } from '../../core/errors.ts';
 import type { AliasView } from '../../inference/models.ts';
 import { connect, NotRunning } from '../connection.ts';
 import { print, printJson, type SiteOptions, table } from '../output.ts';
+import { hasSiteFile } from '../probe.ts';
 import { KNOWN_MODELS } from './catalogue.ts';
 import { POOL_COLUMNS, poolRows } from './pool-rows.ts';
 import { modelFolder } from './pull.ts';
@@ -71,7 +71,7 @@ function modelsIn(folder: string): string[] {
 
 /** Null where no daemon runs. People choose a model before they have a site. */
 async function inDaemon(options: SiteOptions): Promise<AliasView[] | null> {
-  if (options.config === undefined && !existsSync(siteFilePath(undefined))) return null;
+  if (!hasSiteFile(options)) return null;
   try {
     return await connect(options).get<AliasView[]>('/models');
   } catch (error) {
