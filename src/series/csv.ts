@@ -1,11 +1,11 @@
 // Reads a time series from a CSV file as meters, portals and spreadsheets export it.
 import Papa from 'papaparse';
-import { formatDuration } from '../core/duration.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { suggestion } from '../core/suggest.ts';
 import { listSome } from '../core/text.ts';
-import { decimalMark, isMissing, isNumber, readNumber } from './numbers.ts';
-import { isClock, mayBeRepeated, momentReader, readStamp, type Stamp } from './times.ts';
+import { type Entry, type Fault, type Offset, offsetsOf, onGrid, valuesOf } from './entries.ts';
+import { isNumber } from './numbers.ts';
+import { isClock, readStamp, type Stamp } from './times.ts';
 
 export type Series = {
   /** The heading of the values, or their column's number where the file has no header. */
@@ -16,7 +16,7 @@ export type Series = {
   /** The offset from UTC of the last time, where the file's times have one. */
   offsetMinutes?: number;
   /** Each offset that the file's times show, and the wall time of its first. */
-  offsets: { from: number; offsetMinutes: number }[];
+  offsets: Offset[];
 };
 
 const MAX_ROWS = 500_000;
@@ -25,7 +25,6 @@ const SEPARATORS = ['\t', ';', '|', ','];
 const SUMMARY = /^(total|sum|average|mean|min|max|#|`)/i;
 
 type Row = { line: number; cells: string[]; stamp?: Stamp | undefined };
-type Entry = { line: number; stamp: Stamp; time: string; cell: string };
 
 const tidy = (cell: string): string =>
   cell
@@ -98,7 +97,6 @@ export function readTable(file: { name: string; bytes: Uint8Array }, timezone = 
 }
 
 type Column = { index: number; column: string; isHeaded: boolean };
-type Fault = (message: string, line?: number) => InvalidInput;
 
 function isData({ cells }: Row): boolean {
   const timeAt = cells.findIndex((cell) => readStamp(cell));
@@ -142,84 +140,4 @@ function chooseColumn(columns: Column[], wanted: string | undefined, besides: re
   const [only, other] = likely.length > 0 ? likely : columns;
   if (only && !other) return only;
   throw fault(only ? `choose a column with --column: ${listSome(names, 40)}` : 'it has no column of numbers');
-}
-
-function valuesOf(
-  entries: Entry[],
-  separator: string,
-  timezone: string,
-  dropsRepeat: boolean,
-  fault: Fault,
-): Map<number, Entry & { value?: number }> {
-  const mark = decimalMark(
-    entries.map(({ cell }) => cell),
-    separator,
-  );
-  const unordered = entries.filter(({ stamp }) => stamp.isUnordered);
-  const isMonthFirst = unordered.some(({ stamp }) => stamp.month > 12);
-  const [doubtful] = isMonthFirst || unordered.some(({ stamp }) => stamp.day > 12) ? [] : unordered;
-  if (doubtful)
-    throw fault(`"${doubtful.time}" may have its day or its month first; save dates as 2027-07-15`, doubtful.line);
-  if (!mark) {
-    const { cell, line } = entries.find((entry) => entry.cell.includes(',')) ?? {};
-    throw fault(`the comma in "${cell}" may mark decimals or thousands; save numbers as 1234.5`, line);
-  }
-
-  const momentsOf = momentReader(timezone);
-  const [oldest = 0, newest = 0] = [entries[0], entries.at(-1)].map(
-    (end) => end && momentsOf(end.stamp, isMonthFirst)[0],
-  );
-  const values = new Map<number, Entry & { value?: number }>();
-  for (const entry of oldest > newest ? entries.toReversed() : entries) {
-    const { line, time, cell } = entry;
-    const value = readNumber(cell, mark);
-    if (value === undefined && !isMissing(cell)) throw fault(`${JSON.stringify(cell.slice(0, 40))} is no number`, line);
-    const moments = momentsOf(entry.stamp, isMonthFirst);
-    const at = moments.find((moment) => !values.has(moment)) ?? moments[0];
-    if (at === undefined) throw fault(`there is no such date as "${time}"`, line);
-    const earlier = values.get(at);
-    if (earlier?.value !== undefined && dropsRepeat && mayBeRepeated(entry.stamp, at)) continue;
-    if (earlier?.value !== undefined && value !== undefined && earlier.value !== value) {
-      throw fault(
-        `line ${earlier.line} has another value for "${time}"; if clocks changed then, name the file's time zone`,
-        line,
-      );
-    }
-    if (earlier?.value === undefined) values.set(at, { ...entry, value });
-  }
-  return values;
-}
-
-function offsetsOf(entries: Map<number, Entry>): Series['offsets'] {
-  const all = [...entries]
-    .flatMap(
-      ([
-        from,
-        {
-          stamp: { offsetMinutes },
-        },
-      ]) => (offsetMinutes === undefined ? [] : { from, offsetMinutes }),
-    )
-    .sort((a, b) => a.from - b.from);
-  return all.filter(({ offsetMinutes }, index) => offsetMinutes !== all[index - 1]?.offsetMinutes);
-}
-
-/** The step is the commonest gap. A logger's few seconds of jitter are rounded away. */
-function onGrid(entries: Map<number, Entry & { value?: number }>, fault: Fault): Pick<Series, 'stepMs' | 'values'> {
-  const sorted = [...entries].sort(([a], [b]) => a - b);
-  const gaps = sorted.slice(1).map(([at], index) => at - (sorted[index]?.[0] ?? at));
-  const unit = (gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? 0) >= 55_000 ? 60_000 : 1000;
-  const groups = Map.groupBy(gaps, (gap) => Math.round(gap / unit) * unit);
-  const [stepMs] = [...groups].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
-  if (!stepMs) throw fault('a series needs at least two times, a second or more apart');
-  const origin = Math.round((sorted[0]?.[0] ?? 0) / unit) * unit;
-  const values = new Map<number, number>();
-  for (const [at, { value, time, line }] of sorted) {
-    const slot = origin + Math.round((at - origin) / stepMs) * stepMs;
-    if (Math.abs(at - slot) > stepMs / 4 || values.has(slot)) {
-      throw fault(`"${time}" is out of step: the other times are ${formatDuration(stepMs)} apart`, line);
-    }
-    if (value !== undefined) values.set(slot, value);
-  }
-  return { stepMs, values };
 }

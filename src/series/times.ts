@@ -1,4 +1,5 @@
 import { DateTime, FixedOffsetZone, type Zone } from 'luxon';
+import { DAY, HOUR, MINUTE } from '../core/duration.ts';
 
 /** A time as a file spells it. Where `isUnordered`, the file has yet to show whether `day` and `month` are swapped. */
 export type Stamp = {
@@ -56,11 +57,11 @@ export function momentReader(zone: Zone | string): (stamp: Stamp, isMonthFirst: 
     const midnight = Date.UTC(year, month - 1, day);
     if (month > 12 || new Date(midnight).getUTCDate() !== day) return [];
     if (offsetMinutes === undefined && !steady.has(midnight)) {
-      const [first, last] = [-1, 2].map((days) => DateTime.fromMillis(midnight + days * 864e5, { zone }).offset);
+      const [first, last] = [-1, 2].map((days) => DateTime.fromMillis(midnight + days * DAY, { zone }).offset);
       steady.set(midnight, first === last ? first : undefined);
     }
     const offset = offsetMinutes ?? steady.get(midnight);
-    if (offset !== undefined) return [midnight + ms - offset * 60_000];
+    if (offset !== undefined) return [midnight + ms - offset * MINUTE];
     const local = DateTime.fromMillis(midnight + ms, { zone: FixedOffsetZone.utcInstance });
     const moments = local.setZone(zone, { keepLocalTime: true }).getPossibleOffsets();
     return moments.map((moment) => moment.toMillis()).sort((a, b) => a - b);
@@ -72,5 +73,5 @@ export function mayBeRepeated({ ms, offsetMinutes }: Stamp, at: number): boolean
   const date = new Date(at);
   const [month, day] = [date.getUTCMonth() + 1, date.getUTCDate()];
   const isSeason = (month === 10 && day >= 25) || ((month === 11 || month === 4) && day <= 7);
-  return offsetMinutes === undefined && isSeason && date.getUTCDay() === 0 && ms >= 36e5 && ms <= 4 * 36e5;
+  return offsetMinutes === undefined && isSeason && date.getUTCDay() === 0 && ms >= HOUR && ms <= 4 * HOUR;
 }
