@@ -5,7 +5,7 @@ import type { Network } from '../../src/grid/network/network.ts';
 import type { Feeder } from './feeder.ts';
 
 /** `flow` is undefined where it has not converged. */
-export type Moment = { feeder: Feeder; now: Instant; network: Network; flow: SolvedFlow | undefined };
+type Moment = { feeder: Feeder; now: Instant; network: Network; flow: SolvedFlow | undefined };
 
 export type FeederPoint = Pick<PointSpec, 'type' | 'unit' | 'nearest'> & {
   read(moment: Moment): Value | undefined;

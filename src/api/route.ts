@@ -9,7 +9,7 @@ type Params<Path extends string> = Path extends `${string}:${infer Rest}`
     : Record<Rest, string>
   : unknown;
 
-export type RouteRequest<Path extends string = string, Query = unknown, Body = unknown> = {
+type RouteRequest<Path extends string = string, Query = unknown, Body = unknown> = {
   params: Params<Path>;
   query: Query;
   body: Body;

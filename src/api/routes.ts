@@ -68,7 +68,7 @@ export function apiRoutes(operations: Operations): Hono {
 }
 
 /** What the TCP port serves besides. A token is no person at the gateway, so its holder writes as `api`. */
-export function tokenRoutes(operations: Operations, access: Access | undefined): Hono {
+function tokenRoutes(operations: Operations, access: Access | undefined): Hono {
   const app = new Hono();
   if (!access)
     return app.all('*', (c) => c.json({ error: 'the API is off here; see "http.api" in the site file' }, 404));

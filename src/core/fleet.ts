@@ -19,7 +19,6 @@ export const offerSchema = z.object({
   flexible_kw: kw.nonnegative(),
   cost_per_kwh: z.number().nonnegative(),
 });
-export type Offer = z.output<typeof offerSchema>;
 
 /** The answer to every request. The powers are null with no fresh reading, and `cap_kw` where there is no cap. */
 export const fleetReportSchema = offerSchema.extend({

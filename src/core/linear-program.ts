@@ -1,5 +1,5 @@
 /** An absent bound is infinite. */
-export type Range = { min?: number; max?: number };
+type Range = { min?: number; max?: number };
 
 /** Minimises the sum of each variable times its `cost`. A row bounds the sum of `variables[i]` times `factors[i]`. */
 export type LinearProgram = {

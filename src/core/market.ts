@@ -2,7 +2,7 @@
 import { z } from 'zod';
 
 /** Two days of five minutes. */
-export const MAX_PERIODS = 576;
+const MAX_PERIODS = 576;
 export const MAX_BID_PERIODS = 96;
 
 const time = z.iso.datetime({ offset: true }).transform((text) => new Date(text).toISOString());

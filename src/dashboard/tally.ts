@@ -10,7 +10,7 @@ const NEWEST_KEPT = 20;
 /** How the model's process and a model server both say that time ran out. */
 const TIMEOUT = /^no answer .*within /;
 
-export type AgentTally = Record<'decisions' | 'without_model' | 'model_timeouts', number> & {
+type AgentTally = Record<'decisions' | 'without_model' | 'model_timeouts', number> & {
   id: string;
   slowest_ms: number | null;
 };

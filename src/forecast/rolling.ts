@@ -24,7 +24,7 @@ const REACH = 0.8;
 const OUTLIER = 1.3;
 const REFIT_DAYS = 5;
 /** How many days back a forecast is made again, to learn its errors. */
-export const REPLAYED_DAYS = 70;
+const REPLAYED_DAYS = 70;
 
 /** Weighted sums: `gram` is the lower triangle, row by row. */
 type Sums = { gram: Float64Array; moments: Float64Array; weight: number };

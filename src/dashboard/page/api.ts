@@ -2,9 +2,6 @@ import { setToken, token } from './token.ts';
 
 const LOOK_TIMEOUT_MS = 20_000;
 
-/** The server has answered, and said no. */
-export class Refusal extends Error {}
-
 /** A path under /api/v1, with each `${part}` escaped. */
 export function url(texts: TemplateStringsArray, ...parts: (string | number | boolean)[]): string {
   return String.raw(texts, ...parts.map(encodeURIComponent));
@@ -20,7 +17,7 @@ async function send(method: string, path: string, body?: object, signal?: AbortS
   if (response.ok) return response;
   if (response.status === 401 && sent === token()) setToken(null, 'That is not the token of this gateway.');
   const { error }: { error?: string } = await response.json().catch(() => ({}));
-  throw error === undefined ? new Error(`HTTP ${response.status}`) : new Refusal(error);
+  throw new Error(error ?? `HTTP ${response.status}`);
 }
 
 export async function get<T>(path: string): Promise<T> {
@@ -49,7 +46,7 @@ async function* lines<T>({ body }: Response): AsyncGenerator<T> {
     rest = texts.pop() ?? '';
     for (const text of texts) {
       const line: T & { error?: string } = JSON.parse(text);
-      if (line.error !== undefined) throw new Refusal(line.error);
+      if (line.error !== undefined) throw new Error(line.error);
       yield line as T;
     }
   }

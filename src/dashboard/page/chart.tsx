@@ -17,7 +17,7 @@ export type Line = Trace & {
 };
 
 /** It is green, unless it `isNeutral`. */
-export type Band = {
+type Band = {
   label: string;
   isNeutral?: boolean;
   times: number[];

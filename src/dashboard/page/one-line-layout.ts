@@ -5,7 +5,7 @@ export const CELL = { width: 190, height: 130, margin: 50, bar: 17 };
 export type Spot = { x: number; y: number };
 
 /** `middle` is where its switch stands. */
-export type Wire = { path: string; middle: Spot };
+type Wire = { path: string; middle: Spot };
 
 export type Layout = { spots: Spot[]; wires: Wire[]; width: number; height: number };
 

@@ -10,7 +10,7 @@ const LIMITS = {
   co: [350, 570, 1400],
 } as const;
 
-export type Gas = keyof typeof LIMITS;
+type Gas = keyof typeof LIMITS;
 export type Gases = Record<'ch4' | 'c2h4' | 'c2h2', number> & { [Name in Gas]?: number | undefined };
 
 export const FAULTS = {

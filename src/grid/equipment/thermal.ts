@@ -30,12 +30,12 @@ export const NORMAL_LIFE_HOURS = 180_000;
 export type Rises = { topOilK: number; hotSpotK: number };
 
 /** The load of the step that starts at `at`, per unit of the rating. Its sign does not matter. */
-export type Loading = { at: number; loadPu: number; ambientC: number };
+type Loading = { at: number; loadPu: number; ambientC: number };
 
 export type Temperatures = { topOilC: number; hotSpotC: number };
 
 /** `hours` is the time that the loadings cover, and `agedHours` what it took of the normal life. */
-export type Ageing = { hours: number; agedHours: number; last: Temperatures; peak: Temperatures & Loading };
+type Ageing = { hours: number; agedHours: number; last: Temperatures; peak: Temperatures & Loading };
 
 /** The ageing factor is convex, so a step in which the temperature moves is summed in parts. */
 const PARTS = 6;

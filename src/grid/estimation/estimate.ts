@@ -12,9 +12,9 @@ import { type Measurement, modelOf } from './measurement.ts';
 import { unobservableBuses } from './observability.ts';
 
 /** `rivals` could as well be the wrong ones. */
-export type BadDatum = { measurement: Measurement; estimate: number; residual: number; rivals: Measurement[] };
+type BadDatum = { measurement: Measurement; estimate: number; residual: number; rivals: Measurement[] };
 
-export type Estimate =
+type Estimate =
   | (Pick<SolvedFlow, 'converged' | 'lossesMw' | 'buses' | 'branches'> & {
       /** The weighted sum of squares. With sound data it is near `redundancy`. */
       objective: number;

@@ -14,7 +14,7 @@ const FALSE_ALARMS = 0.01;
 export type Row = { term: Term; value: number; sigma: number };
 
 /** `rivals` are rows whose being wrong would explain the same misfit about as well. */
-export type Rejection = { row: number; residual: number; rivals: number[] };
+type Rejection = { row: number; residual: number; rivals: number[] };
 
 export type Fit = { rejected: Rejection[] } & (
   | { outcome: 'fitted'; x: Float64Array; objective: number; unchecked: number[] }

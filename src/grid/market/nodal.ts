@@ -6,7 +6,7 @@ import { optimalFlow } from '../opf/optimal-flow.ts';
 export type NodalOrder = { bus: number; quantityMw: number; pricePerMwh: number };
 
 /** A dead bus has no price. `generatorsMw` is of the case's own, and `congested` has the indices of full branches. */
-export type NodalClearing =
+type NodalClearing =
   | {
       feasible: true;
       pricesPerMwh: (number | undefined)[];

@@ -2,7 +2,7 @@ import type { PointId, Value } from '../../core/point.ts';
 import type { Network } from './network.ts';
 
 /** `state` is true while it is closed, and `command` closes it with true. `branch` is an index. */
-export type Switch = {
+type Switch = {
   name: string;
   branch: number;
   state: PointId;
@@ -14,7 +14,7 @@ export type Switch = {
 };
 
 /** `generator` is an index. A setpoint's value times its `scale` is in MW. */
-export type TiedGenerator = {
+type TiedGenerator = {
   name: string;
   generator: number;
   running?: PointId;

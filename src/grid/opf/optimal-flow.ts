@@ -10,7 +10,7 @@ import { minimise, type Optimum } from './interior-point.ts';
 import { buildModel, type Method, type Model } from './model.ts';
 
 /** A DC result has every live bus at 1 pu, no reactive power and no losses. A dead bus has no price. */
-export type Dispatched = Pick<SolvedFlow, 'converged' | 'iterations' | 'lossesMw' | 'branches' | 'generators'> & {
+type Dispatched = Pick<SolvedFlow, 'converged' | 'iterations' | 'lossesMw' | 'branches' | 'generators'> & {
   /** Per hour. */
   totalCost: number;
   buses: (SolvedFlow['buses'][number] & { pricePerMwh: number | undefined })[];

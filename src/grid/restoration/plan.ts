@@ -20,7 +20,7 @@ export type Outage = {
   kept: number[];
 };
 
-export type Step = { branch: number; close: boolean; purpose: 'isolate' | 'restore' };
+type Step = { branch: number; close: boolean; purpose: 'isolate' | 'restore' };
 
 /** `dead` are the buses with no supply at the end. A plan that `isExhaustive` is the best that there is. */
 export type Plan = { steps: Step[]; restoredMw: number; lostMw: number; dead: number[]; isExhaustive: boolean };
