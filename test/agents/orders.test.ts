@@ -19,6 +19,8 @@ test.for([
   ['switch off pump 2', { 'pump-2.run': false }],
   ['turn pump-2 on for 5 minutes', { 'pump-2.run': true }, 300_000],
   ['把大厅设为21度，2小时', { 'tstat7.sp': 21 }, 7_200_000],
+  ['把大厅设为21度，1.5小时', { 'tstat7.sp': 21 }, 5_400_000],
+  ['1.5小时内把大厅设为21度', { 'tstat7.sp': 21 }, 5_400_000],
 ])('%s', ([text, values, holdMs]) => {
   const found = orders(text);
   expect([Object.fromEntries(found.writes.map(({ point, value }) => [point, value])), found.holdMs]).toEqual([
@@ -42,6 +44,15 @@ test.for([
   "don't set the lobby to 21",
   'set the lobby to 21 tomorrow',
   'set the lobby to 21 at 6pm',
+  'At noon, set the lobby to 21',
+  'At five, set the lobby to 21',
+  'In ten minutes, set the lobby to 21',
+  'Every night, set the lobby to 18',
+  'On 5 January, set the lobby to 21',
+  '30分钟后把大厅设为21度',
+  '周五把大厅设为21度',
+  '下午把大厅设为21度',
+  '每天把大厅设为21度',
   'set the lobby to 21 for a while',
   'set the lobby to 21 kW',
   'set the lobby to 21 %',

@@ -14,13 +14,21 @@ const WISH =
 const QUESTION = /^(?:is|are|was|were|did|does|has|have|wh\w+|how|should)\b|\bwhy\b|吗|为什么|谁/;
 const NEGATION = /\b(?:not|never|dont|except)\b|n['’]t\b|不要|别/;
 const CONDITION = /\b(?:if|when|whenever|unless|while|once|only|provided|long as|in case|otherwise)\b|如果|若|除非/;
-const LATER =
-  /\b(?:tomorrow|tonight|later|until|next|after|at \d|in (?:\d|an? )|\w{3,6}day|morning|afternoon|evening|weekend)|\d:\d|\d ?[ap]m\b|明天|今晚|\d点/;
+/** Only the words from the verb on must all be accounted for, so a time that stands before it has to be known here. */
+const LATER = new RegExp(
+  [
+    String.raw`\b(?:tomorrow|tonight|later|until|next|after|at \d|in (?:\d|an? )|\w{3,6}day|morning|afternoon|evening|weekend)`,
+    String.raw`\bat (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|half|night|dawn|dusk|sunrise|sunset)\b`,
+    String.raw`\b(?:noon|midnight|overnight|daily|(?:every|each) (?:day|night|week|hour))\b`,
+    String.raw`\bin (?:half an|[\w-]+) (?:minute|hour|day|week)|(?<!(?:turn|switch) )\bon (?:the )?\d|\d:\d|\d ?[ap]m\b`,
+    String.raw`[明后每]天|[今明][早晚]|[早晚]上|[上中下]午|凌晨|夜[里间]|下周|(?:周|星期)[一二三四五六日天末]|\d[点月]|(?:分钟|小时|天)[以之]?后|稍后`,
+  ].join('|'),
+);
 const TARGET =
   /(?:\bto |= ?|[为到成至] ?)(?<amount>-?\d+(?:[.,]\d{1,2}(?!\d)|\.\d+)?)(?![.,]?\d) ?(?:deg(?:ree)?s?\b ?)?(?<unit>°? ?[a-z]+|%|华氏度)?|\b(?<state>on|off|true|false)(?= ?(?:$|[,;!]|\.(?!\S)|(?:and|for|please)\b))/g;
 const SWITCH_FIRST = /\b(turn|switch) (on|off) (.+?)(?= for\b|[,;!]|\.(?!\S)|$)/g;
 const HOLD =
-  /\bfor (?<count>\d+(?:\.\d+)?|an?|one|half an) ?(?<unit>[smhd])(?:ec(?:ond)?|in(?:ute)?|(?:ou)?r|ay)?s?\b|(?<zh>\d+) ?个?(?<zhUnit>分钟|小时)/g;
+  /\bfor (?<count>\d+(?:\.\d+)?|an?|one|half an) ?(?<unit>[smhd])(?:ec(?:ond)?|in(?:ute)?|(?:ou)?r|ay)?s?\b|(?<zh>\d+(?:\.\d+)?) ?个?(?<zhUnit>分钟|小时)/g;
 const NO_UNIT = /^(?:and|for|if|now|please|then|when|because)$/;
 /** All that may follow the last value. Anything else may change what the order means. */
 const CLOSING = /^(?:[ ,.;!?。]|please|now|thanks|thank you|保持|[度吧])*(?:$|because\b)/;
