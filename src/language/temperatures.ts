@@ -24,6 +24,9 @@ const DENIED = /\b(?:no|not|never|\w+n't)\b[^,.;]*$/;
 /** The two ends of "between 21 and 23 degrees" or "68-72 F". */
 const RANGE = /(?<![\p{L}\d:/.])(\d\d(?:\.\d)?)(?: ?°? ?[cf]?)(?: ?- ?| to | and )$/u;
 
+/** In "68 -72 F" it is a dash. */
+const MINUS = /(?:^|(?<!\d ?°? ?[cf]?) )-$/;
+
 /** No room is kept this cold in °C, or this hot. */
 const LEAST_LEVEL = 10;
 const MOST_CELSIUS = 50;
@@ -49,8 +52,10 @@ export function findTemperatures(text: string): TemperatureMention[] {
     const isFahrenheit = scaleName ? scaleName.startsWith('f') : !isChange && value > MOST_CELSIUS;
     const { scale = 1, offset = 0 } = conversion(isFahrenheit ? 'degF' : 'degC', 'degC') ?? {};
     const inCelsius = (typed: number): number => Math.round(10 * (typed * scale + (isChange ? 0 : offset))) / 10;
-    const c = inCelsius(value);
-    if (isChange || SEEN.test(before)) return { ...mention, kind: isChange ? 'change' : 'reading', c, hasUnit };
+    const isFrost = !isChange && MINUS.test(before);
+    const c = inCelsius(isFrost ? -value : value);
+    if (isChange || SEEN.test(isFrost ? before.slice(0, -1) : before))
+      return { ...mention, kind: isChange ? 'change' : 'reading', c, hasUnit };
     const target = { ...mention, kind: 'target', c, hasUnit } as const;
     const range = RANGE.exec(before);
     if (!range || !hasUnit || /\bfrom $/.test(before.slice(0, range.index)))

@@ -39,6 +39,10 @@ test.each([
   ['two degrees warmer', ['change 2']],
   ['down by 9 F', ['change 5']],
   ['up half a degree', ['change 0.5']],
+  ["it's -22C outside", ['reading -22']],
+  ['keep it at -20 °C', ['target -20']],
+  ['lobby - 22C', ['target 22']],
+  ['68 -72 F', ['target 20', 'target 22.2']],
   ["it's only 16 degrees, make it 21C", ['reading 16', 'target 21']],
   ['at 2, at 14:30, 9 to 17, to 24 Dec, about 40 people', []],
 ])('temperatures: %s', (text, found) => {

@@ -43,6 +43,7 @@ test.each([
   ],
   ["it's 16 degrees in the lab", 'too cold', 'lab: while in use, warmer (heating +2 K, cooling +1 K)'],
   ['lab to 23 please', 'wants warmer', 'kept at 23'],
+  ["it's -22C outside, keep the lab warm", 'wants warmer', 'lab: while in use, warmer (heating +2 K'],
   ['lab is down to 16, freezing', 'too cold', 'warmer (heating +2 K'],
   ['she wants the lab at 22 for her 3pm', 'wants warmer', 'kept at 22 ± 0.5 °C, from Tue 15 Dec 15:00'],
   ['lab 3 °F cooler today', 'wants cooler', 'cooler (heating -1.7 K, cooling -1.7 K)'],
