@@ -1,5 +1,6 @@
 import { MINUTE } from '../core/duration.ts';
 import type { Message, Model } from '../core/model.ts';
+import { literal, oneOf } from '../core/prompt.ts';
 import type { TemperatureMention } from '../language/temperatures.ts';
 import { ABSENCE, ASIDE, AWAY, CLOSURE, COMFORT, ELSEWHERE, NOT_OPEN, PRESENCE, STAYING, WISH } from './cues.ts';
 import { directions } from './directions.ts';
@@ -99,11 +100,10 @@ export async function classify(subject: Subject, model: Model): Promise<Reading>
     kinds.includes(kind) && !(isWish && label.startsWith('too')) ? label : [],
   );
   const { preamble, ask } = kinds.includes('empty') || kinds.includes('in_use') ? ON_USE : ON_COMFORT;
-  const oneOf = (words: readonly string[]): string => `(${words.map((word) => `"${word}"`).join(' | ')})`;
   const turn = {
     messages: [...preamble, ask(note)],
     keep: preamble.length,
-    grammar: `root ::= ${oneOf([...labels, WAY_OUT])}${places.length > 0 ? ` "; place: " ${oneOf([NO_PLACE, ...places])}` : ''}`,
+    grammar: `root ::= ${oneOf([...labels, WAY_OUT].map(literal))}${places.length > 0 ? ` "; place: " ${oneOf([NO_PLACE, ...places].map(literal))}` : ''}`,
     maxTokens: 40,
   };
   const answer = await model.answer(turn, { waitMs: WAIT_MS });

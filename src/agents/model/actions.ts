@@ -10,7 +10,7 @@ import { handOver, type RunSummary } from './hand-over.ts';
 import { NAME_RULES } from './names.ts';
 import type { Orders } from './orders.ts';
 
-export const CHANGE = 'propose_change';
+const CHANGE = 'propose_change';
 const REMOTE_CHARACTERS = 300;
 
 export type Action = {

@@ -1,5 +1,5 @@
 // Small models invent readings, so an answer may hold only numbers that the model was shown.
-import { literal, oneOf } from './grammar.ts';
+import { literal, oneOf } from '../../core/prompt.ts';
 
 export const ANSWER = 'answer: ';
 const NUMBER = /\d+(?:\.\d+)?/g;

@@ -2,6 +2,7 @@ import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
 import type { Message } from '../../core/model.ts';
 import { excerpt } from '../../core/parse.ts';
+import { type Exchanges, messagesOf } from '../../core/prompt.ts';
 import { inventedIn, numbersIn } from './answer.ts';
 import type { TalkerConfig } from './config.ts';
 import type { Errand } from './errand.ts';
@@ -15,16 +16,6 @@ const KEPT_ANSWER_CHARACTERS = 500;
 const PIECE_CHARACTERS = 60;
 /** A turn may queue behind other agents', or wait for the model to load. The run's deadline still holds. */
 const WAIT_MS = 5 * MINUTE;
-
-/** Pairs of what the user and the model said. */
-export type Exchanges = [string, string][];
-
-export function messagesOf(exchanges: Exchanges): Message[] {
-  return exchanges.flatMap(([asked, said]): Message[] => [
-    { role: 'user', content: asked },
-    { role: 'assistant', content: said },
-  ]);
-}
 
 export async function recallExchanges({ context, conversation }: Errand, limit: number): Promise<Exchanges> {
   if (conversation === undefined || limit === 0) return [];

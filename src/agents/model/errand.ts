@@ -46,7 +46,11 @@ export function errandOf(
   const { conversation = handOver?.conversation, ...need } = (context.input as Input | undefined) ?? { text: task };
   if (need.text === undefined) throw new InvalidInput('an agent that runs by itself needs a "task" in its "config"');
   return {
-    ...{ context, site, conversation, need, beforeCall },
+    context,
+    site,
+    conversation,
+    need,
+    beforeCall,
     request: need.text,
     budget: budget(max_steps, handOver?.budget),
     say: WORDS[language],

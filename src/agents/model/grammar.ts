@@ -1,5 +1,7 @@
 // A tool's JSON Schema, as a grammar for the model and as a line for its prompt. The tool checks its input again.
+
 import { z } from 'zod';
+import { literal, oneOf } from '../../core/prompt.ts';
 
 const MOST_DEPTH = 5;
 const MOST_CHARACTERS = 20_000;
@@ -45,14 +47,6 @@ export const JSON_RULES = [
   'boolean ::= "true" | "false"',
   'scalar ::= string | number | boolean | "null"',
 ];
-
-export function literal(text: string): string {
-  return `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-}
-
-export function oneOf(choices: string[]): string {
-  return `(${choices.join(' | ')})`;
-}
 
 export function oneValueOf(values: unknown[]): string {
   return oneOf(values.map((value) => literal(JSON.stringify(value))));

@@ -56,7 +56,11 @@ export async function handOver(errand: Errand, config: TeamConfig, agent: string
   context.signal.throwIfAborted();
   const hasSucceeded = report.status === 'succeeded';
   const summary = {
-    ...{ agent, run_id: report.run_id || null, status: report.status, steps: share.spent(), tools },
+    agent,
+    run_id: report.run_id || null,
+    status: report.status,
+    steps: share.spent(),
+    tools,
     answer: hasSucceeded ? report.answer : say.failed(agent, report.error),
     changes: hasSucceeded ? report.records.map((record) => describeVerdict(record, context.language)) : [],
   };

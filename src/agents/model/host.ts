@@ -1,13 +1,14 @@
 // In one step a model answers, or names the specialists to ask. One's answer is passed on, and several are summed up.
+
 import { Failure } from '../../core/errors.ts';
 import { excerpt } from '../../core/parse.ts';
+import { type Exchanges, literal, oneOf } from '../../core/prompt.ts';
 import type { AgentCard } from '../runtime/agent.ts';
 import { findAgents } from '../runtime/team.ts';
 import { ANSWER, answerRule } from './answer.ts';
 import type { HostConfig } from './config.ts';
-import { Dialogue, type Exchanges, recallExchanges, rememberExchange } from './dialogue.ts';
+import { Dialogue, recallExchanges, rememberExchange } from './dialogue.ts';
 import type { Errand, Reply } from './errand.ts';
-import { literal, oneOf } from './grammar.ts';
 import { changesOf, handOver, type RunSummary, withChanges } from './hand-over.ts';
 import { ordersIn } from './orders.ts';
 import { asData } from './template.ts';

@@ -1,13 +1,15 @@
 // A model calls tools, one a step, until it answers. Each step is held to a grammar.
+
 import { messageOf } from '../../core/errors.ts';
-import { excerpt } from '../../core/parse.ts';
+import { excerpt, jsonIn } from '../../core/parse.ts';
+import { type Exchanges, literal, oneOf } from '../../core/prompt.ts';
 import type { Write } from '../../core/proposal.ts';
 import { type Action, changeAction, memberActions, toolActions } from './actions.ts';
 import { ANSWER, answerRule } from './answer.ts';
 import type { ReactConfig } from './config.ts';
-import { Dialogue, type Exchanges, recallExchanges, rememberExchange } from './dialogue.ts';
+import { Dialogue, recallExchanges, rememberExchange } from './dialogue.ts';
 import type { Errand, Reply } from './errand.ts';
-import { JSON_RULES, literal, oneOf } from './grammar.ts';
+import { JSON_RULES } from './grammar.ts';
 import { changesOf, type RunSummary, withChanges } from './hand-over.ts';
 import { citations, nameRules } from './names.ts';
 import { type Orders, ordersIn } from './orders.ts';
@@ -98,11 +100,8 @@ async function loop(
 
 function callIn(line: string, actions: Action[]): { action: Action; input: unknown } | undefined {
   const action = actions.find(({ name }) => line.startsWith(`${name} `));
-  try {
-    return action && { action, input: JSON.parse(line.slice(action.name.length)) };
-  } catch {
-    return undefined;
-  }
+  const input = action && jsonIn(line.slice(action.name.length));
+  return action && input !== undefined ? { action, input } : undefined;
 }
 
 /** One that the envelope objects to is proposed too, so that its refusal is audited and the caller hears of it. */

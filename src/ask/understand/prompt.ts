@@ -1,4 +1,5 @@
 import type { Message, Turn } from '../../core/model.ts';
+import { messagesOf } from '../../core/prompt.ts';
 
 const MEANINGS = {
   read: 'a present value or state',
@@ -80,10 +81,7 @@ const PREAMBLE: Message[] = [
       .map(([intent, meaning]) => `${intent}: ${meaning}`)
       .join('\n')}`,
   },
-  ...EXAMPLES.flatMap(([request, intent]): Message[] => [
-    { role: 'user', content: request },
-    { role: 'assistant', content: intent },
-  ]),
+  ...messagesOf(EXAMPLES),
 ];
 const GRAMMAR = `root ::= ${INTENTS.map((intent) => `"${intent}"`).join(' | ')}`;
 
