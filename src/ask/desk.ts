@@ -9,7 +9,7 @@ import type { Model } from '../core/model.ts';
 import type { PointId, Value } from '../core/point.ts';
 import type { AuditRecord, Caller } from '../core/proposal.ts';
 import type { SiteView } from '../tools/site-view.ts';
-import { outcomeLines, trialLines, understood } from './answer/changes.ts';
+import { type Lookup, outcomeLines, trialLines, understood } from './answer/changes.ts';
 import { type Voice, voiceOf } from './answer/voice.ts';
 import type { Change } from './plan.ts';
 import { Recent } from './recent.ts';
@@ -172,7 +172,7 @@ export class AskDesk {
     };
   }
 
-  #lookUp(): Parameters<typeof understood>[2] {
+  #lookUp(): Lookup {
     const points = new Map(this.#parts.site.points().map((point) => [point.id, point]));
     return (id) => points.get(id);
   }

@@ -3,7 +3,7 @@ import type { Language } from '../core/events.ts';
 import type { PointId, Value } from '../core/point.ts';
 import type { SITE_TOOLS } from '../tools/site/index.ts';
 
-export type Text = Record<Language, string>;
+type Text = Record<Language, string>;
 
 type Tools = typeof SITE_TOOLS;
 export type ToolName = keyof Tools;

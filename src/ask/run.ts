@@ -1,4 +1,5 @@
 // One request, from its words to its answer. Nothing here writes: a change is only worked out.
+
 import { DateTime } from 'luxon';
 import { Failure, messageOf } from '../core/errors.ts';
 import type { RunEvent } from '../core/events.ts';
@@ -9,9 +10,11 @@ import { resultLines } from './answer/results.ts';
 import type { Voice } from './answer/voice.ts';
 import { type Call, type Change, type OutputOf, type Step, type ToolName, unclear } from './plan.ts';
 import type { Catalogue } from './understand/catalogue.ts';
+import { ONE_AT_A_TIME } from './understand/changes.ts';
 import { clausesOf } from './understand/clauses.ts';
 import { type Interpretation, interpret, type Setting, type Thread, topicIn } from './understand/interpret.ts';
-import { LOW } from './understand/questions.ts';
+import { LOW } from './understand/measures.ts';
+import { moment } from './understand/periods.ts';
 import { tidy } from './understand/spelling.ts';
 import { topicOf } from './understand/subjects.ts';
 import { aboutOf } from './understand/targets.ts';
@@ -79,7 +82,7 @@ export async function runRequest(text: string, earlier: Thread, surroundings: Su
     outcome.thread = { intent, periods, topic: about && topicOf(about) };
     if (step.kind === 'change') {
       const change = joined(outcome.change, step.change);
-      if (!change) return end(unclear('Give one change at a time.', '请一次只给一个更改。'));
+      if (!change) return end(ONE_AT_A_TIME);
       outcome.change = change;
       continue;
     }
@@ -149,6 +152,6 @@ async function take(
   }
   if (first?.time && first.statistic !== 'now') {
     const from = DateTime.fromISO(first.time, { zone: site.facts().timezone });
-    outcome.thread.moment = { from, to: from.plus({ minutes: 15 }), isMoment: true };
+    outcome.thread.moment = moment(from);
   }
 }

@@ -42,6 +42,11 @@ const PHRASES: [RegExp, (today: DateTime, match: RegExpExecArray) => Span][] = [
   ],
 ];
 
+/** The calendar day of a local time. */
+export function dateOf(local: DateTime): DateTime {
+  return DateTime.utc(local.year, local.month, local.day);
+}
+
 function annual(today: DateTime, month: number, day: number): DateTime {
   const date = today.set({ month, day });
   return date < today ? date.plus({ years: 1 }) : date;

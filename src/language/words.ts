@@ -13,6 +13,8 @@ const NUMBER = new RegExp(
   'g',
 );
 
+export const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+export const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
 
 /** A day that is not recognised would be taken for no day at all. */

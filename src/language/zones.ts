@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { type Mention, mentionOf, plain } from './words.ts';
+import { type Mention, mentionOf, ORDINALS, plain } from './words.ts';
 
 /** `zone` is undefined for a number that no zone has, as the 9 of "zones 1 and 9". */
 export type ZoneMention = Mention & { zone: string | undefined };
@@ -13,7 +13,6 @@ const NEXT_NUMBER =
 
 /** "All zones 1 degree up" names no zone. */
 const IS_AMOUNT = /^\d(?:\.\d)? ?(?:°|deg)/;
-const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
 const RANKED = new RegExp(`^(?:(${ORDINALS.join('|')})|(\\d+) (?:st|nd|rd|th)) (floor|level|zone)\\b`);
 
 /** The words of a zone's name or of a phrase: `EastWing_02` has east, wing and 2. */

@@ -1,6 +1,7 @@
-import { DateTime } from 'luxon';
+import type { DateTime } from 'luxon';
 import { DAY } from '../core/duration.ts';
 import { type Schedule, type Span, scheduledOn } from '../core/schedule.ts';
+import { dateOf } from '../language/days.ts';
 import type { Hour } from '../language/hours.ts';
 import { type Effect, NotUnderstood } from './note.ts';
 import type { When } from './when.ts';
@@ -15,10 +16,6 @@ const FIRST_HOUR = 7 * 60;
 const OFFICE_HOURS = { start: 8 * 60, end: 18 * 60 };
 
 export type Setting = { now: DateTime; kind: Effect['kind']; schedule: Schedule | undefined };
-
-export function dateOf(local: DateTime): DateTime {
-  return DateTime.utc(local.year, local.month, local.day);
-}
 
 /** The hours that a note covers on one of its days. */
 export function hoursOn(day: DateTime, when: When, { now, kind, schedule }: Setting): Span {

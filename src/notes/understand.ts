@@ -2,16 +2,16 @@ import { DateTime } from 'luxon';
 import type { Zone } from '../building/zone.ts';
 import type { Model } from '../core/model.ts';
 import type { Schedule } from '../core/schedule.ts';
+import { dateOf } from '../language/days.ts';
 import { findTemperatures, type TemperatureMention } from '../language/temperatures.ts';
 import { plain, without } from '../language/words.ts';
 import { findZones } from '../language/zones.ts';
 import { ASIDE, ORDER, QUESTION, RETRACTION } from './cues.ts';
-import { dateOf } from './day-hours.ts';
 import { type Effect, MAX_SHIFT_K, type Meaning, NotUnderstood } from './note.ts';
 import { checkLeftovers, namedZones, placesIn, zonesAt } from './places.ts';
 import { plantOrder } from './plant.ts';
 import { classify, type Reading } from './question.ts';
-import { whenOf, withoutHistory } from './when.ts';
+import { namesHours, whenOf, withoutHistory } from './when.ts';
 import { timingOf } from './windows.ts';
 
 /** The end of the band that is complained of moves by the first, and the other end by the second. */
@@ -34,7 +34,8 @@ export async function understand(note: string, wall: number, building: Building,
   const named = mentions.length > 0 ? namedZones(text, mentions, all) : undefined;
   const unplaced = withoutHistory(without(text, mentions));
   const found = findTemperatures(unplaced);
-  const { rest, hasTime, from, until, part, offset } = whenOf(without(unplaced, found), dateOf(now));
+  const when = whenOf(without(unplaced, found), dateOf(now));
+  const { rest, hasTime } = when;
   checkLeftovers(rest, named !== undefined, all);
 
   // "Lab 21 °C tomorrow" needs no verb.
@@ -45,7 +46,7 @@ export async function understand(note: string, wall: number, building: Building,
       hasUnit || bound || isOrder || (kind === 'reading' && (c > LAST_HOUR || !text.slice(0, start).endsWith(' at '))),
   );
   const places = named ? [] : placesIn(rest);
-  const hasHours = (from ?? until ?? part ?? offset) !== undefined || (!hasAmount && found.length > 0);
+  const hasHours = namesHours(when) || (!hasAmount && found.length > 0);
   const reading = await classify(
     { note, text, hasTime: hasTime || hasHours, hasHours, hasAmount, amounts: found, places },
     model,

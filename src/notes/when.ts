@@ -137,6 +137,10 @@ export function whenOf(text: string, today: DateTime): When {
   };
 }
 
+export function namesHours({ from, until, part, offset }: When): boolean {
+  return (from ?? until ?? part ?? offset) !== undefined;
+}
+
 /** Two days with "to" between them are one run. */
 function joined(named: readonly Days[], text: string, hours: readonly Hour[]): Days[] {
   const runs: Days[] = [];

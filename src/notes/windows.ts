@@ -1,7 +1,7 @@
 import type { DateTime } from 'luxon';
 import { DAY, MINUTE } from '../core/duration.ts';
+import { dateOf } from '../language/days.ts';
 import {
-  dateOf,
   EVENT_MINUTES,
   endOf,
   hoursOn,
@@ -12,7 +12,7 @@ import {
   UNTIMED_MINUTES,
 } from './day-hours.ts';
 import { NotUnderstood, type Window } from './note.ts';
-import type { When } from './when.ts';
+import { namesHours, type When } from './when.ts';
 
 const MOST_DAYS_AHEAD = 120;
 const MOST_WINDOWS = 31;
@@ -37,12 +37,12 @@ export function timingOf(when: When, setting: Setting): Timing {
   if (
     /\bhalf[ -]day|\b(?:early|late)\b/.test(when.rest) &&
     setting.kind === 'empty' &&
-    !hasHours(when) &&
+    !namesHours(when) &&
     !/\b(?:gone|left|now|free|empty)\b/.test(when.rest)
   )
     throw new NotUnderstood('it is about part of a day, and does not say which; give the hour');
   const isDated = when.days.length > 0 || (when.lastsMs ?? 0) >= DAY || /\b(?:all|the) day\b/.test(when.rest);
-  const { windows, impliesPeople } = isDated || hasHours(when) ? onDays(when, setting) : fromNow(when, setting);
+  const { windows, impliesPeople } = isDated || namesHours(when) ? onDays(when, setting) : fromNow(when, setting);
   const left = windows.map(({ from, to }) => ({ from: Math.max(from, now), to })).filter(({ from, to }) => from < to);
   if (left.length === 0) throw new NotUnderstood('its time has passed');
   if (left.length > MOST_WINDOWS) throw tooMuch(`has hours on over ${MOST_WINDOWS} days`);
@@ -51,10 +51,6 @@ export function timingOf(when: When, setting: Setting): Timing {
 
 function tooMuch(what: string): NotUnderstood {
   return new NotUnderstood(`it ${what}; put that in the site file's schedule`);
-}
-
-function hasHours({ from, until, part, offset }: When): boolean {
-  return (from ?? until ?? part ?? offset) !== undefined;
 }
 
 function fromNow({ lastsMs, startsInMs, rest }: When, { now, kind, schedule }: Setting): Timing {
@@ -90,7 +86,7 @@ function onDays(when: When, setting: Setting): Timing {
   // To be in use, or warm on a day that is usually shut, is meant for the usual hours and not for the night.
   const isAllShut = schedule !== undefined && days.every((day) => !opening(schedule, day));
   const isDaytime = kind === 'in_use' || (isAllShut && kind !== 'empty');
-  if (hasHours(when) ? isUnbroken && days.length > 1 : !isDaytime && !(lastsMs > 0 && lastsMs < DAY)) {
+  if (namesHours(when) ? isUnbroken && days.length > 1 : !isDaytime && !(lastsMs > 0 && lastsMs < DAY)) {
     const start = from ? startOf(from, { ...when, until: undefined }) : when.isUnbroken ? (part?.start ?? 0) : 0;
     const end = until ? endOf(until) : when.endsBy && part ? (kind === 'empty' ? part.start : part.end) : MIDNIGHT;
     return {

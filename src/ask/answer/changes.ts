@@ -4,7 +4,7 @@ import type { AuditRecord } from '../../core/proposal.ts';
 import type { Change } from '../plan.ts';
 import type { Voice } from './voice.ts';
 
-type Lookup = (point: PointId) => { value: Value | null; unit: string | null } | undefined;
+export type Lookup = (point: PointId) => { value: Value | null; unit: string | null } | undefined;
 
 /** The change as understood. A value that will be written is never rounded for show. */
 export function understood(change: Change, { say, value: show }: Voice, lookUp: Lookup): string[] {

@@ -42,7 +42,12 @@ export async function* evaluate(file: RequestFile, requests: Request[], model?: 
     const tools = new ToolRegistry(siteTools, site);
     const notation = { file, timezone: sketch.timezone, outline };
     const surroundings = {
-      ...{ site, model, signal, catalogue: catalogueOf(outline), voice: voiceOf('en', sketch.timezone), emit() {} },
+      site,
+      model,
+      signal,
+      catalogue: catalogueOf(outline),
+      voice: voiceOf('en', sketch.timezone),
+      emit() {},
       call: (tool: string, input: unknown) =>
         tools.call(tool, input, 'eval', { site, services: undefined, data: {}, signal }),
     };

@@ -7,7 +7,7 @@ import { DAY, HOUR } from '../../core/duration.ts';
 import type { PointId } from '../../core/point.ts';
 import type { Aggregate } from '../../store/history.ts';
 import type { SiteView } from '../../tools/site-view.ts';
-import type { SiteOutline } from '../understand/catalogue.ts';
+import type { OutlinePoint, SiteOutline } from '../understand/catalogue.ts';
 import { expand, type SiteSketch } from './requests.ts';
 
 type Sketched = SiteSketch['parts'][number]['points'][string];
@@ -61,42 +61,49 @@ export function simulatedSite(
     aggregates: async (...query) => aggregates(...query),
     audit: async () => [],
     status: () => ({
-      ...{ site: 'simulated', mode: 'live', halted: false, simulated: true, time, uptime_s: 0, pid: 0 },
-      ...{
-        health: { status: 'ok' },
-        devices: [],
-        buses: [],
-        backlog: 0,
-        demand: [],
-        leases: [],
-        owed: [],
-        pending: [],
-        alarms: [],
-        agents: [],
-        models: [],
-      },
+      site: 'simulated',
+      mode: 'live',
+      halted: false,
+      simulated: true,
+      time,
+      uptime_s: 0,
+      pid: 0,
+      health: { status: 'ok' },
+      devices: [],
+      buses: [],
+      backlog: 0,
+      demand: [],
+      leases: [],
+      owed: [],
+      pending: [],
+      alarms: [],
+      agents: [],
+      models: [],
     }),
     async explain(id) {
       const { min = null, max = null } = limits.get(id) ?? {};
       const limit = { kind: 'setpoint', min, max, max_step: null, values: null, narrowed: null, writers: ['operator'] };
       return {
         ...view(id),
-        ...{ now: time, mode: 'live', halted: false, limit: limits.has(id) ? limit : null, leases: [], pending: [] },
-        ...{
-          fallback: null,
-          restores_to: null,
-          owed: null,
-          agents_kept_off_until: null,
-          last_write: null,
-          last_refusal: null,
-        },
+        now: time,
+        mode: 'live',
+        halted: false,
+        limit: limits.has(id) ? limit : null,
+        leases: [],
+        pending: [],
+        fallback: null,
+        restores_to: null,
+        owed: null,
+        agents_kept_off_until: null,
+        last_write: null,
+        last_refusal: null,
       };
     },
   };
   return { site, outline: { points, limits, zones } };
 }
 
-function pointOf(id: PointId, [value, unit, min]: Sketched): NonNullable<ReturnType<SiteOutline['points']['get']>> {
+function pointOf(id: PointId, [value, unit, min]: Sketched): OutlinePoint {
   const [device = '', name = ''] = id.split('.');
   const type = typeof value as 'number' | 'boolean' | 'string';
   const isSwitch = unit === 'switch';

@@ -3,16 +3,17 @@ import type { Point, PointId } from '../../core/point.ts';
 import { standardUnit } from '../../core/units.ts';
 import { isKnownWord, meaningOf, QUANTITIES, singular, TERMS, termsOf } from './vocabulary.ts';
 
-export type Range = { min?: number; max?: number };
+type Range = { min?: number; max?: number };
+export type OutlinePoint = Pick<Point, 'id' | 'device' | 'name' | 'type' | 'unit' | 'writable' | 'values'>;
 
 /** What `ask` knows of a site before it has read anything. */
 export type SiteOutline = {
-  points: ReadonlyMap<PointId, Pick<Point, 'id' | 'device' | 'name' | 'type' | 'unit' | 'writable' | 'values'>>;
+  points: ReadonlyMap<PointId, OutlinePoint>;
   limits: ReadonlyMap<PointId, Range>;
   zones: ReadonlyMap<string, Zone>;
 };
 
-export type Role = 'temperature' | 'occupancy' | Side;
+type Role = 'temperature' | 'occupancy' | Side;
 
 export type Entry = Pick<Point, 'id' | 'device' | 'type' | 'unit' | 'writable' | 'values'> & {
   limit?: Range;
@@ -72,9 +73,7 @@ export function catalogueOf({ points, limits, zones }: SiteOutline): Catalogue {
   };
 }
 
-type Described = NonNullable<ReturnType<SiteOutline['points']['get']>>;
-
-function entryOf(point: Described, part: Pick<Entry, 'zone' | 'role' | 'limit'>): Entry {
+function entryOf(point: OutlinePoint, part: Pick<Entry, 'zone' | 'role' | 'limit'>): Entry {
   const { id, device, name, type, unit, writable, values } = point;
   const names = [name, device, ...(part.zone ? [part.zone] : [])].map((each) => termsOf(each).flatMap(unglued));
   const meant = names.map((words, index) => (index === 0 ? words.map(speltOut) : words).flatMap(nameMeaning));

@@ -1,8 +1,9 @@
 import { type Doubt, isDoubt, unclear } from '../plan.ts';
 import type { Entry } from './catalogue.ts';
+import { holdOf } from './hold.ts';
 import { isFullyNamed, quantityWords, wordsIn } from './names.ts';
 import { numeric, type Present, WHAT_TO } from './numbers.ts';
-import { amountsIn, asOrder, holdOf, switchIn } from './orders.ts';
+import { amountsIn, asOrder, switchIn } from './orders.ts';
 import { type Planned, type Question, whichOf } from './questions.ts';
 import { topicOf } from './subjects.ts';
 import { aboutOf, candidatesOf, each, groupsOf, single, type Write } from './targets.ts';
@@ -15,7 +16,7 @@ const RELEASE_OR_NOT = unclear(
   'Should a hold end? Then say "release", and what.',
   '是要取消保持吗？请说明释放哪个点位。',
 );
-const ONE_AT_A_TIME = unclear('Give one change at a time.', '请一次只给一个更改。');
+export const ONE_AT_A_TIME = unclear('Give one change at a time.', '请一次只给一个更改。');
 const PARTS = /,? and |, /;
 const OWN_VERB = /^(?:leave|keep|hold|let|restore|resume|reset|cancel|turn|switch)\b/;
 const SIDE = /\b(?:heat|cool|htg|clg)/;

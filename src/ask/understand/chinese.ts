@@ -1,6 +1,8 @@
 // Small models read Chinese badly and slowly, and a site's names are in Latin letters. So a request is put into English
 // word by word. What is not in the glossary stays as it is, and counts as an unknown word.
 
+import { MONTHS } from '../../language/words.ts';
+
 /** `english: 词 词`. Of the words joined by `|`, the one that the site's names use is taken. */
 const GLOSSARY = `
   lobby|foyer|hall: 大厅 大堂 门厅; reception: 前台 接待处 接待区; office: 办公室 办公区; lab|laboratory: 实验室;
@@ -71,7 +73,6 @@ const DIGITS = '零一二三四五六七八九';
 /** A numeral before something that is counted. In 一下 and 周一 it is part of a word. */
 const NUMERAL =
   /(?<![周期哪]|[上下这]周)[零一二两三四五六七八九十百]+(?:点[零一二三四五六七八九](?=度|个|摄))?(?=度|摄氏|华氏|个半?小时|个?钟头|小时|分钟|天|周|个月|个星期|号|区|楼|层|月|日|安|千瓦|%|(?<=[上下]午.+|[早晚]上.+)点)|(?<=百分之|区域|房间|[到为成至])[零一二两三四五六七八九十百]+(?![下点些])/g;
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const PLACES =
   'room|zone|floor|ahu|chiller|boiler|pump|meter|transformer|feeder|inverter|charger|generator|breaker|phase';
 

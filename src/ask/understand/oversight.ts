@@ -1,9 +1,11 @@
 // Plans the questions that are about control, and about the site as a whole.
+
 import { type Doubt, declined, type Step } from '../plan.ts';
 import type { Entry } from './catalogue.ts';
 import { cued } from './intents.ts';
+import { planRead } from './measures.ts';
 import { bestNamed, isFullyNamed, type Match, plainest, quantityWords } from './names.ts';
-import { call, find, type Planned, planRead, type Question, spanOf, WHAT, whichOf } from './questions.ts';
+import { call, find, type Planned, type Question, spanOf, WHAT, whichOf } from './questions.ts';
 
 const MOST_EXPLAINED = 20;
 const OF_CLIMATE = /^(?:temperature|heating|cooling|air)$/;

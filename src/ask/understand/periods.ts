@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
-import { findDays } from '../../language/days.ts';
+import { dateOf, findDays } from '../../language/days.ts';
 import { findHours } from '../../language/hours.ts';
-import { type Mention, mentionOf, without } from '../../language/words.ts';
+import { type Mention, MONTHS, mentionOf, without } from '../../language/words.ts';
 
 /** A span of the past. A moment stands for the quarter of an hour that starts at it. */
 export type Period = { from: DateTime; to: DateTime; isMoment?: boolean };
@@ -11,7 +11,6 @@ type Unit = 'second' | 'minute' | 'hour' | 'day' | 'week' | 'month' | 'year';
 export const TIME_UNIT =
   '(?:m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:ee)?ks?|s(?:ec(?:ond)?s?)?|months?|y(?:ea)?rs?)';
 const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const DATE = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b|\d-\d\d-\d|\d\/\d|\d(?:st|nd|rd|th)\b/;
 const PARTS: Record<string, [number, number]> = {
   morning: [6, 12],
@@ -29,7 +28,7 @@ function whole(within: DateTime, unit: Unit): Period {
   return { from: within.startOf(unit), to: within.startOf(unit).plus({ [unit]: 1 }) };
 }
 
-function moment(from: DateTime): Period {
+export function moment(from: DateTime): Period {
   return { from, to: from.plus({ minutes: 15 }), isMoment: true };
 }
 
@@ -110,7 +109,7 @@ export function findPeriods(text: string, now: DateTime): { periods: Period[]; r
   }
   const hours = clockTimes(without(text, found));
   const undated = without(text, [...found, ...hours]);
-  const dates = DATE.test(undated) ? findDays(undated, DateTime.utc(now.year, now.month, now.day)) : [];
+  const dates = DATE.test(undated) ? findDays(undated, dateOf(now)) : [];
   for (const { start, end, first, last } of dates.filter((date) => DATE.test(text.slice(date.start, date.end)))) {
     const local = (day: DateTime): DateTime => day.setZone(now.zone, { keepLocalTime: true });
     const isOrdinal = /^(?:the )?\d+\w\w$/.test(text.slice(start, end));

@@ -1,12 +1,11 @@
 import { distance } from 'fastest-levenshtein';
-import { plain } from '../../language/words.ts';
+import { ORDINALS, plain } from '../../language/words.ts';
 import type { Catalogue } from './catalogue.ts';
 import { gloss } from './chinese.ts';
 import { EVERYDAY, HINTS, isKnownWord, lookUp, meaningOf, singular, TERMS } from './vocabulary.ts';
 
 const SHORTEST_MISSPELT = 5;
 const FRACTIONS: Record<string, number> = { '¼': 25, '½': 5, '¾': 75 };
-const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
 const ORDINAL = new RegExp(
   `\\b(?:(\\d+)(?:st|nd|rd|th)|(${ORDINALS.join('|')}))[ -](floor|level|storey|zone|chiller|boiler|pump|ahu|feeder|phase)\\b`,
   'g',
