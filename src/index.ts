@@ -1,8 +1,7 @@
 // The library. Nothing else is public.
 export { z } from 'zod';
 export type { RunEvent } from './core/events.ts';
-export type { AuditRecord, Finding } from './core/proposal.ts';
-export { connect, type Finished, type Site } from './library/connect.ts';
+export { connect, type Site } from './library/connect.ts';
 export {
   type Agent,
   type AgentContext,
