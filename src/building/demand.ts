@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { clamp } from '../core/arithmetic.ts';
 import { MINUTE } from '../core/duration.ts';
 import type { Goal } from './goals.ts';
-import type { Side } from './zone.ts';
+import type { Side, Zone } from './zone.ts';
 
 /** From one wall time up to another. With no `capKw` it is an event, which sheds all that may be shed. */
 export type DemandWindow = { from: number; to: number; capKw?: number; isLeased?: boolean };
@@ -129,6 +129,14 @@ export function shedGoals(rules: DemandRules, active: readonly DemandWindow[], {
     to: end + LOOK_AHEAD_MS + (depth - rank / rules.ranked.length) * rules.recoveryMs,
     shift: [-shift, shift],
   }));
+}
+
+/** The side whose setpoint the air is nearer to. Undefined where a reading is missing. */
+export function workingSide(zone: Zone, read: (point: string) => number | undefined): Side | undefined {
+  if (zone.heating === undefined || zone.cooling === undefined) return zone.heating ? 'heating' : 'cooling';
+  const [air, heating, cooling] = [zone.temperature, zone.heating, zone.cooling].map(read);
+  if (air === undefined || heating === undefined || cooling === undefined) return undefined;
+  return air < (heating + cooling) / 2 ? 'heating' : 'cooling';
 }
 
 /** `side` is the one that works. `opens` says that the zone's schedule has it in use during the request. */

@@ -19,7 +19,7 @@ const PEAK_CAUTION = 2;
 const AHEAD_K = 0.05;
 
 /** Prices are for one step of an effort of 1, and `kw` is what that effort draws. See `learn` for its unit. */
-export type StepCosts = { price: Record<Side, number>; kw: Record<Side, number>; baseKw: number };
+type StepCosts = { price: Record<Side, number>; kw: Record<Side, number>; baseKw: number };
 
 /** Each kW of the day's peak above `overKw` costs `price`. */
 export type Costs = { steps: readonly StepCosts[]; peaks: readonly { overKw: number; price: number }[] };

@@ -1,5 +1,4 @@
-import { workingSide } from '../agents/energy/demand.ts';
-import type { Demand } from '../building/demand.ts';
+import { type Demand, workingSide } from '../building/demand.ts';
 import { hundredths } from '../core/arithmetic.ts';
 import { MINUTE } from '../core/duration.ts';
 import { isOpen } from '../core/schedule.ts';

@@ -15,7 +15,7 @@ export type Readings = {
   readNumber(point: string): number | undefined;
 };
 
-export type ToolContext = Readings & { signal: AbortSignal };
+type ToolContext = Readings & { signal: AbortSignal };
 
 /** A tool only reads or computes. Its input and its output are checked at each call. */
 export type Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> = {

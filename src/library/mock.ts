@@ -65,7 +65,11 @@ export function mockContext<State extends object, Input extends z.ZodType, Resul
   }
 
   const mock: MockContext<State, z.input<Input>, Result> = {
-    ...{ state: structuredClone(agent.state ?? {}) as State, now: new Date(), tools: {}, refusals: {}, logs: [] },
+    state: structuredClone(agent.state ?? {}) as State,
+    now: new Date(),
+    tools: {},
+    refusals: {},
+    logs: [],
     set(measurements) {
       for (const [point, value] of Object.entries(measurements)) if (isGranted(point)) values[point] = value;
     },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { HOUR, SECOND } from '../core/duration.ts';
-import { messageOf } from '../core/errors.ts';
+import { causeOf } from '../core/errors.ts';
+import { jsonIn } from '../core/parse.ts';
 import type { WeatherPoint } from '../core/weather.ts';
 
 export type Endpoint = { url: string; latitude: number; longitude: number; apiKey?: string };
@@ -47,11 +48,7 @@ async function bodyOf(response: Response): Promise<unknown> {
     if (bytes > MAX_ANSWER_BYTES) throw new Error('its answer is over 1 MB');
     chunks.push(chunk);
   }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    return undefined;
-  }
+  return jsonIn(Buffer.concat(chunks).toString());
 }
 
 /** The unbroken run of hours from the one before `wall`. An error's message is fit to show, and holds no key. */
@@ -67,8 +64,7 @@ export async function fetchForecast(endpoint: Endpoint, wall: number, signal: Ab
     const reason = z.object({ reason: z.string() }).safeParse(body).data?.reason.slice(0, 200);
     throw new Error(`HTTP ${response.status}${reason ? `: ${reason}` : ''}`);
   } catch (error) {
-    // fetch says only "fetch failed", and keeps the reason in its cause.
-    const message = messageOf((error as Error).cause ?? error) || 'no connection';
+    const message = causeOf(error);
     throw new Error(endpoint.apiKey ? message.replaceAll(endpoint.apiKey, '…') : message);
   }
 }

@@ -9,9 +9,9 @@ import {
   type Shedding,
   shedGoals,
   shiftsAt,
+  workingSide,
 } from '../../building/demand.ts';
 import type { Goal } from '../../building/goals.ts';
-import type { Side, Zone } from '../../building/zone.ts';
 import { DAY, MINUTE } from '../../core/duration.ts';
 import { goodNumber, type Snapshot } from '../../core/sample.ts';
 import { isOpen } from '../../core/schedule.ts';
@@ -71,12 +71,4 @@ function preparable(id: string, site: SiteFacts, snapshot: Snapshot, { from }: D
   const schedule = site.schedules.get(zone.occupied ?? '');
   const opens = schedule !== undefined && isOpen(schedule, site.timezone, from);
   return [{ zone: id, side, bandK: zone.comfort_c[1] - zone.comfort_c[0], opens }];
-}
-
-/** The side whose setpoint the air is nearer to. Undefined where a reading is missing. */
-export function workingSide(zone: Zone, read: (point: string) => number | undefined): Side | undefined {
-  if (zone.heating === undefined || zone.cooling === undefined) return zone.heating ? 'heating' : 'cooling';
-  const [air, heating, cooling] = [zone.temperature, zone.heating, zone.cooling].map(read);
-  if (air === undefined || heating === undefined || cooling === undefined) return undefined;
-  return air < (heating + cooling) / 2 ? 'heating' : 'cooling';
 }

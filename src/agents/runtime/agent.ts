@@ -39,7 +39,7 @@ export type RunReport = { run_id: string } & (
 );
 
 /** What a run shares with the one that it hands over to. */
-export type HandOver = { budget?: Budget; conversation?: string };
+type HandOver = { budget?: Budget; conversation?: string };
 
 export type RunRequest = {
   input?: unknown;
@@ -52,7 +52,7 @@ export type RunRequest = {
 
 /** The runtime alone tells of a run's start, its verdicts and its answer. */
 export const AGENT_EVENT_TYPES = ['step_count', 'model_output_thinking', 'parse', 'execution_logs', 'error'] as const;
-export type AgentEventType = (typeof AGENT_EVENT_TYPES)[number];
+type AgentEventType = (typeof AGENT_EVENT_TYPES)[number];
 
 export type HookContext = {
   /** Its lines go to the daemon's log, under the agent's name, and to `agent logs`. */

@@ -66,8 +66,15 @@ export class Guests {
 export function absent(id: string, why: string): AgentEntry {
   const refuse = (): Promise<never> => Promise.reject(new Failure(why));
   return {
-    ...{ id, type: ABSENT, writer: `api:${id}`, description: '', capabilities: [], tags: [] },
-    ...{ onChange: [], tools: [], readable: [] },
+    id,
+    type: ABSENT,
+    writer: `api:${id}`,
+    description: '',
+    capabilities: [],
+    tags: [],
+    onChange: [],
+    tools: [],
+    readable: [],
     agent: { inputs: [], outputs: [], stateSchema: z.unknown(), init: refuse, run: refuse },
   };
 }

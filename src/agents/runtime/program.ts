@@ -91,7 +91,10 @@ export function programType(declared: z.output<typeof declarationSchema>, link: 
     stateSchema: z.unknown(),
     // The program checks these against the schemas, which only it has.
     ownTools: declared.own_tools.map((name) => ({
-      ...{ name, description: '', input: z.unknown(), output: z.unknown() },
+      name,
+      description: '',
+      input: z.unknown(),
+      output: z.unknown(),
       run: async (input, { signal }) => (await link.perform({ kind: 'tool', name, input, values }, signal)).result,
     })),
     onReport: link.report,
