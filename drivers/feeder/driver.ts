@@ -1,3 +1,4 @@
+import { rounded } from '../../src/core/arithmetic.ts';
 import type { Delivery, Device, DeviceContext, Driver, Permit } from '../../src/core/driver.ts';
 import { formatValue, sameValue } from '../../src/core/point.ts';
 import type { Reading } from '../../src/core/sample.ts';
@@ -33,7 +34,7 @@ function open(settings: FeederSettings, { clock, listener }: DeviceContext): Dev
       const value = point.read(moment);
       if (value === undefined) reading.bad = Object.assign(reading.bad ?? {}, { [name]: 'invalid' });
       // A meter shows no solver's noise.
-      else reading.values[name] = typeof value === 'number' && !point.write ? Number(value.toFixed(6)) + 0 : value;
+      else reading.values[name] = typeof value === 'number' && !point.write ? rounded(value, 6) : value;
     }
     return reading;
   }

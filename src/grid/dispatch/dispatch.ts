@@ -1,4 +1,5 @@
-import { hourlyCost, meritOrder, type Sharing, sum, type Unit } from './merit-order.ts';
+import { sum } from '../../core/arithmetic.ts';
+import { hourlyCost, meritOrder, type Sharing, type Unit } from './merit-order.ts';
 import { firstOutOfReach, rampedOptimum, type SolveNow } from './ramps.ts';
 
 export type DispatchProblem = { units: readonly Unit[]; loadsMw: readonly number[]; stepMinutes: number };

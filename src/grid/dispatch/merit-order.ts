@@ -1,3 +1,5 @@
+import { sum } from '../../core/arithmetic.ts';
+
 /** It runs in every period, at a cost per hour of `fixedCost + costPerMwh·P + costPerMw2h·P²`. */
 export type Unit = {
   name: string;
@@ -15,8 +17,6 @@ export type Unit = {
 
 /** `outputsMw` is in the order of the units. There is no price where no unit can move. */
 export type Sharing = { outputsMw: number[]; pricePerMwh: number | undefined };
-
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 export function hourlyCost({ fixedCost = 0, costPerMwh, costPerMw2h = 0 }: Unit, mw: number): number {
   return fixedCost + costPerMwh * mw + costPerMw2h * mw * mw;

@@ -1,7 +1,8 @@
 // Periods that ramps tie together. HiGHS is unreliable on quadratic costs, so they become chords, finer in each round.
+import { sum } from '../../core/arithmetic.ts';
 import { Failure } from '../../core/errors.ts';
 import type { LinearProgram, Solution } from '../../core/linear-program.ts';
-import { type Sharing, sum, type Unit } from './merit-order.ts';
+import type { Sharing, Unit } from './merit-order.ts';
 
 export type SolveNow = (program: LinearProgram) => Solution;
 
