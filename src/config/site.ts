@@ -127,8 +127,9 @@ export function loadSite(file: string): LoadedSite {
 function* hostWarnings({ http, models }: SiteDocument): Generator<Problem> {
   if (http && !LOOPBACK.test(http.listen.host)) {
     yield { path: ['http', 'listen'], message: 'other machines can read /health and /metrics, with no password' };
+    const key = http.api?.isForPeople ? 'dashboard' : 'api';
     if (http.api)
-      yield { path: ['http', 'api'], message: 'the token crosses the network unencrypted; put a TLS proxy in front' };
+      yield { path: ['http', key], message: 'the token crosses the network unencrypted; put a TLS proxy in front' };
   }
   for (const [name, { file }] of Object.entries(models)) {
     if (file === undefined || existsSync(file)) continue;

@@ -141,6 +141,11 @@ test('a token that is missing or short is refused, and an open address is warned
   expect(() => read(context, { token_file: undefined })).toThrow('http.api: the API needs a "token_file"');
   expect(() => read(context, {}, 'secret\n')).toThrow('http.token_file: expected one line of 16');
   expect(read(context, { listen: '0.0.0.0:0' }).site.warnings.at(-1).message).toContain('unencrypted');
+  const warned = (more) => read(context, { listen: '0.0.0.0:0', dashboard: true, ...more }).site.warnings.at(-1).path;
+  expect([warned({}), warned({ api: false })]).toEqual([
+    ['http', 'api'],
+    ['http', 'dashboard'],
+  ]);
 });
 
 test('a reader that falls behind is cut off, and unsubscribed', async () => {
