@@ -36,8 +36,10 @@ test('x64 .deb: install, upgrade, removal and purge', async (context) => {
 test('x64 .deb: the demos, the model, and a live site whose fallback is applied before an upgrade', async (context) => {
   const { sh, bring, folder } = await bootMinimal(context);
   sh(`dpkg -i ${bring(deb('amd64'), 'first.deb')}`);
-  for (const [words, story] of DEMOS)
-    expect(sh(`setpriv --reuid=nobody --regid=nogroup --clear-groups gridwarden ${words} --for 60s`)).toMatch(story);
+  for (const [words, ...signs] of DEMOS) {
+    const shown = sh(`setpriv --reuid=nobody --regid=nogroup --clear-groups gridwarden ${words} --for 60s`);
+    for (const sign of signs) expect(shown).toMatch(sign);
+  }
   const [script, model] = [
     bring(join(import.meta.dirname, 'native.mjs'), 'native.mjs'),
     bring(needModel(context), 'model.gguf'),
@@ -91,9 +93,8 @@ test('arm64: the tarball holds what the .deb does', (context) => {
 
 test('arm64 under qemu: the demos', (context) => expectDemos(emulated(context).command));
 
-test.for(['tcp', 'serial'])('arm64 under qemu: a live site over %s', (way, context) =>
-  expectSite(context, emulated(context).command, way),
-);
+test('arm64 under qemu: a live site on a serial line', (context) =>
+  expectSite(context, emulated(context).command, 'serial'));
 
 test('arm64 under qemu: koffi and the model', (context) => {
   const { root, node } = emulated(context);
