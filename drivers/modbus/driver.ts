@@ -4,11 +4,12 @@ import { pointSpecs } from './points/specs.ts';
 import { examine } from './probe/examine.ts';
 import { probe } from './probe/probe.ts';
 import { review } from './review.ts';
-import { type DeviceSettings, deviceSettings } from './settings.ts';
+import { type DeviceSettings, deviceSettings, withPointsOf } from './settings.ts';
 import { BusPool } from './wire/pool.ts';
 
 export const modbusDriver: Driver<DeviceSettings> = {
   schema: deviceSettings,
+  withPointsOf,
   points: pointSpecs,
   review,
 

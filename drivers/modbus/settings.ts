@@ -36,19 +36,26 @@ export const mapSettings = z.object({
 });
 export type MapSettings = z.output<typeof mapSettings>;
 
-export const deviceSettings = z
-  .strictObject({ ...connectionKeys, ...mapSettings.shape })
-  .transform((settings, context) => {
-    const problems = [
-      ...connectionProblems(settings).map(([key, message]): Problem => ({ path: [key], message })),
-      ...pointSetProblems(settings),
-      ...sizeProblems(settings),
-      ...overlaps(settings),
-    ];
-    for (const { path, message } of problems) context.addIssue({ code: 'custom', path: [...path], message });
-    return settings;
-  });
-export type DeviceSettings = z.output<typeof deviceSettings>;
+const typedDevice = z.strictObject({ ...connectionKeys, ...mapSettings.shape });
+export type DeviceSettings = z.output<typeof typedDevice>;
+
+export const deviceSettings = typedDevice.transform(checked);
+
+export function withPointsOf({ points }: DeviceSettings): z.ZodType<DeviceSettings> {
+  return typedDevice.transform((settings, context) => checked({ ...settings, points }, context));
+}
+
+function checked(settings: DeviceSettings, context: z.RefinementCtx): DeviceSettings {
+  const problems = [
+    ...connectionProblems(settings).map(([key, message]): Problem => ({ path: [key], message })),
+    ...pointSetProblems(settings),
+    ...sizeProblems(settings),
+    ...overlaps(settings),
+  ];
+  for (const { path, message } of problems) context.addIssue({ code: 'custom', path: [...path], message });
+  return settings;
+}
+
 export type NamedDevice = [id: string, settings: DeviceSettings];
 
 function* pointSetProblems({ points, sunspec, ct_ratio: ratio, reverse }: MapSettings): Generator<Problem> {

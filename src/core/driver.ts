@@ -127,6 +127,11 @@ export type Connections<Settings> = {
 export type Driver<Settings = unknown> = {
   /** A device's entry in the site file, with its profile filled in, less its `driver` and `profile` keys. */
   schema: z.ZodType<Settings>;
+  /**
+   * As `schema`, for an entry without `points`, which gets those of these settings. A thousand devices of one profile
+   * then have their points checked once, and kept once.
+   */
+  withPointsOf?(settings: Settings): z.ZodType<Settings>;
   /** The keys that name a file. The schema gets them as paths from the site file's folder. */
   files?: string[];
   /** A site with such a device is labelled as simulated. */
