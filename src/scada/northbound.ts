@@ -64,9 +64,11 @@ export class Northbound {
   }
 
   add(device: string, reading: Reading): void {
+    this.#silence.hear(device, reading);
     const report = reading.readBack || this.#routes.size === 0 ? undefined : this.#report(device, reading);
     if (report) {
-      const message = telemetryOf(device, { ...reading, at: Math.round(reading.at.wall) }, report);
+      const { at, values, bad, stale } = reading;
+      const message = telemetryOf(device, { at: Math.round(at.wall), values, bad, stale }, report);
       for (const { forwarder } of this.#routes.values()) forwarder.offer(message);
     }
     // Last, since it may flush, and must then store that this message is owed.

@@ -1,7 +1,7 @@
 import type { Point, PointId, Value } from '../core/point.ts';
 import type { Reading, Snapshot } from '../core/sample.ts';
 
-type Watched = { points: Point[]; lookAt: number };
+type Watched = { points: Point[]; leastAgeMs: number; lookAt: number };
 
 /** Finds the points that have gone stale. No reading says so, and a host would show their last value as good. */
 export class Silence {
@@ -10,8 +10,18 @@ export class Silence {
   readonly #told = new Map<PointId, number>();
 
   constructor(points: Iterable<Point>) {
-    for (const [device, own] of Map.groupBy(points, (point) => point.device))
-      this.#devices.set(device, { points: own, lookAt: 0 });
+    for (const [device, own] of Map.groupBy(points, (point) => point.device)) {
+      const leastAgeMs = own.reduce((least, { maxAgeMs }) => Math.min(least, maxAgeMs), Number.POSITIVE_INFINITY);
+      this.#devices.set(device, { points: own, leastAgeMs, lookAt: 0 });
+    }
+  }
+
+  /** A device that keeps giving all of its points need not be looked at. */
+  hear(device: string, { at, values }: Reading): void {
+    const watched = this.#devices.get(device);
+    let count = 0;
+    for (const _ in values) count++;
+    if (count === watched?.points.length) watched.lookAt = at.mono + watched.leastAgeMs;
   }
 
   *find({ now, sample }: Snapshot): Generator<[device: string, reading: Reading]> {
