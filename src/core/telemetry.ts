@@ -1,8 +1,8 @@
 import type { Value } from './point.ts';
 import type { ReadFault, Reading } from './sample.ts';
 
-/** A reading as history keeps it. This is a stored format. */
-export type StoredReading = Pick<Reading, 'values' | 'bad' | 'stale'> & { at: number; report?: Report };
+/** A reading as history keeps it. */
+export type StoredReading = Pick<Reading, 'values' | 'bad' | 'stale'> & { at: number };
 
 /** That a reading is a message to SCADA. It is stored with the reading, so the backlog needs no copy of its own. */
 export type Report = {

@@ -2,12 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../core/duration.ts';
 import type { Log } from '../core/log.ts';
 import type { OutboxState, OutboxStore, Span, Telemetry } from '../core/telemetry.ts';
+import { plural } from '../core/text.ts';
 import { Pace } from './pace.ts';
 import { Spans } from './spans.ts';
 
 /** Past this the link cannot keep up, and live messages join the backlog until half of these are through. */
 const MAX_IN_FLIGHT = 5000;
-const PAGE = 2000;
+/** A page is held in memory, but to read one is to go through all the messages of a flush. */
+const PAGE = { least: 300, most: 3000, liveSeconds: 3 };
 /** Subscribers of a broker that has just restarted need a moment to come back. */
 const GRACE_MS = 2 * SECOND;
 
@@ -130,7 +132,7 @@ export class Forwarder {
     let sent = 0;
     await sleep(GRACE_MS, undefined, { ref: false });
     while (session === this.#session) {
-      const messages = session.isCongested ? undefined : await this.#nextPage();
+      const messages = session.isCongested ? undefined : await this.#nextPage(session.pace);
       for (const message of messages ?? []) {
         const onTaken = await session.pace.turn();
         if (session !== this.#session) return;
@@ -143,7 +145,7 @@ export class Forwarder {
       if (this.backlog === 0) this.#reached = 0;
       if (this.backlog === 0 && sent > 0) {
         const dropped = this.#newlyDropped > 0 ? `; ${this.#newlyDropped} more were dropped` : '';
-        log.info(`scada: the ${name} backlog of ${sent} messages is sent${dropped}`);
+        log.info(`scada: the ${name} backlog of ${plural(sent, 'message')} is sent${dropped}`);
         [sent, this.#newlyDropped] = [0, 0];
       }
       await sleep(SECOND, undefined, { ref: false });
@@ -151,13 +153,14 @@ export class Forwarder {
   }
 
   /** Undefined where there is nothing to send, or the disk cannot give it now, which the store reports. */
-  async #nextPage(): Promise<Telemetry[] | undefined> {
+  async #nextPage({ livePerSecond }: Pace): Promise<Telemetry[] | undefined> {
     const { store } = this.#parts;
     const ahead = this.#unsent.list.find(([, to]) => to > this.#reached);
     const [first, last] = ahead ?? this.#unsent.list[0] ?? [];
     if (first === undefined || last === undefined) return undefined;
     const from = ahead ? Math.max(first, this.#reached + 1) : first;
-    const span: Span = [from, Math.min(last, from + PAGE - 1)];
+    const size = Math.min(PAGE.most, Math.max(PAGE.least, Math.ceil(PAGE.liveSeconds * livePerSecond)));
+    const span: Span = [from, Math.min(last, from + size - 1)];
     let page = await store.readTelemetry(span).catch(() => undefined);
     if (page && page.through < span[0]) {
       await store.flush().catch(() => undefined);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../core/duration.ts';
 
 /** A faster backlog would overrun the queue that a broker keeps for each subscriber. */
 const RATE = { timesLive: 15, leastPerSecond: 200 };
@@ -6,6 +7,8 @@ const MAX_WINDOW = 200;
 /** What the backlog may add to the time that a live message or a reply takes. */
 const MAX_DELAY_MS = 100;
 const BURST_MS = 20;
+/** Time that goes on reading the store, or on other work, is made up for, to this much. */
+const CATCH_UP = { ms: 250, messages: 400 };
 
 /** When the next message of the backlog may go, on one connection. It backs off as soon as the link begins to queue. */
 export class Pace {
@@ -18,6 +21,10 @@ export class Pace {
   #fastestMs = Number.POSITIVE_INFINITY;
   #wake: (() => void) | undefined;
 
+  get livePerSecond(): number {
+    return (SECOND * this.live) / (performance.now() - this.#since);
+  }
+
   /**
    * It gives what to call once the message has been taken, or given up, which says nothing of the link. After the
    * connection is lost it may never settle.
@@ -25,8 +32,8 @@ export class Pace {
   async turn(): Promise<(wasSent: boolean) => void> {
     while (this.#inFlight >= this.#window) await new Promise<void>((wake) => (this.#wake = wake));
     const now = performance.now();
-    const perMs = Math.max(RATE.leastPerSecond / 1000, (RATE.timesLive * this.live) / (now - this.#since));
-    this.#nextAt = Math.max(this.#nextAt, now - BURST_MS) + 1 / perMs;
+    const gapMs = SECOND / Math.max(RATE.leastPerSecond, RATE.timesLive * this.livePerSecond);
+    this.#nextAt = Math.max(this.#nextAt, now - Math.min(CATCH_UP.ms, CATCH_UP.messages * gapMs)) + gapMs;
     if (this.#nextAt > now + BURST_MS) await sleep(this.#nextAt - now, undefined, { ref: false });
     this.#inFlight++;
     const sentAt = performance.now();

@@ -1,9 +1,9 @@
 // SCADA's backlog is history's own batches, which are kept until their messages are delivered. Each flush leaves a
 // mark. The backlog needs no batch up to the oldest mark, and the newest mark says what is owed.
 import type { Database } from 'better-sqlite3';
-import { type OutboxState, type Span, type Telemetry, telemetryOf } from '../core/telemetry.ts';
+import type { OutboxState, Span, Telemetry } from '../core/telemetry.ts';
 import { type Flush, ROWS } from './batches.ts';
-import { type Rows, reportsIn } from './rows.ts';
+import { messagesIn, type Rows } from './rows.ts';
 
 type Mark = { last_batch: number; last_message: number };
 
@@ -49,13 +49,7 @@ export function outboxTable(db: Database) {
         if (through < from) after = last;
         if (through >= to) break;
       }
-      const messages: Telemetry[] = [];
-      for (const batch of batches.iterate(after, last)) {
-        for (const reading of reportsIn(batch)) {
-          const { report } = reading;
-          if (report.number >= from && report.number <= to) messages.push(telemetryOf(batch.device, reading, report));
-        }
-      }
+      const messages = batches.all(after, last).flatMap((batch) => messagesIn(batch.device, batch, [from, to]));
       return { messages: messages.sort((a, b) => a.number - b.number), through: Math.min(through, to) };
     },
   };

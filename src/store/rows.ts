@@ -5,7 +5,7 @@
 import { crc32 } from 'node:zlib';
 import type { Value } from '../core/point.ts';
 import type { ReadFault, Reading } from '../core/sample.ts';
-import type { Report, StoredReading } from '../core/telemetry.ts';
+import { type Report, type Span, type StoredReading, type Telemetry, telemetryOf } from '../core/telemetry.ts';
 import { ByteReader, ByteWriter, unzigzag, zigzag } from './bytes.ts';
 import { type Cell, POWERS } from './codec.ts';
 
@@ -147,9 +147,9 @@ export class RowWriter {
 /** A batch as it is read. `names` is JSON. */
 export type Rows = { names: string; readings: Buffer };
 
-/** `point` is an index into the batch's names. A row's cells come before the row itself. */
+/** `point` is an index into the batch's names, and `number` that of the row's report. Cells come before their row. */
 export type Visitor = {
-  cell(point: number, cell: Cell): void;
+  cell(point: number, cell: Cell, number: number | undefined): void;
   row(at: number, number: number | undefined, seq: number | null, only: number[] | undefined): void;
 };
 
@@ -167,7 +167,7 @@ export function scan(readings: Buffer, visitor: Visitor): void {
 
   function put(cell: Cell): void {
     if (column < COLUMN.points) head[column] = cell as number;
-    else visitor.cell(column - COLUMN.points, cell);
+    else visitor.cell(column - COLUMN.points, cell, head[COLUMN.number]);
     column++;
   }
 
@@ -193,23 +193,26 @@ export function scan(readings: Buffer, visitor: Visitor): void {
   }
 }
 
-/** The readings that are messages to SCADA. */
-export function reportsIn({ names: json, readings }: Rows): (StoredReading & { report: Report })[] {
+/** The messages to SCADA that a device's batch has of a span. */
+export function messagesIn(device: string, { names: json, readings }: Rows, [from, to]: Span): Telemetry[] {
   const names: string[] = JSON.parse(json);
-  const found: (StoredReading & { report: Report })[] = [];
-  let cells: Pick<StoredReading, 'values' | 'bad' | 'stale'> = { values: {} };
+  const isWanted = (number = Number.NaN): boolean => number >= from && number <= to;
+  const messages: Telemetry[] = [];
+  let cells: Omit<StoredReading, 'at'> = { values: {} };
   scan(readings, {
-    cell(point, cell) {
+    cell(point, cell, number) {
+      if (!isWanted(number)) return;
       const name = names[point] as string;
       if (typeof cell !== 'object') cells.values[name] = cell;
       else if ('bad' in cell) cells.bad = Object.assign(cells.bad ?? {}, { [name]: cell.bad });
       else cells.stale = Object.assign(cells.stale ?? {}, { [name]: cell.stale });
     },
-    row(at, number, seq, only) {
-      if (number !== undefined)
-        found.push({ at, ...cells, report: { number, seq, only: only?.map((point) => names[point] as string) } });
+    row(at, number, seq, points) {
+      if (number === undefined || !isWanted(number)) return;
+      const only = points?.map((point) => names[point] as string);
+      messages.push(telemetryOf(device, { at, ...cells }, { number, seq, only }));
       cells = { values: {} };
     },
   });
-  return found;
+  return messages;
 }

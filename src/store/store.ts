@@ -8,7 +8,7 @@ import type { Log } from '../core/log.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';
 import type { Reading } from '../core/sample.ts';
-import type { OutboxState, OutboxStore, Span, StoredReading } from '../core/telemetry.ts';
+import type { Report as MessageReport, OutboxState, OutboxStore, Span } from '../core/telemetry.ts';
 import type { LastRecords } from './audit.ts';
 import { NotSent, StoreClient } from './client.ts';
 import type { Tables } from './database.ts';
@@ -78,7 +78,7 @@ export class Store implements AgentStore, OutboxStore {
     this.#client.call('retain', [retention]).catch(() => undefined);
   }
 
-  addReading(device: string, reading: Reading, report?: StoredReading['report']): void {
+  addReading(device: string, reading: Reading, report?: MessageReport): void {
     this.#intake.add(device, reading, report);
     if (this.#intake.readings >= MAX_BUFFERED_READINGS) this.#flushSoon();
   }

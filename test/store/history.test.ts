@@ -5,7 +5,7 @@ import { telemetryOf } from '../../src/core/telemetry.ts';
 import { decode, encode } from '../../src/store/codec.ts';
 import { compactor } from '../../src/store/compaction.ts';
 import { isDamage } from '../../src/store/faults.ts';
-import { RowWriter, reportsIn } from '../../src/store/rows.ts';
+import { messagesIn, RowWriter } from '../../src/store/rows.ts';
 import { openFile, START } from './file.ts';
 
 const SEEDED = { seed: 20270104, numRuns: 80 };
@@ -236,7 +236,7 @@ test('a message comes back from its batch as it was sent', () => {
         for (const { at, cells, report } of entries) rows.add(at, cells, report);
         const readings = Buffer.alloc(rows.size);
         rows.moveTo(readings, 0);
-        expect(reportsIn({ names: rows.names, readings }).map((read) => telemetryOf('a', read, read.report))).toEqual(
+        expect(messagesIn('a', { names: rows.names, readings }, [0, Number.MAX_SAFE_INTEGER])).toEqual(
           entries.flatMap(({ at, cells, report }) => (report ? telemetryOf('a', { at, ...cells }, report) : [])),
         );
       }
