@@ -1,6 +1,6 @@
-import { Info } from 'luxon';
 import { z } from 'zod';
 import { DAY, MINUTE } from './duration.ts';
+import { localTime, weekdayOf } from './local-time.ts';
 import { scheduleSchema } from './schedule.ts';
 
 const MINUTES_A_DAY = DAY / MINUTE;
@@ -67,9 +67,9 @@ function minutesOf(period: Period): Uint8Array {
 /** The price of a kWh of electricity at a moment, by the clock on the site's wall. It holds no carbon price. */
 export function priceAt({ price_per_kwh, periods }: Tariff, timezone: string, wall: number): number {
   if (periods.length === 0) return price_per_kwh;
-  const local = new Date(wall + Info.normalizeZone(timezone).offset(wall) * MINUTE);
+  const local = new Date(localTime(timezone, wall));
   const month = local.getUTCMonth() + 1;
-  const minute = ((local.getUTCDay() + 6) % 7) * MINUTES_A_DAY + local.getUTCHours() * 60 + local.getUTCMinutes();
+  const minute = weekdayOf(local.getTime()) * MINUTES_A_DAY + local.getUTCHours() * 60 + local.getUTCMinutes();
   const holding = periods.find((entry) => (entry.months?.includes(month) ?? true) && minutesOf(entry)[minute]);
   return holding?.price_per_kwh ?? price_per_kwh;
 }

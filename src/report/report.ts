@@ -4,9 +4,10 @@ import { mean, rounded } from '../core/arithmetic.ts';
 import { isoTime } from '../core/clock.ts';
 import { DAY, formatDuration } from '../core/duration.ts';
 import { Failure } from '../core/errors.ts';
+import { itemsOf } from '../core/paging.ts';
 import { listSome } from '../core/text.ts';
 import type { Report, ZoneReport } from './shape.ts';
-import { itemsOf, QUARTER_MS, quarterMeans, readTrails, type Source } from './sources.ts';
+import { QUARTER_MS, quarterMeans, readTrails, type Source } from './sources.ts';
 import { measured, pointsOf } from './zone.ts';
 
 const NOTABLE_GAP_PERCENT = 5;

@@ -1,10 +1,11 @@
 // Reads what a report needs, a page at a time, and keeps only what it will count.
+
 import type { Site } from '../config/site.ts';
 import { MINUTE } from '../core/duration.ts';
+import { itemsOf } from '../core/paging.ts';
 import type { PointId } from '../core/point.ts';
 import { ALREADY_HELD, type AuditRecord, type WriteResult } from '../core/proposal.ts';
 import type { Tables } from '../store/database.ts';
-import type { Page } from '../store/page.ts';
 
 export const QUARTER_MS = 15 * MINUTE;
 
@@ -14,14 +15,6 @@ export type Source = {
     ...args: Parameters<Tables[Name]>
   ) => ReturnType<Tables[Name]> | Promise<ReturnType<Tables[Name]>>;
 };
-
-export async function* itemsOf<Item>(read: (after?: string) => Page<Item> | Promise<Page<Item>>): AsyncGenerator<Item> {
-  for (let after: string | null | undefined; after !== null; ) {
-    const { items, next }: Page<Item> = await read(after);
-    yield* items;
-    after = next;
-  }
-}
 
 /** A point's mean in each quarter hour, by its start. A silent one takes the last, for as long as that stays fresh. */
 export async function quarterMeans(

@@ -1,4 +1,4 @@
-import { DateTime, FixedOffsetZone, IANAZone } from 'luxon';
+import { DateTime, FixedOffsetZone } from 'luxon';
 import { z } from 'zod';
 import { type Calendar, LOOK_BACK_DAYS, type Load, type Span } from '../building/baseline.ts';
 import { type Demand, inForce, type Meter } from '../building/demand.ts';
@@ -12,6 +12,7 @@ import { type Delivered, datesOf, delivered, deliveredSchema } from '../demand/d
 import { flexibility, flexibilitySchema } from '../demand/flexibility.ts';
 import { standingOf } from '../demand/standing.ts';
 import { readSeries } from '../series/csv.ts';
+import { timezoneInput } from './series.ts';
 import type { SiteView } from './site-view.ts';
 import { defineTool, NeedsSite, type ToolContext } from './tool.ts';
 
@@ -26,11 +27,7 @@ const input = z.strictObject({
   to: time.optional().describe('the end of that span'),
   exclude_days: z.array(z.iso.date()).max(400).default([]).describe('holidays and days of other events'),
   precondition: durationWithin('0s', '12h').optional().describe('how long before it the load was already moved'),
-  timezone: z
-    .string()
-    .refine((zone) => IANAZone.isValidZone(zone), 'expected a time zone such as "Europe/Berlin"')
-    .optional()
-    .describe('of a series whose times have no offset'),
+  timezone: timezoneInput.describe('of a series whose times have no offset'),
   unit: z.enum(UNITS).optional().describe("of a series (default: as its column's name ends, or kW)"),
 });
 type Input = z.output<typeof input>;
