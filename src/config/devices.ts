@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Broker, Driver } from '../core/driver.ts';
 import { InvalidInput } from '../core/errors.ts';
@@ -27,6 +26,9 @@ const PACE_KEYS = new Set([
 
 export type DeviceEntry = { driverName: string; driver: Driver; settings: unknown; broker?: Broker };
 
+/** `checked` is set once a device has taken the profile's points as they are, and has passed. */
+type KnownProfile = ProfileFile & { checked?: { schema: z.ZodType; typedPoints: unknown } };
+
 type Loading = { dir: string; drivers: Record<string, Driver>; problems: Problem[]; warnings: Problem[] };
 
 /** Fills in each device's profile, and hands its keys to its driver. */
@@ -37,8 +39,7 @@ export function readDevices(
   const { problems, warnings } = loading;
   const devices = new Map<string, DeviceEntry>();
   const points = new Map<PointId, Point>();
-  const profiles = new Map<string, ProfileFile>();
-  const pointTables = new Map<string, unknown>();
+  const profiles = new Map<string, KnownProfile>();
   const headSchema = z.object({ driver: z.enum(Object.keys(loading.drivers)), profile: z.string().optional() });
   const entries = Object.entries(document.devices);
   if (entries.length > MAX_DEVICES) throw tooLarge(`${MAX_DEVICES} devices, and this has ${entries.length}`);
@@ -49,14 +50,14 @@ export function readDevices(
     const found = head && readDevice({ ...head, own, path }, profiles, loading);
     if (!found) continue;
 
-    if (head.profile !== undefined && own.points === undefined) sharePoints(found.settings, head.profile, pointTables);
     const { broker } = found.settings as { broker?: string };
     if (broker !== undefined) checkBroker(document, broker, [...path, 'broker'], problems);
     const { typed, ...entryKeys } = found;
     devices.set(device, { ...entryKeys, broker: broker === undefined ? undefined : document.brokers[broker] });
     for (const [name, spec] of Object.entries(found.driver.points(found.settings))) {
       const source = spec.writable || spec.counter ? sourceOf(typed, name) : undefined;
-      points.set(`${device}.${name}`, { ...spec, id: `${device}.${name}`, device, name, source });
+      const id = `${device}.${name}`;
+      points.set(id, { ...spec, id, device, name, source });
     }
     if (points.size > MAX_POINTS) throw tooLarge(`${MAX_POINTS} points, and ${device} takes this one past that`);
   }
@@ -68,14 +69,6 @@ export function readDevices(
     warnings.push(...(review?.warnings.map(placed) ?? []));
   }
   return { devices, points };
-}
-
-/** Devices of one profile get one table of points, so that a driver can work out what follows from it once for them all. */
-function sharePoints(settings: unknown, profile: string, tables: Map<string, unknown>): void {
-  const own = settings as { points?: unknown };
-  if (own.points === undefined) return;
-  if (isDeepStrictEqual(own.points, tables.get(profile))) own.points = tables.get(profile);
-  else tables.set(profile, own.points);
 }
 
 function tooLarge(limit: string): Problems {
@@ -90,12 +83,12 @@ type Typed = { driver: string; profile?: string; own: Record<string, unknown>; p
 
 function readDevice(
   typed: Typed,
-  profiles: Map<string, ProfileFile>,
+  profiles: Map<string, KnownProfile>,
   { dir, drivers, problems }: Loading,
 ): (DeviceEntry & { typed: Record<string, unknown> }) | undefined {
   const { driver: driverName, own, path } = typed;
   const driver = drivers[driverName] as Driver;
-  let profile: ProfileFile | undefined;
+  let profile: KnownProfile | undefined;
   try {
     profile =
       typed.profile === undefined
@@ -111,9 +104,12 @@ function readDevice(
   }
 
   const faults: Problem[] = [];
+  const hasOwnPoints = Object.hasOwn(own, 'points');
+  const checked = hasOwnPoints ? undefined : profile?.checked;
   const keys = profile ? applyProfile(profile, own) : own;
+  if (checked) delete keys.points;
   for (const key of driver.files ?? []) if (typeof keys[key] === 'string') keys[key] = resolve(dir, keys[key]);
-  const parsed = mendAndParse(driver.schema, keys, [], faults);
+  const parsed = mendAndParse(checked?.schema ?? driver.schema, keys, [], faults);
   for (const fault of faults) {
     // A fault in a key that only the profile gives is shown at the profile's own line.
     const depth = fault.path[0] === 'points' ? 2 : 1;
@@ -126,7 +122,11 @@ function readDevice(
       problems.push({ ...fault, path: [...path, ...fault.path] });
     }
   }
-  return parsed && { driverName, driver, settings: parsed.data, typed: Object(parsed.mended) };
+  if (!parsed) return undefined;
+  const mended: Record<string, unknown> = { points: checked?.typedPoints, ...Object(parsed.mended) };
+  if (profile && !hasOwnPoints && driver.withPointsOf)
+    profile.checked ??= { schema: driver.withPointsOf(parsed.data), typedPoints: mended.points };
+  return { driverName, driver, settings: parsed.data, typed: mended };
 }
 
 /** It is made from the keys as typed, so that a new default in a later release changes no point's source. */

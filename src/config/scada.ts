@@ -45,8 +45,10 @@ function readOutline(document: SiteDocument, { points, limits }: Known, problems
     const approvalMs = needs_approval.includes('scada') ? approve_within : 0;
     return [id, { approvalMs, renews: renewed.has(id) }] as const;
   });
+  // Only Sparkplug's births need them, and a site may have 250,000.
+  const described = document.scada?.sparkplug ? [...points.values()] : [];
   return {
-    points: [...points.values()].map(({ id, device, name, type, unit }) => ({ id, device, name, type, unit })),
+    points: described.map(({ id, device, name, type, unit }) => ({ id, device, name, type, unit })),
     writable: new Map(writable),
     alarms: Object.keys(document.alarms),
   };
