@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { planningAgent } from '../../src/agents/planning/agent.ts';
 import { assumptionsOf, configSchema, optionsOf } from '../../src/agents/planning/config.ts';
 import { Ties } from '../../src/agents/runtime/ties.ts';
 import { readCase } from '../../src/grid/network/matpower.ts';
@@ -57,4 +58,13 @@ test('a year with no power flow gives no cost, and an option that does not fit i
   expect(plan({ options: [{ name: 'c', cost: 1, capacitors: [{ bus: 3, mvar: 1 }] }] })).toEqual([
     { path: ['options', 0, 'capacitors', 0, 'bus'], message: 'the case has no bus numbered 3' },
   ]);
+});
+
+test('the network need be named only where the site has several', () => {
+  const problems = (...names) =>
+    planningAgent.problems(configSchema.parse({ growth_percent: 5, options }), {
+      networks: new Map(names.map((name) => [name, { network }])),
+    });
+  expect(problems('town')).toEqual([]);
+  expect(problems('town', 'port')).toEqual([{ path: ['network_id'], message: 'this is required; known: town, port' }]);
 });

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
+import { suggestion } from '../../core/suggest.ts';
+import type { SiteNetwork } from '../../grid/network/live.ts';
 import { type Appraisal, type Study, studyJob } from '../../grid/planning/study.ts';
-import type { Agent, AgentType, RunResult } from '../runtime/agent.ts';
+import type { Agent, AgentType, RunResult, SiteFacts } from '../runtime/agent.ts';
 import { Ties } from '../runtime/ties.ts';
 import { assumptionsOf, type Config, configSchema, growthPercent, optionsOf } from './config.ts';
 
@@ -17,14 +19,14 @@ export const planningAgent: AgentType<Config> = {
 
   problems(config, site) {
     const ties = new Ties(site);
-    const tied = ties.network(config.network_id);
+    const tied = networkOf(config, site, ties);
     if (tied) optionsOf(config, tied.network, ties);
     return ties.problems;
   },
 
   create(config, site): Agent {
     const ties = new Ties(site);
-    const network = ties.network(config.network_id)?.network;
+    const network = networkOf(config, site, ties)?.network;
     if (!network) throw new Failure(`unknown network "${config.network_id}"`);
     const options = optionsOf(config, network, ties);
     // It goes by the site file alone, so the study holds until a reload makes the agent anew.
@@ -51,6 +53,12 @@ export const planningAgent: AgentType<Config> = {
     };
   },
 };
+
+function networkOf({ network_id }: Config, { networks }: SiteFacts, ties: Ties): SiteNetwork | undefined {
+  const names = [...(networks?.keys() ?? [])];
+  const id = network_id ?? (names.length === 1 ? names[0] : undefined);
+  return id === undefined ? ties.fault(['network_id'], `this is required; ${suggestion('', names)}`) : ties.network(id);
+}
 
 function reportOf({ asItIs, ranking }: Study, { years, growth_percent }: Config): RunResult<unknown> {
   const [best = asItIs] = ranking;

@@ -43,7 +43,11 @@ const optionSchema = z.strictObject({
 export const growthPercent = z.number().min(-20).max(50);
 
 export const configSchema = z.strictObject({
-  network_id: z.string().max(200).describe('a name under `networks`, whose case holds the peak loads'),
+  network_id: z
+    .string()
+    .max(200)
+    .optional()
+    .describe('a name under `networks`, whose case holds the peak loads; by default the only one'),
   years: z.int().min(1).max(50).default(10).describe('how far it looks; the case is year 0'),
   growth_percent: growthPercent.default(2).describe('of all loads in a year; the reference bus supplies it'),
   discount_percent: z.number().min(0).max(50).default(6).describe('the yearly rate at which costs are discounted'),
