@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { isListedTimezone } from '../config/location.ts';
+import { MINUTE } from '../core/duration.ts';
 import { printable } from '../core/text.ts';
 
 export type SiteOptions = { config?: string; json?: boolean };
@@ -45,11 +47,19 @@ export function table(rows: readonly string[][]): string[] {
 }
 
 /** Shows ISO times in the site's zone, as `2027-01-31 14:05:09`. */
-export function localTime(timeZone: string | undefined): (iso: string) => string {
+export function localTime(timeZone = 'UTC'): (iso: string) => string {
+  // The process's own zone needs no locale, whose loading takes a quarter of a command's time.
+  if (isListedTimezone(timeZone)) {
+    return (iso) => {
+      if (process.env.TZ !== timeZone) process.env.TZ = timeZone;
+      const local = Date.parse(iso) - new Date(iso).getTimezoneOffset() * MINUTE;
+      return new Date(local).toISOString().slice(0, 19).replace('T', ' ');
+    };
+  }
   const format = new Intl.DateTimeFormat('sv-SE', {
     dateStyle: 'short',
     timeStyle: 'medium',
-    timeZone: timeZone ?? 'UTC',
+    timeZone,
   });
   return (iso) => format.format(new Date(iso));
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { InvalidInput } from '../core/errors.ts';
 import { plainKey } from './validate.ts';
-import { openYaml } from './yaml-file.ts';
+import { openYaml, skimYaml } from './yaml-file.ts';
 
 export const DEFAULT_SITE_FILE = '/etc/gridwarden/site.yaml';
 export const DEFAULT_DATA_DIR = './data';
@@ -26,7 +26,9 @@ export function locateSite(flag: string | undefined): { dataDir: string; timezon
   const file = existingSiteFile(flag);
   const dataDirIn = (content: unknown): string =>
     resolve(dirname(file), String(lookUp(content, 'data_dir') ?? DEFAULT_DATA_DIR));
-  const { content } = openYaml(file, (partial) => existsSync(socketPath(dataDirIn(partial))));
+  const hasDaemon = (partial: unknown): boolean => existsSync(socketPath(dataDirIn(partial)));
+  const heading = skimYaml(file, /^(site|data.dir)$/i);
+  const content = heading && hasDaemon(heading) ? heading : openYaml(file, hasDaemon).content;
   const timezone = lookUp(lookUp(content, 'site'), 'timezone');
   return {
     dataDir: dataDirIn(content),
@@ -34,7 +36,13 @@ export function locateSite(flag: string | undefined): { dataDir: string; timezon
   };
 }
 
+/** Whether it is a zone's own name, and no alias. This is known without the first use of a locale, which is slow. */
+export function isListedTimezone(timeZone: string): boolean {
+  return timeZone === 'UTC' || Intl.supportedValuesOf('timeZone').includes(timeZone);
+}
+
 export function isTimezone(timeZone: string): boolean {
+  if (isListedTimezone(timeZone)) return true;
   try {
     return Boolean(new Intl.DateTimeFormat('en-GB', { timeZone }));
   } catch {

@@ -1,5 +1,18 @@
 import { readFileSync, statSync } from 'node:fs';
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parse,
+  parseDocument,
+  visit,
+} from 'yaml';
 import type { z } from 'zod';
 import { InvalidInput, messageOf } from '../core/errors.ts';
 import type { Problem } from '../core/suggest.ts';
@@ -8,6 +21,8 @@ import { formatPath, Problems, plainKey, validateOrThrow } from './validate.ts';
 const MAX_BYTES = 16 * 2 ** 20;
 const MAX_ALIASES = 10_000;
 const MAX_PROBLEMS_SHOWN = 20;
+/** The library's check of unique keys compares every pair, which takes minutes on a large table. */
+const OPTIONS = { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
 
 /** No-break and wide spaces, which come with text pasted from a web page or typed in Chinese. To YAML they are letters. */
 const ODD_SPACE = /[^\P{Zs} ]/u;
@@ -26,7 +41,7 @@ export function openYaml(file: string, isEnough?: (partial: unknown) => boolean)
   const lineCounter = new LineCounter();
   // YAML counts a lone CR as a line end, and the parser does not.
   const text = readText(file).replace(/\r(?!\n)/g, '\n');
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  const document = parseDocument(text, { ...OPTIONS, lineCounter });
   const where = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   let content: unknown;
   let unreadable: string | undefined;
@@ -37,7 +52,9 @@ export function openYaml(file: string, isEnough?: (partial: unknown) => boolean)
   }
   // One slip of syntax sets off many errors, and only the first is worth reading.
   const [error] = document.errors;
-  const slip = oddSpaceIn(document, text) ?? (error && { offset: error.pos[0], message: error.message });
+  const slip =
+    oddSpaceIn(document, text) ??
+    (error ? { offset: error.pos[0], message: error.message } : repeatedKey(document.contents));
   if (slip && !isEnough?.(content)) throw new InvalidInput(`${where(slip.offset)}: not valid YAML: ${slip.message}`);
   if (unreadable) throw new InvalidInput(`${file}: not valid YAML: ${unreadable}`);
   const locate = ({ path, message }: Problem): string =>
@@ -54,6 +71,27 @@ export function openYaml(file: string, isEnough?: (partial: unknown) => boolean)
     }
   }
   return { content, locate, interpret };
+}
+
+/**
+ * Quick on a large file, since it skips the indented lines under each top-level key that is not wanted. Undefined where
+ * the rest makes no sense without them.
+ */
+export function skimYaml(file: string, wanted: RegExp): unknown {
+  let isKept = true;
+  const lines = readText(file)
+    .split('\n')
+    .filter((line) => {
+      if (/^(\s|#|$)/.test(line)) return isKept;
+      const key = /^([\w-]+):\s*(#.*)?\s*$/.exec(line)?.[1];
+      isKept = key === undefined || wanted.test(key);
+      return isKept;
+    });
+  try {
+    return parse(lines.join('\n'), OPTIONS);
+  } catch {
+    return undefined;
+  }
 }
 
 export function readYaml<T>(file: string, schema: z.ZodType<T>): T {
@@ -89,6 +127,19 @@ function readText(file: string): string {
       throw new InvalidInput(`${file}: not UTF-8 text; save it as UTF-8`);
     throw new InvalidInput(`${file}: ${code === 'ENOENT' ? 'no such file' : `cannot be read: ${messageOf(error)}`}`);
   }
+}
+
+function repeatedKey(node: unknown): { offset: number; message: string } | undefined {
+  const keys = new Set<unknown>();
+  for (const item of isCollection(node) ? node.items : []) {
+    const { key, value } = isPair(item) ? item : { key: undefined, value: item };
+    if (isScalar(key) && keys.has(key.value))
+      return { offset: key.range?.[0] ?? 0, message: 'Map keys must be unique' };
+    if (isScalar(key)) keys.add(key.value);
+    const below = repeatedKey(value);
+    if (below) return below;
+  }
+  return undefined;
 }
 
 /** Where the deepest part of the path that exists begins. */
