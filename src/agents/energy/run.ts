@@ -4,6 +4,7 @@ import { modelError } from '../../building/learn.ts';
 import { isNearPeak, learnPower, newPowerModel, type PowerModel, powerModelSchema } from '../../building/power.ts';
 import { STEP_MS } from '../../building/thermal.ts';
 import { SIDES, SIGN, type Side, type Zone } from '../../building/zone.ts';
+import { hundredths } from '../../core/arithmetic.ts';
 import type { ZoneDecision } from '../../core/decision.ts';
 import { listSome } from '../../core/text.ts';
 import type { RunContext, RunResult, SiteFacts } from '../runtime/agent.ts';
@@ -107,7 +108,7 @@ export async function run(
       ...(handovers.length > 0 && { left_to_rule_as: [...new Set(handovers)].join('; ') }),
       ...(demand.summary && { demand: demand.summary }),
       forecast: forecast?.source ?? 'none',
-      ...(forecast && { forecast_perfect: forecast.perfect, outdoor_c: rounded(state.outdoor_c) }),
+      ...(forecast && { forecast_perfect: forecast.perfect, outdoor_c: hundredths(state.outdoor_c) }),
     },
   };
   return { state, decision, problem };
@@ -153,18 +154,16 @@ function withReading(
   return model;
 }
 
-const rounded = (value: number): number => Math.round(value * 100) / 100;
-
 function recordOf({ condition, setpoints, refusal }: ZonePlan): ZoneDecision {
   const { air, felt, model, outlook } = condition;
   return {
-    air_c: rounded(air),
-    operative_c: model.feel && rounded(felt),
+    air_c: hundredths(air),
+    operative_c: model.feel && hundredths(felt),
     in_use: outlook[0].inUse,
     band_c: outlook[0].band,
     heating_c: setpoints.heating,
     cooling_c: setpoints.cooling,
-    model_error_k: model.steps.all > 0 ? rounded(modelError(model)) : undefined,
+    model_error_k: model.steps.all > 0 ? hundredths(modelError(model)) : undefined,
     held_back_by: refusal?.rule,
   };
 }

@@ -1,10 +1,11 @@
 // Agents of this site. They sit behind a meter that is counted already.
+import { hundredths } from '../../core/arithmetic.ts';
 import { Failure, messageOf } from '../../core/errors.ts';
 import { offerSchema } from '../../core/fleet.ts';
 import { parseExactly } from '../../core/parse.ts';
 import type { AuditRecord } from '../../core/proposal.ts';
 import type { RunContext } from '../runtime/agent.ts';
-import { type Party, rounded } from './party.ts';
+import type { Party } from './party.ts';
 
 /** Why a request did not reach the plant. Shadow mode holds back every one, and that is nobody's refusal. */
 export function setback({ verdict, outcome, mode, findings, writes }: AuditRecord): string | undefined {
@@ -31,7 +32,7 @@ export async function memberParty(id: string, { team }: RunContext<unknown>, ask
       measuredKw: 0,
       kw: offer.shed_kw + offer.flexible_kw,
       cost: offer.cost_per_kwh,
-      ask: (kw, reason) => run({ action: 'shed', kw: rounded(kw), reason }).then(() => undefined, messageOf),
+      ask: (kw, reason) => run({ action: 'shed', kw: hundredths(kw), reason }).then(() => undefined, messageOf),
     };
   } catch (error) {
     // Its leases run out, so what it has shed comes back.

@@ -14,5 +14,3 @@ export type Party = Bid & {
   /** Asks it to shed this much, or with 0 to stop. It gives why that went wrong. */
   ask?(kw: number, reason: string): Promise<string | undefined> | undefined;
 };
-
-export const rounded = (kw: number): number => Math.round(kw * 100) / 100;

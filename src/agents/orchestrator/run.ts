@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { inForce } from '../../building/demand.ts';
+import { hundredths, sum } from '../../core/arithmetic.ts';
 import { MINUTE } from '../../core/duration.ts';
 import { isOpen } from '../../core/schedule.ts';
 import { name } from '../../core/schema.ts';
@@ -7,7 +8,7 @@ import { listSome } from '../../core/text.ts';
 import type { RunContext, RunResult, SiteFacts } from '../runtime/agent.ts';
 import { bestAgents, needKeys } from '../runtime/team.ts';
 import { memberParty } from './members.ts';
-import { type Party, rounded } from './party.ts';
+import type { Party } from './party.ts';
 import { share } from './share.ts';
 import { siteParty } from './sites.ts';
 
@@ -64,7 +65,7 @@ export async function run(
     return { state: { normal: [], asked: [] }, problem };
   }
   const known = metered.flatMap(({ id, normalKw, trouble }): State['normal'] =>
-    trouble === undefined || normal.has(id) ? [[id, rounded(normalKw)]] : [],
+    trouble === undefined || normal.has(id) ? [[id, hundredths(normalKw)]] : [],
   );
   const team = bestAgents(context.team.list(), config.team).filter(
     ({ id }) => capKw !== undefined || asked.has(agentId(id)),
@@ -75,32 +76,32 @@ export async function run(
   const parties = [...metered, ...members];
   for (const party of parties) rest(party, refusals, context.snapshot.now.mono);
 
-  const sum = (key: 'normalKw' | 'measuredKw' | 'kw'): number => parties.reduce((all, one) => all + one[key], 0);
-  const needKw = capKw === undefined ? 0 : sum('normalKw') - capKw * (1 - MARGIN);
+  const total = (key: 'normalKw' | 'measuredKw' | 'kw'): number => sum(parties.map((party) => party[key]));
+  const needKw = capKw === undefined ? 0 : total('normalKw') - capKw * (1 - MARGIN);
   const shares = shareOut(parties, needKw);
   const aim = capKw === undefined ? 'no fleet cap' : capKw === 0 ? 'fleet event' : `fleet cap of ${capKw} kW`;
   await Promise.all(
     [...shares].map(async ([party, kw]) => {
       if (kw === 0 && !asked.has(party.id)) return;
-      const why = await party.ask?.(kw, `${aim}: ${kw > 0 ? `shed ${rounded(kw)} kW` : 'no longer needed'}`);
+      const why = await party.ask?.(kw, `${aim}: ${kw > 0 ? `shed ${hundredths(kw)} kW` : 'no longer needed'}`);
       if (why !== undefined) refusals.set(party.id, { why });
     }),
   );
 
-  const taken = [...shares].flatMap(([{ id }, kw]): State['asked'] => (kw > 0 ? [[id, rounded(kw)]] : []));
+  const taken = [...shares].flatMap(([{ id }, kw]): State['asked'] => (kw > 0 ? [[id, hundredths(kw)]] : []));
   const state = { normal: known, asked: taken };
-  const shedKw = [...shares.values()].reduce((all, kw) => all + kw, 0);
+  const shedKw = sum([...shares.values()]);
   const figures = {
-    measured_kw: rounded(sum('measuredKw')),
-    normal_kw: rounded(sum('normalKw')),
-    offered_kw: rounded(sum('kw')),
-    asked_kw: rounded(shedKw),
+    measured_kw: hundredths(total('measuredKw')),
+    normal_kw: hundredths(total('normalKw')),
+    offered_kw: hundredths(total('kw')),
+    asked_kw: hundredths(shedKw),
   };
   const result = { cap_kw: capKw ?? null, ...figures, shares: Object.fromEntries(taken) };
   const reason = `the meters that are heard show ${figures.measured_kw} kW, of ${figures.normal_kw} kW with nothing shed; ${figures.asked_kw} kW is asked of ${taken.length} of ${parties.length}`;
   if (capKw === undefined && asked.size === 0) return { state, result, answer: `${aim}: ${reason}` };
 
-  const shortKw = capKw ? rounded(sum('normalKw') - shedKw - capKw) : 0;
+  const shortKw = capKw ? hundredths(total('normalKw') - shedKw - capKw) : 0;
   const troubles = parties.flatMap(({ id, trouble }) => (trouble ? `${id} ${trouble}` : []));
   const problems = [shortKw > 0 && `the ${aim} is ${shortKw} kW out of reach of what is on offer`, listSome(troubles)];
   return {

@@ -1,10 +1,12 @@
 // Other gateways, through the points of the `gateway` driver.
+
 import { HEADROOM } from '../../building/demand.ts';
+import { hundredths } from '../../core/arithmetic.ts';
 import { SECOND } from '../../core/duration.ts';
 import type { PointId } from '../../core/point.ts';
 import { goodNumber } from '../../core/sample.ts';
 import type { RunContext } from '../runtime/agent.ts';
-import { type Party, rounded } from './party.ts';
+import type { Party } from './party.ts';
 
 export const READINGS = ['demand', 'shed', 'flexible', 'cost', 'cap'];
 /** A cap that would move by less than this share is renewed, which sends nothing. */
@@ -25,7 +27,7 @@ export function siteParty(
   if (demand === undefined || shed === undefined || flexible === undefined || cost === undefined || cap === undefined) {
     // Its cap runs out, so what it has shed comes back.
     const normalKw = before.normalKw ?? max;
-    const trouble = `${before.normalKw === undefined ? 'has never reported' : 'is silent'}, and counts as ${rounded(normalKw)} kW`;
+    const trouble = `${before.normalKw === undefined ? 'has never reported' : 'is silent'}, and counts as ${hundredths(normalKw)} kW`;
     return { id, normalKw, measuredKw: 0, kw: 0, cost: 0, trouble };
   }
 
@@ -33,7 +35,7 @@ export function siteParty(
   const writes = (value: number): { point: PointId; value: number }[] => [{ point, value }];
   function capFor(kw: number, current: number): number {
     // A site holds its meter a little under its cap.
-    const wished = Math.max(LEAST_CAP_KW, rounded((normalKw - kw) / (1 - HEADROOM)));
+    const wished = Math.max(LEAST_CAP_KW, hundredths((normalKw - kw) / (1 - HEADROOM)));
     const value = Math.min(max, current + maxStep, Math.max(min, current - maxStep, wished));
     if (!before.wasAsked || context.objections(writes(current)).length > 0) return value;
     const isWorthSending = Math.abs(value - current) > DEADBAND * current;

@@ -5,6 +5,7 @@ import { MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
 import type { Decision } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
+import { jsonIn } from '../../core/parse.ts';
 import { suggestion } from '../../core/suggest.ts';
 
 const MAX_NAMED_CHECKPOINTS = 100;
@@ -139,9 +140,5 @@ function copy(value: unknown): unknown {
 }
 
 function parseJson({ state }: SavedState): (Saved & { held?: unknown }) | undefined {
-  try {
-    return JSON.parse(state);
-  } catch {
-    return undefined;
-  }
+  return jsonIn(state) as Saved | undefined;
 }
