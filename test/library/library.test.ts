@@ -135,3 +135,8 @@ test('the mock grants what the daemon would, and its expectations can fail', asy
   expect(() => mock.expectCommands({ 'a.b': 21 })).toThrow();
   expect(() => mock.expectCommands()).toThrow();
 });
+
+test('the package exports these and nothing else, since each must keep working for good', async () => {
+  const names = 'connect defineAgent defineModelAgent defineTool mockContext startDaemon startRuntime z';
+  expect(Object.keys(await import('../../src/index.ts')).sort()).toEqual(names.split(' '));
+});
