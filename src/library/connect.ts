@@ -18,7 +18,7 @@ export type ConnectOptions = {
 };
 
 /** `result` is what `run` returned, after a trip through JSON. `records` are the verdicts on its proposals. */
-export type Finished<Result> = { run_id: string; result: Result; records: AuditRecord[] };
+type Finished<Result> = { run_id: string; result: Result; records: AuditRecord[] };
 
 /** `run` and `result` reject where the run fails. */
 export type Site = {
