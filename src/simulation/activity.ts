@@ -31,7 +31,7 @@ export type Watch = {
   lastModelProblem?: string;
 };
 
-const LAST_FEW = 50;
+const LAST_FEW = 20;
 
 export function newWatch(): Watch {
   return { counts: { ...NO_ACTIVITY }, decisions: [], interventions: [] };

@@ -23,7 +23,9 @@ export function Activity({ overview: { run, progress } }: { overview: Overview }
     <Card title="Decisions and safety" tools={run.status !== 'completed' && <Badge tone="warn">Incomplete</Badge>}>
       <div class="figures">
         <Figure label="Decisions" value={counts.decisions.toLocaleString('en')}>
-          {counts.decisions > 0 ? `${counts.model_decisions.toLocaleString('en')} by a model` : 'by an agent'}
+          {run.controller === 'llm'
+            ? `${counts.model_decisions.toLocaleString('en')} by the model`
+            : 'one a step, under an agent'}
         </Figure>
         {troubles.map(([label, number, note]) => (
           <Figure key={label} label={label} value={number.toLocaleString('en')} tone={number > 0 ? 'warn' : undefined}>
@@ -76,14 +78,16 @@ export function Warnings({ overview: { run, warnings } }: { overview: Overview }
   const summary = `${count(energyplus_warnings, 'warning')} and ${count(energyplus_severe_errors, 'severe error')}${
     run.status === 'completed' ? '' : ' so far'
   }`;
-  if (energyplus_messages.length === 0) return <Empty>{summary}.</Empty>;
   return (
-    <details open={energyplus_severe_errors > 0}>
-      <summary>{summary}</summary>
-      <Table
-        rows={energyplus_messages}
-        columns={[['The first that differ', (message) => <span class="file">{message}</span>]]}
-      />
-    </details>
+    <>
+      <p class={energyplus_severe_errors > 0 ? 'note bad' : 'muted'}>
+        {summary}.{energyplus_messages.length > 0 && ' The first that differ:'}
+      </p>
+      {energyplus_messages.map((message) => (
+        <code key={message} class="file">
+          {message}
+        </code>
+      ))}
+    </>
   );
 }

@@ -66,11 +66,11 @@ export function Charts({ overview }: { overview: Overview }): VNode | null {
   const zones = own.data?.zones.length ? own.data.zones : (other.data?.zones ?? []);
   const zone = zones.includes(asked) ? asked : zones[0];
   const span: [number, number] = [startWall ?? 0, (startWall ?? 0) + (run.steps ?? 0) * STEP_MS];
-  const both = (rows: CurveRow[], key: 'power_kw' | 'hvac_kw' | 'operative_c', colour: Line['colour']): Line[] => [
+  const both = (rows: CurveRow[], key: 'power_kw' | 'hvac_kw' | 'operative_c'): Line[] => [
     ...(reference && other.data
       ? [{ ...traceOf(other.data.rows, key), label: reference.run_id, colour: 'grey' as const }]
       : []),
-    { ...traceOf(rows, key), label: run.run_id, colour },
+    { ...traceOf(rows, key), label: run.run_id, colour: 'purple' },
   ];
   const setpoint = { isStepped: true, isDashed: true };
   const whileIn = (rows: CurveRow[], edge: number | null): Trace['values'] =>
@@ -85,7 +85,13 @@ export function Charts({ overview }: { overview: Overview }): VNode | null {
               {(['power_kw', 'hvac_kw'] as const).map((key) => (
                 <div key={key}>
                   <h3>{TITLES[key]}</h3>
-                  <Chart title={TITLES[key]} lines={both(rows, key, 'teal')} unit="kW" span={span} timezone="UTC" />
+                  <Chart
+                    title={TITLES[key]}
+                    lines={both(rows, key).map((line) => ({ ...line, isStepped: true }))}
+                    unit="kW"
+                    span={span}
+                    timezone="UTC"
+                  />
                 </div>
               ))}
             </div>
@@ -98,9 +104,9 @@ export function Charts({ overview }: { overview: Overview }): VNode | null {
                 <Chart
                   title={`Temperatures of ${zone}`}
                   lines={[
-                    ...both(rows, 'operative_c', 'teal'),
-                    { ...traceOf(rows, 'heating_c'), ...setpoint, label: 'Heating', colour: 'orange' },
-                    { ...traceOf(rows, 'cooling_c'), ...setpoint, label: 'Cooling', colour: 'blue' },
+                    ...both(rows, 'operative_c'),
+                    { ...traceOf(rows, 'heating_c'), ...setpoint, label: 'Heating setpoint', colour: 'orange' },
+                    { ...traceOf(rows, 'cooling_c'), ...setpoint, label: 'Cooling setpoint', colour: 'blue' },
                   ]}
                   band={{
                     label: 'Comfort, while occupied',

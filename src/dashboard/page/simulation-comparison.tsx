@@ -4,13 +4,13 @@ import { MISSING } from './format.ts';
 import { Badge, Card, type Column, Empty, Figure, Table } from './parts.tsx';
 import { useQuery } from './place.ts';
 
-const HEADLINES = ['electricity_kwh', 'hvac_kwh', 'peak_kw', 'comfort_percent', 'outdoor_air_m3'];
+const HEADLINES = ['electricity_kwh', 'hvac_kwh', 'peak_kw', 'comfort_percent', 'humidity_percent', 'outdoor_air_m3'];
 
 function shown(value: number | null, { decimals, unit }: FigureRow): string {
   if (value === null) return MISSING;
-  const digits = unit === '' ? decimals : Math.min(1, decimals);
+  const digits = unit === '' ? decimals : Math.min(value < 1000 ? 1 : 0, decimals);
   const number = value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
-  return `${number} ${unit}`.trim();
+  return `${number}\u00a0${unit}`.trim();
 }
 
 export function Comparison({ overview, runs }: { overview: Overview; runs: RunLine[] }): VNode {
@@ -18,13 +18,14 @@ export function Comparison({ overview, runs }: { overview: Overview; runs: RunLi
   const [against, setAgainst] = useQuery('against');
   const others = runs.filter(({ run_id, status }) => run_id !== run.run_id && status === 'completed');
   const isCompared = reference !== undefined && obstacles.length === 0;
+  const usual = run.controller === 'baseline' ? 'On its own' : 'Against its baseline';
   const tools = (
     <>
       {reference && !isCompared && <Badge tone="bad">Not comparable</Badge>}
       {isCompared && figures.length > 0 && <Badge tone="good">Comparable</Badge>}
       {others.length > 0 && (
         <select aria-label="Compare with" value={against} onChange={(event) => setAgainst(event.currentTarget.value)}>
-          <option value="">{run.controller === 'baseline' ? 'Compare with…' : 'Against its baseline'}</option>
+          <option value="">{against === '' && !reference ? 'Compare with…' : usual}</option>
           {others.map(({ run_id }) => (
             <option key={run_id} value={run_id}>
               Against {run_id}
@@ -44,10 +45,9 @@ export function Comparison({ overview, runs }: { overview: Overview; runs: RunLi
           ))}
         </div>
       )}
-      {!reference && run.controller !== 'baseline' && run.from !== undefined && (
+      {!reference && run.controller !== 'baseline' && run.status === 'completed' && (
         <Empty>
-          No baseline of this model, weather and period is kept. Run the same again with{' '}
-          <code>--controller baseline</code>.
+          No baseline of this model, weather and period is kept. To get one, use <code>--controller baseline</code>.
         </Empty>
       )}
       {figures.length === 0 ? (
@@ -83,7 +83,7 @@ function Figures({ figures, id, reference }: { figures: FigureRow[]; id: string;
           .filter(({ key }) => HEADLINES.includes(key))
           .map((row) => (
             <Figure key={row.key} label={row.label} value={shown(row.value, row)}>
-              {reference && `${row.change ?? ''} from ${shown(row.reference, row)}`}
+              {reference && `${row.change ?? ''} vs ${shown(row.reference, row)}`}
             </Figure>
           ))}
       </div>
