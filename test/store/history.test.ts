@@ -14,7 +14,12 @@ const iso = (at) => new Date(at).toISOString();
 
 const decimal = fc.integer({ min: -99_999, max: 99_999 }).map((integer) => integer / 100);
 const number = fc
-  .oneof(decimal, decimal.map(Math.fround), fc.double({ noNaN: true, noDefaultInfinity: true }))
+  .oneof(
+    decimal,
+    decimal.map((x) => 100 * Math.round(x)),
+    decimal.map(Math.fround),
+    fc.double({ noNaN: true, noDefaultInfinity: true }),
+  )
   .map((x) => x + 0);
 const value = fc.oneof(number, fc.boolean(), fc.string({ unit: 'binary' }));
 const cellOf = (good) =>
@@ -77,6 +82,22 @@ test('a chunk gives back exactly what it was given', () => {
     ),
     { ...SEEDED, numRuns: 500 },
   );
+});
+
+test('a meter that gives five digits, whatever the size of its value, takes under 2.7 bytes for one', () => {
+  const column = Array.from({ length: 3600 }, (_, index) => {
+    const size = Math.floor(index / 50) % 2 === 0 ? 5 : 5000;
+    return Number((size * (1 + Math.sin(index ** 2) / 2)).toPrecision(5));
+  });
+  expect(decode(encode(column))).toEqual(column);
+  expect(encode(column).length).toBeLessThan(2.7 * column.length);
+});
+
+test('times that come steadily take under a byte each', () => {
+  const jitter = fc.sample(fc.noBias(fc.nat(49)), { ...SEEDED, numRuns: 3600 });
+  const times = jitter.map((late, second) => START + second * SECOND + late);
+  expect(decode(encode(times))).toEqual(times);
+  expect(encode(times).length).toBeLessThan(0.9 * times.length);
 });
 
 test('any readings come back exactly, after any interleaving of flushes and compaction', () => {
