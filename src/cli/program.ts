@@ -37,7 +37,10 @@ function addStart(program: Command): void {
     'doctor',
   ).action(async (options) => (await import('./doctor/doctor.ts')).doctor(options));
   siteCommand(program, 'run', 'run the daemon until SIGTERM or Ctrl-C', 'run --config site.yaml').action(
-    async (options) => (await import('./run.ts')).run(options),
+    async (options) => {
+      (await import('../host/small-heap.ts')).startWithSmallHeap();
+      await (await import('./run.ts')).run(options);
+    },
   );
 }
 

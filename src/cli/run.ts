@@ -1,5 +1,5 @@
 import type { Status } from '../api/views.ts';
-import { existingSiteFile } from '../config/location.ts';
+import { existingSiteFile, isListedTimezone } from '../config/location.ts';
 import { loadSite, type Site } from '../config/site.ts';
 import type { Log } from '../core/log.ts';
 import { plural } from '../core/text.ts';
@@ -13,6 +13,8 @@ import type { SiteOptions } from './output.ts';
 export async function run({ config, json }: SiteOptions): Promise<void> {
   const file = existingSiteFile(config);
   const { site, warnings } = loadSite(file);
+  // So that the log needs no locale.
+  if (isListedTimezone(site.timezone)) process.env.TZ = site.timezone;
   const logFor = ({ log: { level, format }, timezone }: Site): Log =>
     createLog({ level: logLevel(level), format: json ? 'json' : format, timezone });
   const log = logFor(site);

@@ -17,14 +17,14 @@ export type LogOptions = { level: LogLevel; format: 'text' | 'json'; timezone?: 
 /** Logs to standard error. */
 export function createLog({ level, format, timezone, clock = systemClock }: LogOptions): Log {
   const toJournal = isJournal();
-  const timeOfDay = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium', timeZone: timezone });
+  const timeOfDay = timeOfDayIn(timezone);
 
   function write(json: string): void {
     const entry = JSON.parse(json) as { level: LogLevel; time: string; msg: string };
     // The journal adds the time and the priority itself.
     const prefix = toJournal
       ? `<${PRIORITY[entry.level]}>`
-      : `${timeOfDay.format(new Date(entry.time))} ${entry.level.toUpperCase().padEnd(5)} `;
+      : `${timeOfDay(new Date(entry.time))} ${entry.level.toUpperCase().padEnd(5)} `;
     process.stderr.write(
       format === 'json' ? `${toJournal ? prefix : ''}${json}` : `${prefix}${printable(entry.msg)}\n`,
     );
@@ -44,6 +44,19 @@ export function createLog({ level, format, timezone, clock = systemClock }: LogO
     (message, fields = {}) =>
       logger[name](fields, '%s', message);
   return { trace: at('trace'), debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
+}
+
+/** A locale takes 8 MB, and the process's own zone needs none. */
+function timeOfDayIn(timeZone: string | undefined): (time: Date) => string {
+  let format: Intl.DateTimeFormat | undefined;
+  return (time) => {
+    if (timeZone === process.env.TZ)
+      return [time.getHours(), time.getMinutes(), time.getSeconds()]
+        .map((part) => String(part).padStart(2, '0'))
+        .join(':');
+    format ??= new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium', timeZone });
+    return format.format(time);
+  };
 }
 
 /** The variable is inherited by programs whose output goes elsewhere, so systemd.exec(5) says to compare it. */
