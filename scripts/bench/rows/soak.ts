@@ -1,6 +1,8 @@
 // Half an hour of the standard load: memory, bytes written, and CPU with compaction.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { client } from '../../../src/api/client.ts';
+import { socketPath } from '../../../src/config/location.ts';
 import { formatDuration, MINUTE } from '../../../src/core/duration.ts';
 import { compacting, gridwarden, telegraf } from '../contenders.ts';
 import { type Finding, median, type Row, unmeasured, verdictOf, whole } from '../findings.ts';
@@ -19,7 +21,7 @@ const SAMPLES_PER_PART = 20;
 /** `levels` has the median memory in each part of the time. */
 type Course = Stretch & { levels: number[] };
 
-async function follow(trial: Trial, forMs: number): Promise<Course> {
+async function follow(trial: Trial, forMs: number, look?: () => Promise<unknown>): Promise<Course> {
   const end = watch(trial);
   const levels: number[] = [];
   while (levels.length < PARTS) {
@@ -29,8 +31,14 @@ async function follow(trial: Trial, forMs: number): Promise<Course> {
       samples.push(trial.program.usage().residentMiB);
     }
     levels.push(median(samples));
+    await look?.();
   }
   return { ...(await end()), levels };
+}
+
+/** So that the memory is that of a daemon which somebody looks at. */
+function askStatus({ folder }: Trial): Promise<unknown> {
+  return client(socketPath(join(folder, 'data'))).get('/status');
 }
 
 export const soak: Row = async (forMs = FULL_MS) => {
@@ -39,8 +47,8 @@ export const soak: Row = async (forMs = FULL_MS) => {
   const trial = await startTrial(gridwarden());
   const crowded = await startTrial(compacting(20));
   const [own, full, peers] = await Promise.all([
-    follow(trial, forMs),
-    follow(crowded, forMs),
+    follow(trial, forMs, () => askStatus(trial)),
+    follow(crowded, forMs, () => askStatus(crowded)),
     peerTrial && follow(peerTrial, forMs),
   ]);
   await Promise.all([crowded.stop(), peerTrial?.stop()]);
