@@ -6,11 +6,11 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND } from '../../src/core/duration.ts';
+import { MINUTE } from '../../src/core/duration.ts';
 
 /** USER_HZ in proc(5) is 100 on x86 and ARM. */
 const MS_PER_TICK = 10;
-const PATIENCE_MS = 60 * SECOND;
+const PATIENCE_MS = 3 * MINUTE;
 
 const children: ChildProcess[] = [];
 const folders: string[] = [];
@@ -24,7 +24,7 @@ export type Usage = { cpuMs: number; residentMiB: number; peakMiB: number; writt
 
 export type Program = {
   usage(): Usage;
-  /** It rejects, with the program's last output, if the program ends first or a minute passes. */
+  /** It rejects, with the program's last output, if the program ends first or is too slow. */
   until(isReached: (output: string) => boolean): Promise<void>;
   stop(): Promise<unknown>;
 };

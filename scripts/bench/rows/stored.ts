@@ -2,6 +2,7 @@
 import { globSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import Papa from 'papaparse';
+import { isoTime } from '../../../src/core/clock.ts';
 import { SECOND } from '../../../src/core/duration.ts';
 import { parseNumber } from '../../../src/core/point.ts';
 import { tablesOf } from '../../../src/store/database.ts';
@@ -9,6 +10,8 @@ import { publicData, type Row, unmeasured, verdictOf, whole } from '../findings.
 import { allPages, lateness, play, START, type Values } from '../playback.ts';
 
 const MOST_BYTES = 4;
+/** Several devices play a short series, so that the rounding to whole pages does not decide its figure. */
+const LEAST_VALUES = 200_000;
 const goal = { measure: 'Stored for a value, once compacted, on real series', target: `${MOST_BYTES} B, with no loss` };
 
 function readRows(file: string): Values[] {
@@ -19,26 +22,28 @@ function readRows(file: string): Values[] {
 }
 
 function measure(rows: Values[]): { values: number; bytes: number; changed: number } {
+  const each = rows.reduce((sum, row) => sum + Object.keys(row).length, 0);
+  const devices = each === 0 ? 0 : Math.ceil(LEAST_VALUES / each);
   const { db, storedBytes } = play({
-    devices: 1,
+    devices,
     polls: rows.length,
     everyMs: SECOND,
     valuesAt: (_, row) => rows[row] ?? {},
   });
   const { readHistory } = tablesOf(db);
-  let [values, changed] = [0, 0];
+  let changed = 0;
   for (const name of new Set(rows.flatMap((row) => Object.keys(row)))) {
-    const given = rows.flatMap((row, poll) =>
-      name in row ? { at: START + poll * SECOND + lateness(0, poll), value: row[name] } : [],
-    );
-    const kept = allPages((range) => readHistory(`d0.${name}`, range), START);
-    values += given.length;
-    changed += given.filter(
-      ({ at, value }, index) => kept[index]?.value !== value || Date.parse(kept[index]?.time ?? '') !== at,
-    ).length;
+    const given = rows.flatMap((row, poll) => (name in row ? { poll, value: row[name] } : []));
+    for (let device = 0; device < devices; device++) {
+      const kept = allPages((range) => readHistory(`d${device}.${name}`, range), START);
+      changed += given.filter(({ poll, value }, index) => {
+        const time = isoTime(START + poll * SECOND + lateness(device, poll));
+        return kept[index]?.value !== value || kept[index]?.time !== time;
+      }).length;
+    }
   }
   db.close();
-  return { values, bytes: storedBytes, changed };
+  return { values: each * devices, bytes: storedBytes, changed };
 }
 
 export const stored: Row = async () => {
