@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
 import { z } from 'zod';
 import { InvalidInput, messageOf } from '../../src/core/errors.ts';
 import { durationWithin } from '../../src/core/schema.ts';
 import { MAX_CASE_MB, readCase } from '../../src/grid/network/matpower.ts';
 import { rowIndex } from '../../src/grid/network/network.ts';
+import { readUsersFile } from '../../src/host/read-file.ts';
 
 /** It solves on the main thread. */
 const MAX_BUSES = 500;
@@ -28,17 +28,15 @@ export const feederSettings = z
   .transform(({ case: name, breakers, ...rest }, context) => {
     let key = 'case';
     try {
-      if (statSync(name).size > MAX_CASE_MB * 1e6) throw new Error(`it is over the limit of ${MAX_CASE_MB} MB`);
-      const network = readCase({ name, bytes: readFileSync(name) });
+      const network = readCase({ name, bytes: readUsersFile(name, MAX_CASE_MB) });
       if (network.buses.length > MAX_BUSES) throw new Error(`the simulator takes at most ${MAX_BUSES} buses`);
       key = 'breakers';
       return { ...rest, network, breakers: breakers.map((row) => rowIndex(row, network.branches, 'branch')) };
     } catch (error) {
-      const why = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'no such file' : messageOf(error);
       context.addIssue({
         code: 'custom',
         path: [key],
-        message: error instanceof InvalidInput ? why : `${name}: ${why}`,
+        message: error instanceof InvalidInput ? error.message : `${name}: ${messageOf(error)}`,
       });
       return z.NEVER;
     }

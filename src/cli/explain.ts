@@ -2,6 +2,7 @@ import type { Explanation } from '../api/views.ts';
 import { formatDuration } from '../core/duration.ts';
 import { formatValue, type Value } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
+import { shellWord } from '../core/text.ts';
 import { recordLines } from './audit.ts';
 import { connect } from './connection.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
@@ -39,7 +40,8 @@ export async function explain(point: string, options: SiteOptions): Promise<void
   if (owed)
     rows.push(['OWED', `${owed.value ?? 'unknown'}, since ${owed.reason}${owed.obstacle ? `; ${owed.obstacle}` : ''}`]);
   if (keptOff) rows.push(['changed', `at the device, so agents keep off until ${daemon.time(keptOff)}`]);
-  for (const { id, writer } of found.pending) rows.push(['waiting', `${writer}, for "gridwarden approve ${id}"`]);
+  for (const { id, writer } of found.pending)
+    rows.push(['waiting', `${writer}, for "gridwarden approve ${shellWord(id)}"`]);
   const bounds = [
     limit.values?.map(show).join(', '),
     limit.min !== null && `at least ${show(limit.min)}`,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatValue } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
-import { printable } from '../core/text.ts';
+import { printable, shellWord } from '../core/text.ts';
 import { type Connection, connect, loginName } from './connection.ts';
 import { print, printJson, type SiteOptions } from './output.ts';
 
@@ -92,7 +92,8 @@ function describe(record: AuditRecord, { time, localTimes }: Connection, isDryRu
   const results = writes.map(({ point, applied, outcome, detail }) => {
     const what = `${point} = ${applied === null ? '?' : formatValue(applied)}${cause === 'request' ? '' : ` (${cause.replace('_', '-')})`}`;
     if (isDryRun) return `${what} would be ${verdict}${until}. NOT WRITTEN: this was a dry run.`;
-    if (verdict === 'pending') return `${what} NOT WRITTEN yet: it waits for "gridwarden approve ${record.id}"${until}`;
+    if (verdict === 'pending')
+      return `${what} NOT WRITTEN yet: it waits for "gridwarden approve ${shellWord(record.id)}"${until}`;
     if (mode === 'shadow') return `${what} ${verdict}${until}. NOT WRITTEN: it is in shadow mode.`;
     if (outcome === 'confirmed') return `${what} confirmed${until}${detail ? `; ${detail}` : ''}`;
     return `${what} NOT CONFIRMED (${outcome}): ${detail}`;

@@ -1,8 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
 import { stringify } from 'yaml';
 import { NotRunning } from '../api/client.ts';
-import { InvalidInput, messageOf } from '../core/errors.ts';
+import { InvalidInput } from '../core/errors.ts';
 import { systemClock } from '../host/clock.ts';
+import { readUsersFile } from '../host/read-file.ts';
 import { builtInTools } from '../tools/index.ts';
 import { type ToolCall, type ToolDescription, ToolRegistry, type ToolSummary } from '../tools/registry.ts';
 import { type DataFile, NeedsSite, type ToolContext } from '../tools/tool.ts';
@@ -10,7 +10,7 @@ import { type Connection, connect } from './connection.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
 import { hasSiteFile } from './probe.ts';
 
-const MAX_FILE_BYTES = 64 * 2 ** 20;
+const MAX_FILE_MB = 64;
 
 type CallOptions = SiteOptions & { input?: { value: unknown }; network?: string; series?: string; column?: string };
 
@@ -78,14 +78,7 @@ function toolPath(name: string): string {
 }
 
 function dataFile(name: string): DataFile {
-  try {
-    if (statSync(name).size > MAX_FILE_BYTES)
-      throw new Error(`it is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`);
-    return { name, bytes: readFileSync(name) };
-  } catch (error) {
-    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new InvalidInput(`${name}: ${isMissing ? 'no such file' : `cannot be read: ${messageOf(error)}`}`);
-  }
+  return { name, bytes: readUsersFile(name, MAX_FILE_MB) };
 }
 
 function show(value: unknown, { json }: SiteOptions): void {

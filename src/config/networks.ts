@@ -1,4 +1,3 @@
-import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { InvalidInput, messageOf } from '../core/errors.ts';
@@ -9,6 +8,7 @@ import { conversion } from '../core/units.ts';
 import type { Sensor, SiteNetwork } from '../grid/network/live.ts';
 import { MAX_CASE_MB, readCase } from '../grid/network/matpower.ts';
 import type { Network } from '../grid/network/network.ts';
+import { readUsersFile } from '../host/read-file.ts';
 import { type Fault, faultsAt, type Points, unknownPoint } from './conditions.ts';
 
 const UNITS = { voltage: 'kV', power: 'MW', reactive_power: 'Mvar', current: 'kA', setpoint: 'MW' };
@@ -83,11 +83,9 @@ export function readNetworks(
 
 function openCase(name: string, fault: Fault): Network | undefined {
   try {
-    if (statSync(name).size > MAX_CASE_MB * 1e6) throw new Error(`it is over the limit of ${MAX_CASE_MB} MB`);
-    return readCase({ name, bytes: readFileSync(name) });
+    return readCase({ name, bytes: readUsersFile(name, MAX_CASE_MB) });
   } catch (error) {
-    const why = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'no such file' : messageOf(error);
-    fault(['case'], error instanceof InvalidInput ? why : `${name}: ${why}`);
+    fault(['case'], error instanceof InvalidInput ? error.message : `${name}: ${messageOf(error)}`);
     return undefined;
   }
 }

@@ -1,10 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../core/errors.ts';
 import { durationWithin } from '../core/schema.ts';
 import type { Problem } from '../core/suggest.ts';
 import { conversion } from '../core/units.ts';
+import { readUsersFile } from '../host/read-file.ts';
 import { parseEpw } from '../weather/epw.ts';
 import type { Sensor, WeatherSources } from '../weather/station.ts';
 import { type Fault, faultsAt, type Points, unknownPoint } from './conditions.ts';
@@ -61,12 +61,13 @@ export function readWeather(document: Document, points: Points, dir: string, pro
   function read<T>(at: string[], name: string | undefined, parse: (text: string) => T): T | undefined {
     if (name === undefined) return undefined;
     const path = resolve(dir, name);
+    let bytes: Buffer | undefined;
     try {
-      if (statSync(path).size > MAX_FILE_MB * 1e6) throw new Error(`it is over the limit of ${MAX_FILE_MB} MB`);
+      bytes = readUsersFile(path, MAX_FILE_MB);
       // Only comments and place names hold other than ASCII, so a file in a legacy encoding reads as well.
-      return parse(new TextDecoder().decode(readFileSync(path)));
+      return parse(new TextDecoder().decode(bytes));
     } catch (error) {
-      fault(at, `${path}: ${(error as NodeJS.ErrnoException).code === 'ENOENT' ? 'no such file' : messageOf(error)}`);
+      fault(at, bytes ? `${path}: ${messageOf(error)}` : messageOf(error));
       return undefined;
     }
   }

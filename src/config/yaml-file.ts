@@ -1,4 +1,3 @@
-import { readFileSync, statSync } from 'node:fs';
 import {
   type Document,
   isAlias,
@@ -16,9 +15,10 @@ import {
 import type { z } from 'zod';
 import { InvalidInput, messageOf } from '../core/errors.ts';
 import type { Problem } from '../core/suggest.ts';
+import { readUsersFile } from '../host/read-file.ts';
 import { formatPath, Problems, plainKey, validateOrThrow } from './validate.ts';
 
-const MAX_BYTES = 16 * 2 ** 20;
+const MAX_MB = 16;
 const MAX_ALIASES = 10_000;
 const MAX_PROBLEMS_SHOWN = 20;
 /** The library's check of unique keys compares every pair, which takes minutes on a large table. */
@@ -118,14 +118,11 @@ function oddSpaceIn(document: Document, text: string): { offset: number; message
 }
 
 function readText(file: string): string {
+  const bytes = readUsersFile(file, MAX_MB);
   try {
-    if (statSync(file).size > MAX_BYTES) throw new Error(`it is over the limit of ${MAX_BYTES / 2 ** 20} MiB`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
-      throw new InvalidInput(`${file}: not UTF-8 text; save it as UTF-8`);
-    throw new InvalidInput(`${file}: ${code === 'ENOENT' ? 'no such file' : `cannot be read: ${messageOf(error)}`}`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new InvalidInput(`${file}: not UTF-8 text; save it as UTF-8`);
   }
 }
 

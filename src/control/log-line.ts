@@ -2,6 +2,7 @@ import { formatDuration } from '../core/duration.ts';
 import type { LogLevel } from '../core/log.ts';
 import { formatValue, sameValue, type Value } from '../core/point.ts';
 import type { AuditRecord, WriteResult } from '../core/proposal.ts';
+import { shellWord } from '../core/text.ts';
 import { isProtection } from '../safety/limits.ts';
 
 /** What the log says of one write of a record. `before` is the point's value from before it. */
@@ -33,7 +34,7 @@ export function logLine(
   const move = `${point} ${before !== undefined && isChange ? `${formatValue(before)} → ` : ''}${formatValue(applied, unit)}`;
   const rest = `${broken.length > 0 ? `, clamped (${broken.join('; ')})` : ''}; ${origin}`;
   const level = !isChange && cause === 'request' && user === null ? 'debug' : 'info';
-  if (verdict === 'pending') return ['info', `${move} waits for "gridwarden approve ${id}"${rest}`];
+  if (verdict === 'pending') return ['info', `${move} waits for "gridwarden approve ${shellWord(id)}"${rest}`];
   if (record.mode === 'shadow') return [level, `${move} NOT WRITTEN (shadow mode)${rest}`];
   if (outcome === 'confirmed') return [level, `${move} confirmed${rest}`];
   return ['warn', `${move} ${outcome.replace('_', ' ')} (${detail})${rest}`];
