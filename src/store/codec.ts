@@ -23,6 +23,8 @@ const HEADER_BYTES = 17;
 const TREND_AT = 13;
 const MAX_TREND = 2 ** 32 - 1;
 
+const scratch = { varints: new ByteWriter(), doubles: new ByteWriter() };
+
 /** Some meters give fewer places for a larger value. Taking the zeros off their steps pays, and elsewhere it can cost. */
 export function encode(column: Column): Buffer {
   const plain = encodeAs(column, false);
@@ -36,8 +38,9 @@ function encodeAs(column: Column, dropsZeros: boolean): { chunk: Buffer; roundSt
   const places = decimalPlaces(column);
   const power = POWERS[places] ?? 1;
   const trend = trendOf(column, power);
-  const kinds = Buffer.alloc(column.length);
-  const [varints, doubles] = [new ByteWriter(), new ByteWriter()];
+  const kinds = Buffer.allocUnsafe(column.length).fill(KIND.absent);
+  const { varints, doubles } = scratch;
+  [varints.length, doubles.length] = [0, 0];
   const rest: Cell[] = [];
   let previous = 0;
   let usual = KIND.decimal;
@@ -75,7 +78,7 @@ function encodeAs(column: Column, dropsZeros: boolean): { chunk: Buffer; roundSt
   for (const [index, { length }] of [kinds, varints, doubles].entries()) header.writeUInt32LE(length, 1 + 4 * index);
   header.writeUInt32LE(trend, TREND_AT);
   const parts = [header, kinds, varints.written, doubles.written, Buffer.from(JSON.stringify(rest))];
-  return { chunk: deflateSync(Buffer.concat(parts)), roundSteps };
+  return { chunk: deflated(Buffer.concat(parts)), roundSteps };
 }
 
 export function decode(chunk: Buffer): Column {
@@ -100,6 +103,12 @@ export function decode(chunk: Buffer): Column {
     if (kind === KIND.double) return doubles.double();
     return kind === KIND.absent ? undefined : kind === KIND.true;
   });
+}
+
+/** zlib's defaults would take and clear a quarter of a megabyte, however small the chunk. */
+function deflated(bytes: Buffer): Buffer {
+  const windowBits = Math.min(15, Math.max(10, Math.ceil(Math.log2(bytes.length))));
+  return deflateSync(bytes, { windowBits, memLevel: windowBits - 6, chunkSize: bytes.length + 64 });
 }
 
 /** Where both kinds would do, keeping to the `usual` one leaves a run that deflates to nothing. */
@@ -131,10 +140,14 @@ function trendOf(column: Column, power: number): number {
 
 /** Enough for nine in ten of a sample of the numbers. A poor guess costs only space. */
 function decimalPlaces(column: Column): number {
-  const numbers = column.filter((cell) => typeof cell === 'number');
-  const stride = Math.ceil(numbers.length / PROBES);
-  const needs = numbers
-    .filter((_, index) => index % stride === 0)
+  const probes: number[] = [];
+  const stride = Math.ceil(column.length / PROBES);
+  for (let index = 0; index < column.length; ) {
+    const cell = column[index];
+    if (typeof cell === 'number') probes.push(cell);
+    index += typeof cell === 'number' ? stride : 1;
+  }
+  const needs = probes
     .map((value) => POWERS.findIndex((power) => kindOf(value, power, KIND.decimal) !== KIND.double))
     .filter((places) => places >= 0)
     .sort((a, b) => a - b);

@@ -5,7 +5,7 @@ import { ROWS } from './batches.ts';
 import { type Column, encode } from './codec.ts';
 import { DELIVERED } from './outbox.ts';
 import { type Rows, scan } from './rows.ts';
-import { addTo, merge, rollupStart, type Summary, summaryOf } from './summary.ts';
+import { merge, rollupStart, rollupsOf, type Summary } from './summary.ts';
 
 /** A round begins at whichever comes first. Waiting longer makes better chunks, and slower queries. */
 const ROUND = { ms: HOUR, batches: 50_000 };
@@ -57,13 +57,10 @@ export function compactor(db: Database) {
 
   function* finish(draft: Draft): Steps {
     const chunks: Chunk[] = [];
+    const starts = draft.times.map(rollupStart);
     for (const [name, column] of draft.columns) {
       if (column.length === 0) continue;
-      const summaries = new Map<number, Summary>();
-      column.forEach((cell, index) => {
-        if (cell !== undefined) addTo(summaries, rollupStart(draft.times[index] ?? 0), summaryOf(cell));
-      });
-      chunks.push({ point: `${draft.device}.${name}`, data: encode(column), summaries });
+      chunks.push({ point: `${draft.device}.${name}`, data: encode(column), summaries: rollupsOf(column, starts) });
       yield;
     }
     commit(draft, chunks);
@@ -134,7 +131,8 @@ function add({ times, columns }: Draft, { names, readings }: Rows): void {
   });
   scan(readings, {
     cell(point, cell) {
-      (own[point] as Column)[times.length] ??= cell;
+      const column = own[point] as Column;
+      if (column.length <= times.length) column[times.length] = cell;
     },
     row: (at) => void times.push(at),
   });
