@@ -1,10 +1,14 @@
 import { setFlagsFromString } from 'node:v8';
 
 const YOUNG_HEAP = '--max-semi-space-size';
+/** One arena for all threads, and large blocks go back to the kernel. */
+const MALLOC = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
+/** No copy of V8's built-in code for each thread. Node does not start with a flag that its V8 has dropped. */
+const NO_COPIES = Number.parseInt(process.versions.node, 10) <= 24 ? ['--no-short-builtin-calls'] : [];
 
 /**
  * V8 and glibc suit themselves to the machine, and would let a daemon's garbage grow to twice its real needs. They take
- * their settings only at the start, so Node starts anew here, in the same process: systemd and signals still find it.
+ * some settings only at the start, so Node starts anew here, in the same process: systemd and signals still find it.
  * Call it before anything is opened. A young heap that the user has sized is left alone.
  */
 export function startWithSmallHeap(): void {
@@ -12,13 +16,12 @@ export function startWithSmallHeap(): void {
   const isSized = [...execArgv, env.NODE_OPTIONS].join(' ').replaceAll('_', '-').includes(YOUNG_HEAP);
   // Node has `execve` from 22.15, and it would close a parent's IPC channel.
   if (!isSized && !process.send) {
-    process.execve?.(execPath, [execPath, `${YOUNG_HEAP}=2`, ...execArgv, ...argv.slice(1)], {
-      MALLOC_ARENA_MAX: '1',
-      ...env,
-    });
+    const flags = [`${YOUNG_HEAP}=2`, ...NO_COPIES, ...execArgv];
+    process.execve?.(execPath, [execPath, ...flags, ...argv.slice(1)], { ...MALLOC, ...env });
   }
   if (!isSized) setFlagsFromString('--semi-space-growth-factor=1');
-  // The old heap would else grow to several times what is alive, and would take each poll's objects for lasting ones.
-  // These are set here since a later V8 may drop them, and Node does not start with a flag that it does not know.
+  // The flag has done its work here, and would overrule the limits that threads are given.
+  setFlagsFromString(`${YOUNG_HEAP}=0`);
+  // The old heap would grow to several times what is alive, and would take each poll's objects for lasting ones.
   setFlagsFromString('--heap-growing-percent=20 --no-allocation-site-pretenuring');
 }
