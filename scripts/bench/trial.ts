@@ -66,7 +66,7 @@ export function watch({ program, meters, subscriber }: Trial): () => Promise<Str
       unsent += Math.max(0, last.count - (subscriber.newest.get(device) ?? 0));
     }
     const lost = subscriber.faults - faultsBefore + unsent * POINTS;
-    const values = polls * POINTS - lost;
+    const values = Math.max(0, polls * POINTS - lost);
     const spent = { cpuMs: to.cpuMs - from.cpuMs, writtenBytes: to.writtenBytes - from.writtenBytes };
     const perSecond = values / ((to.at - from.at) / SECOND);
     return { residentMiB: to.residentMiB, peakMiB: to.peakMiB, ...spent, values, perSecond, missedPolls, lost };

@@ -47,8 +47,8 @@ export const polls: Row = async (forMs = FULL_MS) => {
   const own = await end();
   await trial.stop();
 
-  const work = `${answers} answers and ${studies} studies of 118 buses`;
+  const work = `answers: ${answers}, studies of 118 buses: ${studies}`;
   if (answers === 0 || studies === 0) return [unmeasured(goal, work)];
-  const figure = `${deliveryOf(own)} of ${whole(own.values / POINTS)} polls, during ${work}`;
+  const figure = `${whole(own.values / POINTS)} polls, ${deliveryOf(own)}; ${work}`;
   return [{ ...goal, figure, verdict: verdictOf(isWhole(own), forMs < FULL_MS) }];
 };
