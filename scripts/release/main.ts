@@ -17,7 +17,7 @@ function release(names: string[]): void {
     throw new Error(`unknown architecture "${unknown}"; expected ${Object.keys(ARCHITECTURES).join(' or ')}`);
   // Asked first, so that a machine without it does not fail minutes later.
   run(ROOT, 'dpkg-deb', '--version');
-  // With the commit's time on every file, two builds of one commit are the same bytes.
+  // Files get the commit's time, and not the build's.
   process.env.SOURCE_DATE_EPOCH ??= run(ROOT, 'git', 'log', '-1', '--format=%ct').trim();
 
   // dist/ may hold what was built from files that have since gone.
