@@ -35,7 +35,6 @@ devices:
   #   broker: main
   #   points:
   #     power: { topic: tele/plug/SENSOR, path: ENERGY.Power, unit: W, max_age: 15m }
-
 # The safety envelope. A point with no entry here cannot be written by anyone.
 limits:
   lobby.setpoint:

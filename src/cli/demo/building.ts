@@ -68,8 +68,14 @@ async function tour({ daemon: { operations, events }, tell, reach }: Stage): Pro
   // The writes that follow the decision are logged first, so that the commands stay at the bottom of the screen.
   await sleep(300);
   const scores = decision.candidates.map(({ name, score }) => `${name} ${score}`).join(', ');
-  const how = decision.by === 'model' ? 'the model picked' : 'the best-scored is';
+  const how = decision.by === 'model' ? 'the model picked' : 'the lowest, and so the best, is';
   const reasons = decision.reason.split('; ').map(indent);
-  tell('decision', decision, '', `3. The agent's decision: of ${scores}, ${how} "${decision.choice}"`, ...reasons);
+  tell(
+    'decision',
+    decision,
+    '',
+    `3. The agent's decision: of the scores ${scores}, ${how} "${decision.choice}"`,
+    ...reasons,
+  );
   return true;
 }
