@@ -21,6 +21,11 @@ http:
 
 # A point's id is <device>.<point>, such as lobby.temperature. Replace this example with your own devices.
 devices:
+  # plug:
+  #   driver: mqtt
+  #   broker: main
+  #   points:
+  #     power: { topic: tele/plug/SENSOR, path: ENERGY.Power, unit: W, max_age: 15m }
   lobby:
     driver: modbus
     tcp: "127.0.0.1:502"
@@ -30,11 +35,7 @@ devices:
       # `address` is the zero-based address on the wire: a manual's register 40034 is holding address 33.
       temperature: { table: input, address: 2, type: int16, scale: 0.1, unit: degC, invalid: [0x8000] }
       setpoint: { table: holding, address: 33, type: int16, scale: 0.1, unit: degC, writable: true }
-  # plug:
-  #   driver: mqtt
-  #   broker: main
-  #   points:
-  #     power: { topic: tele/plug/SENSOR, path: ENERGY.Power, unit: W, max_age: 15m }
+
 # The safety envelope. A point with no entry here cannot be written by anyone.
 limits:
   lobby.setpoint:

@@ -29,7 +29,7 @@ function valve(context) {
   const latest = new LatestReadings();
   const points = Object.entries(mqttDriver.points(settings));
   latest.adopt(
-    points.map(([name, spec]) => ({ ...spec, id: name, device: 'v', name })),
+    points.map(([name, spec]) => ({ ...spec, id: `v.${name}`, device: 'v', name })),
     () => false,
   );
   const seen = { readings: [], published: [], logged: [], cause: undefined };
@@ -50,7 +50,7 @@ function valve(context) {
     hear,
     report: (payload, retained) => hear('v', payload, retained),
     ago: (ms) => isoTime(clock.now().wall - ms),
-    sample: (name) => latest.view(clock.now()).sample(name),
+    sample: (name) => latest.view(clock.now()).sample(`v.${name}`),
     write: (value) => device.write({ name: 'set', value, objection: () => undefined }),
     advance(ms) {
       clock.advance(ms);
