@@ -1,4 +1,5 @@
 // The order of start, reload and stop. `Gateway` wires the parts that follow the site file.
+
 import { randomUUID as newId } from 'node:crypto';
 import { createMetrics } from './api/metrics.ts';
 import { Operations } from './api/operations.ts';
@@ -9,6 +10,7 @@ import type { Reloaded } from './api/views.ts';
 import { socketPath } from './config/location.ts';
 import type { LoadedSite, Site } from './config/site.ts';
 import type { Alarm } from './control/alarms.ts';
+import { clamp } from './core/arithmetic.ts';
 import type { Clock } from './core/clock.ts';
 import { Failure } from './core/errors.ts';
 import type { Events } from './core/events.ts';
@@ -25,7 +27,8 @@ import { serveRequests } from './lifecycle/scada.ts';
 import { Store } from './store/store.ts';
 import type { Tool } from './tools/tool.ts';
 
-const TICK_MS = 50;
+/** Waking costs more than a step does, so with nothing under way the daemon sleeps longer, or until a poll is due. */
+const TICK_MS = { busy: 50, idle: 250 };
 
 export type DaemonOptions = {
   log: Log;
@@ -102,12 +105,17 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
     gateway.step();
     moved = true;
   }
+  let timer: NodeJS.Timeout | undefined;
   function tick(): void {
     cycle.poll(true);
     step();
+    const isIdle =
+      clock === systemClock && [cycle.polling, cycle.writing, gateway.thinking].every((work) => work.isIdle);
+    // A timer may fire a millisecond early.
+    const untilPoll = cycle.poller.nextDue - clock.now().mono + 2;
+    timer = setTimeout(tick, isIdle ? clamp(untilPoll, 1, TICK_MS.idle) : TICK_MS.busy);
   }
-  const timer = simulation ? undefined : setInterval(tick, TICK_MS);
-  closers.push(() => clearInterval(timer));
+  closers.push(() => clearTimeout(timer));
   closers.push(() => gateway.applyFallbacks());
 
   // One reload at a time, none after the stop has begun, and the stop waits for the last.

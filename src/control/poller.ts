@@ -46,6 +46,11 @@ export class Poller {
     }
   }
 
+  /** Of the polls that have had a step. */
+  get nextDue(): number {
+    return this.#entries.reduce((first, { due = first }) => Math.min(first, due), Infinity);
+  }
+
   isStuck(): boolean {
     const now = this.#hostClock.now().mono;
     return this.#entries.some(({ startedAt = now }) => now - startedAt > STUCK_AFTER_MS);

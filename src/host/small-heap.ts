@@ -24,4 +24,6 @@ export function startWithSmallHeap(): void {
   setFlagsFromString(`${YOUNG_HEAP}=0`);
   // The old heap would grow to several times what is alive, and would take each poll's objects for lasting ones.
   setFlagsFromString('--heap-growing-percent=20 --no-allocation-site-pretenuring');
+  // Code that runs once in a poll is not worth the last compiler, which takes a fifth of the first minutes' CPU.
+  setFlagsFromString('--invocation-count-for-turbofan=30000');
 }

@@ -6,7 +6,7 @@ import { needModel } from '../support/model.ts';
 test('ask answers from a running daemon, and writes only with --yes', async (context) => {
   const demo = launch(context, ['demo', '--no-model']);
   await eventually(() => expect(demo.stdout).toContain('Ctrl-C'));
-  const [, file] = /The site file is (\S+),/.exec(demo.stdout);
+  const [, file] = /The site file is (\S+)\. /.exec(demo.stdout);
   const cli = (...args) => gridwarden([...args, '--config', file]);
 
   expect(await cli('ask', 'Why is the lobby cold?')).toMatchObject({
