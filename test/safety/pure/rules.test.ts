@@ -236,6 +236,13 @@ test('the tightest of all cases applies, one of unknown state included, and none
   );
 });
 
+test('a case that gives only a maximum leaves the minimum in force', () => {
+  const site = heating({ when: [{ point: 'outside', below: 10, max: 22 }] });
+  expect(ask(site, { heat: 15 })).toEqual(
+    refused('min', '15 °C is under the minimum of 16 °C while outside is below 10'),
+  );
+});
+
 test('a case brings no step limit that nobody gave', () => {
   expect(set({ when: [{ point: 'outside', below: 10, min: 19 }] }, { stale: ['heat'] })).toEqual(OK);
 });
