@@ -36,6 +36,7 @@ export async function scadaSite(context, { scada, limit, main, before, ...more }
     { 'lobby.setpoint': { ...SETPOINT, ...limit } },
     { brokers: { main: { url: broker.url, ...main } }, scada: { broker: 'main', ...scada }, ...more },
   );
+  context.onTestFailed(() => console.error(site.logged.join('\n')));
   await host.online();
   async function outage() {
     await eventually(() => expect(host.seqs()).not.toEqual([]));

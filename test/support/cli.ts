@@ -2,13 +2,17 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, vi } from 'vitest';
+import { expect, TestRunner, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { MAIN } from '../../scripts/build.ts';
 import { tempFolder } from './folder.ts';
 
-/** Waits for an assertion to hold. The deadline is only there to end a test that has failed. */
-export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 200_000, interval: 100 });
+/** Waits for an assertion to hold. It gives up just before the test would time out, so that the failure is shown. */
+export function eventually(assertion) {
+  const test = TestRunner.getCurrentTest();
+  const leftMs = test ? test.result.startTime + test.timeout - vi.getRealSystemTime() - 2000 : 200_000;
+  return vi.waitFor(assertion, { timeout: Math.max(leftMs, 1000), interval: 100 });
+}
 
 /** Runs the built command to its end. */
 export function gridwarden(args, env = {}) {

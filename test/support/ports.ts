@@ -1,11 +1,28 @@
+import { randomInt } from 'node:crypto';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 
-/** A loopback port that was free a moment ago. */
+/** Below the ports that the kernel hands out by itself. */
+const RANGE = [12_000, 32_768];
+
+/**
+ * A loopback port that no other test gets while this process lives, even when nothing listens on it. Else a client
+ * that waits for its own server to come back could reach another test's. A UDP socket of that number is the claim.
+ */
 export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
+  for (;;) {
+    const port = randomInt(...RANGE);
+    const claim = createSocket('udp4').bind(port, '127.0.0.1').unref();
+    try {
+      await once(claim, 'listening');
+      const server = createServer().listen(port, '127.0.0.1');
+      await once(server, 'listening');
+      await once(server.close(), 'close');
+      return port;
+    } catch (error) {
+      claim.close();
+      if (error.code !== 'EADDRINUSE') throw error;
+    }
+  }
 }
