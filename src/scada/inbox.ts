@@ -14,6 +14,8 @@ export const OPTIONAL_REQUESTS = ['halt', 'resume', 'ack', 'note', 'demand', 'fl
 
 export const MAX_REQUEST_BYTES = 64 * 1024;
 const MAX_UNDER_WAY = 100;
+/** These only bring fallbacks, so it is better to risk carrying one out twice than to refuse it for a failing disk. */
+const NEED_NO_DISK: readonly RequestKind[] = ['release', 'halt'];
 const RETAINED = 'a retained request is never carried out; clear it, and publish without retain';
 export const SCADA: Caller = { writer: 'scada' };
 
@@ -58,8 +60,9 @@ export class Inbox {
     handle: (request: T, caller: Caller) => Promise<object>,
     isPoll?: (request: T) => boolean,
   ): void {
+    const onDiskFault = NEED_NO_DISK.includes(kind) ? () => undefined : undefined;
     this.#handlers.set(kind, async (id, message) => {
-      const earlier = await this.#replies.readReply(kind, id);
+      const earlier = await this.#replies.readReply(kind, id).catch(onDiskFault);
       if (earlier) return earlier;
       const { id: _, expires, ...content } = checked(envelope, message);
       const { wall } = this.#clock.now();
@@ -67,7 +70,8 @@ export class Inbox {
       const request = checked(schema, content);
       if (isPoll?.(request)) return { id, result: await handle(request, SCADA) };
 
-      await this.#replies.saveReply(kind, id, { id, error: 'the daemon stopped while it carried this out' });
+      const unfinished = { id, error: 'the daemon stopped while it carried this out' };
+      await this.#replies.saveReply(kind, id, unfinished).catch(onDiskFault);
       const reply = await handle(request, SCADA).then(
         (result) => ({ id, result }),
         (error) => ({ id, error: messageOf(error) }),

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { Store } from '../../src/store/store.ts';
 import { eventually } from '../support/cli.ts';
 import { rules } from '../support/site.ts';
 import { scadaSite } from './site.ts';
@@ -92,4 +93,17 @@ test('SCADA halts and acknowledges alarms where the site file allows it, and see
   await eventually(() => expect(host.heard('state').at(-1)).toMatchObject(state));
   const told = host.heard('event').filter(({ type }) => type === 'alarm');
   expect(told.map(({ data }) => data.acknowledged_by)).toEqual([null, 'scada']);
+});
+
+test.for(['saveReply', 'readReply'])('a release and a halt need no disk, where %s fails', async (method, context) => {
+  const { host, site } = await scadaSite(context, { scada: { json: { accept: ['halt', 'resume'] } } });
+  await host.request('command', command('c1', 23));
+  const failing = vi.spyOn(Store.prototype, method).mockRejectedValue(new Error('the disk is full'));
+  context.onTestFinished(() => failing.mockRestore());
+
+  await host.request('release', { id: 'r1', expires, point: 'lobby.setpoint' });
+  await site.set('lobby.setpoint', 24);
+  await host.request('halt', { id: 'h1', expires });
+  expect(site.plant.writesTo('lobby.setpoint')).toEqual([23, 21, 24, 21]);
+  expect(await host.request('resume', { id: 'h2', expires })).toMatchObject({ error: 'the disk is full' });
 });
