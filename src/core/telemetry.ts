@@ -29,7 +29,7 @@ export type OutboxState = { last: number; channels: Record<string, { owed: Span[
 
 export type OutboxStore = {
   readOutbox(): Promise<OutboxState>;
-  /** Those of the span that are stored, in order. A message after `through` may yet reach the disk. */
+  /** Those of the span that are stored, in order, up to `through`. A later one is for another call, or not yet on disk. */
   readTelemetry(span: Span): Promise<{ messages: Telemetry[]; through: number }>;
   /** The size cap has taken every message before this one. */
   readonly firstKept: number;

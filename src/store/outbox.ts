@@ -5,8 +5,10 @@ import type { OutboxState, Span, Telemetry } from '../core/telemetry.ts';
 import { type Flush, ROWS } from './batches.ts';
 import { messagesIn, type Rows } from './rows.ts';
 
-type Mark = { last_batch: number; last_message: number };
+type Mark = { last_batch: number; last_message: number; total_bytes: number };
 
+/** Under `by_exception` a few messages may lie among days of batches, and commits wait while those are read. */
+const PAGE_BYTES = 1_000_000;
 const END = Number.MAX_SAFE_INTEGER;
 const newest = (column: string): string => `(SELECT ${column} FROM outbox ORDER BY last_batch DESC LIMIT 1)`;
 const oldest = (column: string): string => `(SELECT ${column} FROM outbox ORDER BY last_batch LIMIT 1)`;
@@ -25,7 +27,7 @@ export function outboxTable(db: Database) {
   );
   const state = db.prepare<[], string>(`SELECT ${newest('state')}`).pluck();
   const firstKept = db.prepare<[], number>(`SELECT ${oldest('last_message')} + 1`).pluck();
-  const marks = db.prepare<[], Mark>('SELECT last_batch, last_message FROM outbox ORDER BY last_batch');
+  const marks = db.prepare<[], Mark>('SELECT last_batch, last_message, total_bytes FROM outbox ORDER BY last_batch');
   const batches = db.prepare<[number, number], Rows & { device: string }>(
     `SELECT device, ${ROWS} FROM batches WHERE seq > ? AND seq <= ?`,
   );
@@ -43,11 +45,11 @@ export function outboxTable(db: Database) {
     readFirstKept: (): number => firstKept.get() as number,
 
     readTelemetry([from, to]: Span): { messages: Telemetry[]; through: number } {
-      let [after, last, through] = [0, 0, 0];
-      for (const { last_batch, last_message } of marks.iterate()) {
+      let [after, last, through, bytesBefore] = [0, 0, 0, 0];
+      for (const { last_batch, last_message, total_bytes } of marks.iterate()) {
         [last, through] = [last_batch, last_message];
-        if (through < from) after = last;
-        if (through >= to) break;
+        if (through < from) [after, bytesBefore] = [last, total_bytes];
+        if (through >= to || total_bytes - bytesBefore >= PAGE_BYTES) break;
       }
       const messages = batches.all(after, last).flatMap((batch) => messagesIn(batch.device, batch, [from, to]));
       return { messages: messages.sort((a, b) => a.number - b.number), through: Math.min(through, to) };

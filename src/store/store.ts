@@ -99,10 +99,10 @@ export class Store implements AgentStore, OutboxStore {
     void this.#deferral?.release();
     const { readings, samples } = this.#intake;
     const outbox = this.outbox?.();
-    const flush = {
-      ...this.#intake.take(),
-      outbox: isDeepStrictEqual(outbox, this.#storedOutbox) ? undefined : outbox,
-    };
+    // A backlog holds back the readings that are no message too, so each flush of them needs its mark.
+    const isHeldBack = readings > 0 && Object.values(outbox?.channels ?? {}).some(({ owed }) => owed.length > 0);
+    const isNews = isHeldBack || !isDeepStrictEqual(outbox, this.#storedOutbox);
+    const flush = { ...this.#intake.take(), outbox: isNews ? outbox : undefined };
     try {
       const done = await this.#client.call('flush', [flush], this.#durable ? samples : 0, [flush.readings.buffer]);
       [this.firstKept, this.#storedOutbox] = [(done as ReturnType<Keeper['flush']>).firstKept, outbox];

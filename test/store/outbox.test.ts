@@ -5,7 +5,9 @@ import { compactor } from '../../src/store/compaction.ts';
 import { openForWriting, tablesOf } from '../../src/store/database.ts';
 import { Intake } from '../../src/store/intake.ts';
 import { capOutbox } from '../../src/store/outbox.ts';
+import { Store } from '../../src/store/store.ts';
 import { tempFolder } from '../support/folder.ts';
+import { keptLog } from '../support/site.ts';
 
 /** Each flush holds a message of each of two devices. */
 function outbox(context) {
@@ -51,4 +53,38 @@ test('a backlog over its share of the disk gives up its oldest', (context) => {
   capOutbox(db, bytes);
   Array.from(round());
   expect([tables.readFirstKept(), numbers(1, 8)]).toEqual([5, [5, 6, 7, 8]]);
+});
+
+/** A site that reports by exception to a broker that is down. `poll` flushes 200 kB, with or without a message. */
+async function quietSite(context) {
+  const clock = virtualClock(0);
+  const store = await Store.open(tempFolder(context), keptLog().log, true, clock);
+  context.onTestFinished(() => store.close());
+  let last = 0;
+  store.outbox = () => ({ last, channels: { json: { owed: [[1, last]], dropped: 0 } } });
+  async function poll(isNews) {
+    const reading = { at: clock.now(), values: { text: 'x'.repeat(200_000) } };
+    store.addReading('a', reading, isNews ? { number: ++last, seq: last } : undefined);
+    await store.flush();
+  }
+  return { store, poll };
+}
+
+test('the polls between messages count towards its share, since it holds them back too', async (context) => {
+  const { store, poll } = await quietSite(context);
+  store.retain({ rawMs: 1e9, rollupsMs: 1e9, maxBytes: 10e6 });
+  await poll(true);
+  for (let count = 0; count < 10; count++) await poll(false);
+  expect(await store.readTelemetry([1, 1])).toMatchObject({ messages: [{ seq: 1 }] });
+  for (let count = 0; count < 20; count++) await poll(false);
+  expect(store.firstKept).toBe(2);
+});
+
+test('messages that lie far apart come in several pages, so that no read holds up a commit', async (context) => {
+  const { store, poll } = await quietSite(context);
+  for (let count = 0; count < 30; count++) await poll(count % 3 === 0);
+  const pages = [];
+  for (let from = 1; from <= 10; from = pages.at(-1).through + 1) pages.push(await store.readTelemetry([from, 10]));
+  expect(pages.flatMap(({ messages }) => messages.map(({ seq }) => seq))).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+  expect(pages.length).toBeGreaterThan(2);
 });
