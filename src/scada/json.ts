@@ -15,6 +15,8 @@ export class JsonChannel implements Channel {
   readonly #base: string;
   readonly #kinds: Map<string, RequestKind>;
   readonly #accepted: RequestKind[];
+  /** The brokers whose trouble has been logged in this outage. */
+  readonly #logged = new Set<string>();
   #second = { at: Number.NaN, text: '' };
   #shown: Message['payload'] | undefined;
 
@@ -42,9 +44,11 @@ export class JsonChannel implements Channel {
         this.#link.publish(this.#message('status', { state: 'online' }, true));
         if (this.problem) forwarder.up(carrier);
         [this.problem, this.#shown] = [undefined, undefined];
+        this.#logged.clear();
       },
-      onDown: (cause) => {
-        if (!this.problem) log.warn(`scada: ${cause}; telemetry is kept until it is back`);
+      onDown: (cause, address) => {
+        if (!this.#logged.has(address)) log.warn(`scada: ${cause}; telemetry is kept until it is back`);
+        this.#logged.add(address);
         this.problem = cause;
         forwarder.down();
       },

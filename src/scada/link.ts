@@ -13,7 +13,7 @@ const HEADER_BYTES = 8;
 
 export type Message = { topic: string; payload: string | Buffer; qos: 0 | 1; retain: boolean };
 type Waiting = { message: Message; done?: (error?: Error) => void };
-type Connection = { client: MqttClient; will: Message; receipts: Receipts; isGathering?: boolean };
+type Connection = { client: MqttClient; address: string; will: Message; receipts: Receipts; isGathering?: boolean };
 
 export type LinkOptions = {
   /** Tried in turn. It stays with one for as long as that works. */
@@ -24,7 +24,7 @@ export type LinkOptions = {
   keepsWill?: boolean;
   /** Subscribe here: each session starts clean. */
   onUp(address: string): void;
-  onDown(cause: string): void;
+  onDown(cause: string, address: string): void;
   onMessage(topic: string, payload: Buffer, isRetained: boolean): void;
 };
 
@@ -76,9 +76,10 @@ export class Link {
 
   /** Says goodbye to this broker, and tries the next. */
   leave(cause: string): void {
-    if (this.#state !== 'up') return;
+    if (!this.#connection || this.#state !== 'up') return;
+    const { address } = this.#connection;
     this.#leaving = this.#disconnect('down').then(() => this.#tryAgain());
-    this.#options.onDown(cause);
+    this.#options.onDown(cause, address);
   }
 
   async close(): Promise<void> {
@@ -90,6 +91,7 @@ export class Link {
     const { brokers, onUp, onDown, onMessage } = this.#options;
     const broker = brokers[this.#turn++ % brokers.length];
     if (!broker) return;
+    const address = brokerAddress(broker);
     const will = this.#unusedWill ?? this.#options.will();
     this.#unusedWill = will;
     const client = connectBroker(broker, {
@@ -99,7 +101,7 @@ export class Link {
       onUp: () => {
         const early = this.#waiting.splice(0);
         this.#state = 'up';
-        onUp(brokerAddress(broker));
+        onUp(address);
         this.#waiting.push(...early);
         this.#drain();
       },
@@ -107,7 +109,7 @@ export class Link {
         client.end(true);
         if (client !== this.#connection?.client) return;
         this.#forget('down');
-        onDown(cause);
+        onDown(cause, address);
         this.#tryAgain();
       },
     });
@@ -117,7 +119,7 @@ export class Link {
     client.on('message', (topic, payload, { retain }) => {
       if (client === this.#connection?.client) onMessage(topic, payload, retain);
     });
-    this.#connection = { client, will, receipts: new Receipts(client) };
+    this.#connection = { client, address, will, receipts: new Receipts(client) };
   }
 
   #tryAgain(): void {

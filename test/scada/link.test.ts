@@ -36,3 +36,20 @@ test('a message of QoS 0 counts as taken only once the broker has answered a pin
   way.cut();
   await eventually(() => expect(told).toEqual(['up', 'first', 'down', 'up']));
 });
+
+test.for([{ json: {} }, { sparkplug: { group: 'plant' } }])(
+  'with two brokers down, the log gives the cause for each, once: %j',
+  async (protocol, context) => {
+    const locked = await startMosquitto(context, { anonymous: false });
+    const gone = await startMosquitto(context);
+    await gone.stop();
+    const brokers = { locked: { url: locked.url }, gone: { url: gone.url } };
+    const site = await startSite(context, {}, { brokers, scada: { broker: ['gone', 'locked'], ...protocol } });
+    for (const { port } of [gone, locked, gone])
+      await eventually(() => expect(site.operations.health().problems?.join()).toContain(`:${port} `));
+    expect(site.logged.filter((line) => line.startsWith('warn scada'))).toEqual([
+      expect.stringContaining('ECONNREFUSED'),
+      expect.stringContaining('it wants a login'),
+    ]);
+  },
+);

@@ -28,6 +28,8 @@ export class EdgeNode implements Channel {
   readonly #carrier: Carrier;
   readonly #aliases = new Aliases();
   readonly #host = new PrimaryHost();
+  /** The brokers whose trouble has been logged in this outage. */
+  readonly #logged = new Set<string>();
   #outline: Outline;
   #connection: { address: string; since: number; isSubscribed: boolean } | undefined;
   #session: Session | undefined;
@@ -57,9 +59,9 @@ export class EdgeNode implements Channel {
       will: () => this.#death(),
       keepsWill: true,
       onUp: (address) => this.#connected(address),
-      onDown: (cause) => {
+      onDown: (cause, address) => {
         this.#end();
-        this.#trouble(cause);
+        this.#trouble(cause, address);
       },
       onMessage: (topic, payload, isRetained) => this.#receive(topic, payload, isRetained),
     });
@@ -141,11 +143,11 @@ export class EdgeNode implements Channel {
 
   /** With one broker there is nowhere else to look, so it stays and listens. */
   #awaitHost(): void {
-    const { address, since = 0, isSubscribed } = this.#connection ?? {};
-    if (!isSubscribed) return;
+    if (!this.#connection?.isSubscribed) return;
+    const { address, since } = this.#connection;
     const cause = `the primary host ${this.#settings.primary_host} is not online at ${address}`;
     if (this.#parts.brokers.length > 1 && performance.now() - since >= HOST_WAIT_MS) this.#link.leave(cause);
-    else if (performance.now() - since >= SECOND) this.#trouble(cause);
+    else if (performance.now() - since >= SECOND) this.#trouble(cause, address);
   }
 
   /** For a host that may have missed something, so the overlap is sent again. */
@@ -156,6 +158,7 @@ export class EdgeNode implements Channel {
     const { group, node } = this.#settings;
     if (!this.#session) log.info(`scada: Sparkplug node ${group}/${node} is born at ${address}`);
     this.#outage = undefined;
+    this.#logged.clear();
     this.#isRebirthDue = false;
     this.#bear();
     forwarder.up(this.#carrier);
@@ -197,8 +200,10 @@ export class EdgeNode implements Channel {
     this.#parts.forwarder.down();
   }
 
-  #trouble(cause: string): void {
-    if (!this.#outage) this.#parts.log.warn(`scada: ${cause}; Sparkplug telemetry is kept until it is back`);
+  #trouble(cause: string, address: string): void {
+    const { log } = this.#parts;
+    if (!this.#logged.has(address)) log.warn(`scada: ${cause}; Sparkplug telemetry is kept until it is back`);
+    this.#logged.add(address);
     this.#outage = cause;
   }
 
