@@ -120,3 +120,22 @@ test('a reload that removes a device brings its death and new births, with the s
   expect([last.device, last.metrics.setpoint.alias]).toEqual(['lobby', first.metrics.setpoint.alias]);
   expect(host.heard('NDEATH')).toEqual([]);
 });
+
+test('after a crash the host gets every poll that history has, and no read-back', async (context) => {
+  const options = { sparkplug: { primary_host: 'main' } };
+  const { host, site } = await sparkplugSite(context, options);
+  await site.set('lobby.setpoint', 23);
+  await poll(site, [1, 2]);
+  await site.operations.flush();
+  await poll(site, [3]);
+  await site.crash();
+  await poll(site, [4]);
+
+  await host.state(true, 1);
+  await eventually(() => expect(host.past('temperature')).toEqual([19, 1, 2, 3, 4]));
+  const stored = async (point) =>
+    (await site.operations.history(point, { since: 60_000 })).items.map(({ value }) => value);
+  expect(await stored('lobby.temperature')).toEqual(host.past('temperature'));
+  expect(host.past('setpoint')).toEqual([20, 23, 23, 23, 21]);
+  expect(await stored('lobby.setpoint')).toEqual([20, 23, 23, 23, 23, 21, 21]);
+});
