@@ -39,9 +39,11 @@ function orDie(work: () => void): void {
   }
 }
 
-function serveStep(exchange: Exchange): void {
-  send({ type: 'frame', frame: exchange.frame() });
-  for (let command = receive<Command>(); command.type === 'set'; command = receive<Command>()) {
+/** Carries out the parent's writes, and returns how many steps it then asks for. */
+function serve(exchange: Exchange): number {
+  for (;;) {
+    const command = receive<Command>();
+    if (command.type === 'step') return command.count;
     send({
       type: 'held',
       values: command.overrides.map(({ zone, setpoint, value }) => exchange.set(zone, setpoint, value)),
@@ -60,9 +62,14 @@ orDie(() => {
   requestVariables(api, zones);
   let exchange: Exchange | undefined;
   const opened = (): Exchange => (exchange ??= openExchange(api, zones));
+  let owed = 1;
+  function afterStep(): void {
+    send({ type: 'frame', frame: opened().frame() });
+    if (--owed === 0) owed = serve(opened());
+  }
   const status = api.run(args, {
     afterSystemStep: () => orDie(() => opened().gather()),
-    afterStep: () => orDie(() => serveStep(opened())),
+    afterStep: () => orDie(afterStep),
   });
   send({ type: 'end', status });
 });

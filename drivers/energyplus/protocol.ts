@@ -38,9 +38,12 @@ export type Frame = {
 
 export type Override = { zone: number; setpoint: Setpoint; value: number };
 
-export type Command = { type: 'step' } | { type: 'set'; overrides: Override[] };
+export type Command = { type: 'step'; count: number } | { type: 'set'; overrides: Override[] };
 
-/** `Start` is answered by `version` and then the first frame, `step` by a frame or `end`, and `set` by `held`. */
+/**
+ * `Start` is answered by `version` and then the first frame, `step` by `count` frames or fewer and `end`, and `set` by
+ * `held`.
+ */
 export type Reply =
   | { type: 'version'; version: string }
   | { type: 'frame'; frame: Frame }

@@ -13,6 +13,8 @@ import { type Command, type Frame, type Override, PIPE_FD, type Reply, type Star
 import type { Setpoint, Zone } from './zones.ts';
 
 const STDERR_KEPT = 600;
+/** The frames that may wait to be read. */
+const STEPS_AHEAD = 500;
 
 /** One run of EnergyPlus, which stands still between timesteps until it is told to go on. */
 export class Session {
@@ -34,6 +36,8 @@ export class Session {
   #batch: { overrides: Override[]; reply: Promise<Reply> } | undefined;
   #failure: Failure | undefined;
   #steps = 0;
+  #stepsAsked = 0;
+  #stepsAtOnce = 1;
   #stderr = '';
 
   private constructor(prepared: Prepared, child: ChildProcess) {
@@ -70,7 +74,7 @@ export class Session {
 
   /** Runs one timestep. Undefined means that the whole period has run and EnergyPlus ended well; all else throws. */
   async step(): Promise<Frame | undefined> {
-    const reply = await this.#ask(this.#steps === 0 ? this.#start() : { type: 'step' });
+    const reply = await this.#ask(this.#steps < this.#stepsAsked ? undefined : this.#moreSteps());
     if (reply.type === 'frame') {
       // At the end of a cut-off weather file, EnergyPlus starts it again and carries on.
       const [due, used] = [dayOfStep(this.#prepared.period, this.#steps), formatDay(reply.frame.day)];
@@ -86,8 +90,14 @@ export class Session {
     return undefined;
   }
 
+  /** For a run that writes nothing more: EnergyPlus goes on ahead, and `step` gives its frames in order. */
+  runAhead(): void {
+    this.#stepsAtOnce = STEPS_AHEAD;
+  }
+
   /** Overrides a setpoint from the next timestep on, and returns what EnergyPlus then holds. */
   async set(zone: number, setpoint: Setpoint, value: number): Promise<number> {
+    if (this.#stepsAtOnce > 1) throw new Error('EnergyPlus runs ahead, so a write would come too late');
     // Waking the other process costs more than its work, so the zones that are written together share a line.
     this.#batch ??= { overrides: [], reply: nextTurn().then(() => this.#sendBatch()) };
     const index = this.#batch.overrides.push({ zone, setpoint, value }) - 1;
@@ -103,6 +113,12 @@ export class Session {
     await this.#ended;
   }
 
+  #moreSteps(): Start | Command {
+    const count = this.#steps === 0 ? 1 : this.#stepsAtOnce;
+    this.#stepsAsked += count;
+    return this.#steps === 0 ? this.#start() : { type: 'step', count };
+  }
+
   #start(): Start {
     const { installation, weather, folder, idf } = this.#prepared;
     const args = ['-w', resolve(weather), '-d', resolve(folder), idf];
@@ -115,11 +131,11 @@ export class Session {
     return this.#ask({ type: 'set', overrides });
   }
 
-  /** The child takes one line at a time. */
-  #ask(line: Start | Command): Promise<Reply> {
+  /** The child takes one line at a time. With none, the reply is one that it owes already. */
+  #ask(line: Start | Command | undefined): Promise<Reply> {
     const reply = this.#turn.then(() => {
       if (this.#failure) throw this.#failure;
-      this.#pipe.write(`${JSON.stringify(line)}\n`);
+      if (line) this.#pipe.write(`${JSON.stringify(line)}\n`);
       return this.#nextReply();
     });
     this.#turn = reply.catch(() => {});

@@ -102,6 +102,7 @@ export function lockstep(prepared: Prepared, phase: Phase): Promise<Outcome> {
     // The first step runs on the model's own schedules: before it, there is nothing to read.
     await step(1);
     const isBaseline = controller.name === 'baseline';
+    if (isBaseline) session.runAhead();
     const activity = isBaseline ? watch.counts : await control();
     for (let count = 2; isBaseline && count <= period.steps; count++) await step(count);
     // EnergyPlus has yet to write its reports, and to say that it ended well.

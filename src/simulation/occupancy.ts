@@ -65,6 +65,7 @@ export async function surveyOccupancy(
   const standIn = attendanceModel(parseIdf(await readFile(whole.idf, 'utf8')), whole.zones);
   const survey = (model: Prepared, roomOf?: number[]): Promise<void> =>
     withSession(model, signal, async (session) => {
+      session.runAhead();
       for (let count = 1, frame = await session.step(); frame; count++, frame = await session.step()) {
         signal?.throwIfAborted();
         const { zones } = frame;

@@ -27,6 +27,16 @@ test('a templated model from Windows, with no run period, gas or people in one z
   expect(readFileSync(job.model, 'utf8')).toBe(saved);
 });
 
+test('a run that goes ahead gives the frames of one in lockstep, and takes no write', async (context) => {
+  const job = { ...(await cabinDay(context)), to: '07-21' };
+  const ahead = await startSession(context, job);
+  ahead.runAhead();
+  await expect(ahead.set(0, 'cooling', 23)).rejects.toThrow('too late');
+  const frames = await runToEnd(ahead);
+  expect(frames).toHaveLength(672);
+  expect(frames).toEqual(await runToEnd(await startSession(context, job)));
+});
+
 test('a schedule file is found beside the model', async (context) => {
   const idf = CABIN.replace('Schedule:Constant, Always, , 1;', 'Schedule:File, Always, , half.csv, 1, 0;');
   const job = await cabinDay(context, idf);
