@@ -40,11 +40,11 @@ export class Protections {
       // With no reading it neither starts, ends nor writes: what it has set stays set.
       if (value === undefined) continue;
       const wasActing = this.acting.has(name);
-      const reason = `${describeCondition(protection)}, at ${formatValue(value)}`;
       if (!passes(protection, value, wasActing ? protection.hysteresis : 0)) {
         if (wasActing) this.#standDown(name, `${protection.point} is back at ${formatValue(value)}`);
         continue;
       }
+      const reason = `${describeCondition(protection)}, at ${formatValue(value)}`;
       const acting = this.acting.get(name) ?? { protection, reason, tries: 0, notBefore: 0 };
       this.acting.set(name, acting);
       this.#enforce(situation, `protection:${name}`, acting);

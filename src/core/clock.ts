@@ -19,10 +19,16 @@ export function wallTime(mono: number, now: Instant): number {
   return Math.round(now.wall + mono - now.mono);
 }
 
-/** One step's records, events and log lines all ask for the same time, and `toISOString` is slow. */
-let last = { wall: Number.NaN, text: '' };
+/** One step's records, events and log lines all ask for the same few times, and `toISOString` is slow. */
+const recent = new Map<number, string>();
+const RECENT_TIMES = 8;
 
 export function isoTime(wall: number): string {
-  if (wall !== last.wall) last = { wall, text: new Date(wall).toISOString() };
-  return last.text;
+  let text = recent.get(wall);
+  if (text === undefined) {
+    if (recent.size >= RECENT_TIMES) recent.clear();
+    text = new Date(wall).toISOString();
+    recent.set(wall, text);
+  }
+  return text;
 }

@@ -39,6 +39,7 @@ export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
   return a !== undefined && a === b;
 }
 
+const DIGITS = 12;
 const SYMBOLS = new Map([
   ['degC', '°C'],
   ['degF', '°F'],
@@ -47,7 +48,9 @@ const SYMBOLS = new Map([
 /** A value as people read it, such as `21.5 °C`. */
 export function formatValue(value: Value, unit?: string | null): string {
   if (typeof value === 'string') return JSON.stringify(value);
-  const shown = typeof value === 'number' ? String(Number(value.toPrecision(12))) : String(value);
+  const plain = String(value);
+  // `toPrecision` is slow, and most values have no digit for it to drop.
+  const shown = plain.length > DIGITS ? String(Number(Number(value).toPrecision(DIGITS))) : plain;
   return unit ? `${shown} ${SYMBOLS.get(unit) ?? unit}` : shown;
 }
 

@@ -93,10 +93,11 @@ export const scheduleSchema = z
 export function isOpen(schedule: Schedule, timezone: string, wall: number): boolean {
   const local = localTime(timezone, wall);
   const today = Math.floor(local / DAY);
-  return [today, today - 1].some((day) => {
+  for (let day = today; day >= today - 1; day--) {
     const minute = (local - day * DAY) / MINUTE;
-    return scheduledOn(schedule, day).some(({ start, end }) => minute >= start && minute < end);
-  });
+    for (const { start, end } of scheduledOn(schedule, day)) if (minute >= start && minute < end) return true;
+  }
+  return false;
 }
 
 /** `day` counts from 1 January 1970. */
