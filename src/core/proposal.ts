@@ -87,5 +87,5 @@ export type Latitude = Bounds & {
   maxHoldMs?: number;
   budget?: { perDay: number; left: number };
   /** The bounds at another wall time, if these points had these values and the others stayed as they are. */
-  boundsAt(wall: number, values: Record<PointId, Value>): Bounds;
+  boundsAt(wall: number, values: Readonly<Record<PointId, Value>>): Bounds;
 };

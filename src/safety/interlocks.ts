@@ -2,7 +2,7 @@ import { EPSILON, formatValue, type PointId, sameValue, type Value } from '../co
 import type { Finding, JudgedWrite, Mode, Write } from '../core/proposal.ts';
 import { goodValue } from '../core/sample.ts';
 import { describeCondition, passes } from './conditions.ts';
-import { type Interlock, pointsOf } from './limits.ts';
+import { type Interlock, pointsOf, touching } from './limits.ts';
 import { currentValue, type Situation, stateOf } from './situation.ts';
 
 /** Every value that a point may hold. None means that its state is unknown. */
@@ -114,10 +114,6 @@ function forbidden(interlock: Forbid, { point, value }: Write, possible: Possibl
     point,
     message: `${formatValue(value)} may not be written while ${describeCondition(condition)}, and ${found}`,
   };
-}
-
-function touching(interlocks: readonly Interlock[], point: PointId): Interlock[] {
-  return interlocks.filter((interlock) => pointsOf(interlock).includes(point));
 }
 
 /** What forbids sending this one write now. */

@@ -15,18 +15,28 @@ export function latitudeOf(situation: Situation, point: PointId): Latitude | und
   const current = currentValue(situation, point);
   const perDay = limit.max_writes_per_day;
   const spent = stateOf(situation, point).spent.filter(({ at }) => snapshot.now.mono - at < DAY).length;
+  const followsClock = limit.when.some(({ point }) => point === undefined);
+  // A plan asks of each of its steps, with the same few values.
+  const known = new Map<object, Bounds>();
+  const { min, max, maxStep } = boundsIn(situation);
   return {
-    ...boundsIn(situation),
+    min,
+    max,
+    maxStep,
     current: typeof current === 'number' ? current : undefined,
     maxHoldMs: limit.max_hold,
     budget: perDay === undefined ? undefined : { perDay, left: Math.max(0, perDay - spent) },
     boundsAt(wall, values): Bounds {
+      const earlier = known.get(values);
+      if (earlier) return earlier;
       const now = { ...snapshot.now, wall };
       const sample: typeof snapshot.sample = (id) => {
         const value = values[id];
         return value === undefined ? snapshot.sample(id) : { at: now, quality: 'good', value };
       };
-      return boundsIn({ ...situation, snapshot: { now, sample, lastKnown: snapshot.lastKnown } });
+      const bounds = boundsIn({ ...situation, snapshot: { now, sample, lastKnown: snapshot.lastKnown } });
+      if (!followsClock) known.set(values, bounds);
+      return bounds;
     },
   };
 }

@@ -159,3 +159,18 @@ export function pointsOf(interlock: Interlock): PointId[] {
   if (interlock.type === 'gap') return [interlock.low, interlock.high];
   return interlock.type === 'sum' ? interlock.points : [interlock.point, interlock.while.point];
 }
+
+const indexes = new WeakMap<readonly Interlock[], Map<PointId, Interlock[]>>();
+
+/** The interlocks that name a point. Every write asks this many times, so each list is indexed once. */
+export function touching(interlocks: readonly Interlock[], point: PointId): readonly Interlock[] {
+  let index = indexes.get(interlocks);
+  if (!index) {
+    index = new Map();
+    for (const interlock of interlocks) {
+      for (const id of new Set(pointsOf(interlock))) index.set(id, [...(index.get(id) ?? []), interlock]);
+    }
+    indexes.set(interlocks, index);
+  }
+  return index.get(point) ?? [];
+}

@@ -3,7 +3,7 @@ import { goodValue, type Snapshot } from '../core/sample.ts';
 import { isOpen } from '../core/schedule.ts';
 import { type Condition, describeCondition, passes } from './conditions.ts';
 import type { FaultMemory } from './faults.ts';
-import { type Limit, modeOf, type Policy, pointsOf } from './limits.ts';
+import { type Limit, modeOf, type Policy, pointsOf, touching } from './limits.ts';
 import { type PointState, UNTOUCHED } from './point-state.ts';
 
 /** Everything that a verdict may depend on. */
@@ -37,8 +37,7 @@ export function alreadyHolds(situation: Situation, point: PointId, value: Value)
 
 /** The point, and those that share an interlock with it. */
 export function withPartners({ interlocks }: Policy, point: PointId): Set<PointId> {
-  const shared = interlocks.map(pointsOf).filter((points) => points.includes(point));
-  return new Set([point].concat(...shared));
+  return new Set([point].concat(...touching(interlocks, point).map(pointsOf)));
 }
 
 /** The point itself, or a partner of it, that has a write under way. */

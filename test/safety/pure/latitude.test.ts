@@ -32,12 +32,16 @@ test('later bounds follow the schedule', () => {
   expect(max).toBe(22);
   expect(boundsAt(WALL + 9 * HOUR, {})).toEqual({ min: 16, max: 26 });
   expect(boundsAt(WALL + HOUR, {}).max).toBe(22);
+  const same = {};
+  expect([9, 1].map((hours) => boundsAt(WALL + hours * HOUR, same).max)).toEqual([26, 22]);
 });
 
 test('later bounds follow a supposed value, or else the reading, and an unknown one narrows them', () => {
   const warm = { when: [{ point: 'outside', above: 18, max: 22 }] };
   expect(latitude(warm).boundsAt(WALL, { outside: 19 }).max).toBe(22);
   expect(latitude(warm).boundsAt(WALL, {}).max).toBe(26);
+  const [{ boundsAt }, hot, cold] = [latitude(warm), { outside: 19 }, { outside: 5 }];
+  expect([hot, cold, hot].map((values) => boundsAt(WALL, values).max)).toEqual([22, 26, 22]);
   const blind = latitude(warm, { stale: ['outside'] });
   expect([blind.max, blind.boundsAt(WALL, {}).max, blind.boundsAt(WALL, { outside: 5 }).max]).toEqual([22, 22, 26]);
 });
