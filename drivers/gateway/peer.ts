@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Instant, isoTime } from '../../src/core/clock.ts';
 import type { Delivery, Device, DeviceContext, DeviceStats, Permit } from '../../src/core/driver.ts';
 import { type FleetReport, type FleetRequest, fleetReportSchema } from '../../src/core/fleet.ts';
-import { describeIssues, excerpt } from '../../src/core/parse.ts';
+import { excerpt, tryParse } from '../../src/core/parse.ts';
 import { formatValue, sameValue } from '../../src/core/point.ts';
 import type { Reading } from '../../src/core/sample.ts';
 import { CONNECTING, type Exchange, type Fault } from './exchange.ts';
@@ -41,8 +41,9 @@ export function openPeer(settings: Settings, context: DeviceContext, exchange: E
   function reportIn(reply: unknown): FleetReport | Fault {
     const refusal = refusalSchema.safeParse(reply).data;
     if (refusal) return { fault: 'refused', cause: `the site refuses: ${excerpt(refusal.error, 300)}` };
-    const { data, error } = replySchema.safeParse(reply);
-    if (!data) return { fault: 'garbled', cause: `its reply is not a report: ${describeIssues(error)}` };
+    const read = tryParse(replySchema, reply);
+    if ('fault' in read) return { fault: 'garbled', cause: `its reply is not a report: ${read.fault}` };
+    const { data } = read;
     if (data.simulated && !isKnownSimulated) log.info(`${id}: this site is simulated`, { device: id });
     isKnownSimulated = data.simulated === true;
     return data.result;

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { InvalidInput } from '../core/errors.ts';
 import { parseBoolean, parseNumber } from '../core/point.ts';
 import { type Problem, suggestion } from '../core/suggest.ts';
+import { type Issue, inPlainWords, knownKeys } from '../core/wording.ts';
 
 export function formatPath(path: readonly PropertyKey[]): string {
   return path
@@ -26,21 +27,10 @@ export function plainKey(key: string): string {
   return key.toLowerCase().replace(/[ -]/g, '_');
 }
 
-type Issue = z.core.$ZodRawIssue;
 type Table = Record<PropertyKey, unknown>;
 
 /** One pass for each level of nesting is enough. */
 const MAX_PASSES = 10;
-const NOUNS: Record<string, string> = {
-  object: 'keys and values',
-  record: 'keys and values',
-  array: 'a list, such as [a, b]',
-  tuple: 'a list, such as [a, b]',
-  boolean: 'true or false',
-  string: 'text',
-  number: 'a number',
-  int: 'a whole number',
-};
 
 /**
  * Parses as people type: `Live` for `live`, `yes` for `true`, `"21"` for 21, `Max-Step` for `max_step`, and an empty
@@ -64,12 +54,15 @@ export function mendAndParse<T>(
 ): { data: T; mended: unknown } | undefined {
   const root: Table = { value: structuredClone(input) };
   for (let pass = 1; ; pass++) {
-    const raw: Issue[] = [];
-    const result = schema.safeParse(root.value, { error: (issue) => explain(issue, raw) });
+    const known = new Map<unknown, string[]>();
+    const explain = (issue: Issue): string | undefined => {
+      if (issue.code === 'unrecognized_keys') known.set(issue.input, knownKeys(issue));
+      return inPlainWords(issue);
+    };
+    const result = schema.safeParse(root.value, { error: explain });
     if (result.success) return { data: result.data, mended: root.value };
     // zod calls `explain` only once its error is asked for.
     const { issues } = result.error;
-    const known = new Map(raw.flatMap((issue) => unknownKeys(issue)));
     const mended = pass < MAX_PASSES ? issues.filter((issue) => mend(root, issue, known)) : [];
     if (mended.length > 0) continue;
     // A misspelt key is also a missing one, and its spelling is the news.
@@ -93,42 +86,6 @@ export function validateOrThrow<T>(schema: z.ZodType<T>, input: unknown): T {
   const value = validate(schema, input, [], problems);
   if (problems.length > 0) throw new Problems(problems);
   return value as T;
-}
-
-function unknownKeys({ code, input, inst }: Issue): [table: unknown, known: string[]][] {
-  return code === 'unrecognized_keys' ? [[input, Object.keys((inst as z.ZodObject).shape)]] : [];
-}
-
-function explain(issue: Issue, seen: Issue[]): string | undefined {
-  seen.push(issue);
-  const { input } = issue;
-  if (input === undefined) return 'this is required';
-  const found = input === null ? 'nothing' : typeof input === 'object' ? undefined : shown(input);
-  if (issue.code === 'invalid_type')
-    return `expected ${NOUNS[issue.expected] ?? issue.expected}${found ? `, not ${found}` : ''}`;
-  if (issue.code === 'invalid_value')
-    return `unknown value ${found ?? 'here'}; ${suggestion(String(input), issue.values.map(String))}`;
-  if (issue.code === 'too_small') return outOfBounds(issue, issue.minimum, issue.inclusive ? 'at least' : 'over');
-  if (issue.code === 'too_big') return outOfBounds(issue, issue.maximum, issue.inclusive ? 'at most' : 'under');
-  if (issue.code === 'invalid_union') return unionFault(issue.errors.flatMap(([first]) => first ?? []));
-  return undefined;
-}
-
-function outOfBounds({ origin, input }: Issue, bound: number | bigint, side: string): string {
-  if (origin !== 'string' && origin !== 'array') return `expected ${side} ${bound}, not ${input}`;
-  if (side === 'at least' && bound === 1) return 'it must not be empty';
-  return `expected ${side} ${bound} ${origin === 'string' ? 'characters' : 'items'}`;
-}
-
-/** From the fault that each choice of a union found. One that took the value's type knows best what is wrong with it. */
-function unionFault(faults: z.core.$ZodIssue[]): string {
-  const nouns = faults.flatMap((fault) => (fault.code === 'invalid_type' ? (NOUNS[fault.expected] ?? []) : []));
-  const closest = faults.findLast(({ code, path }) => path.length > 0 || !/^invalid_(type|value)$/.test(code));
-  return closest?.message ?? `expected ${nouns.join(' or ')}`;
-}
-
-function shown(value: unknown): string {
-  return typeof value === 'string' ? JSON.stringify(value.slice(0, 80)) : String(value);
 }
 
 function valueAt(root: Table, path: readonly PropertyKey[]): unknown {

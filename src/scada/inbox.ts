@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Clock, isoTime } from '../core/clock.ts';
 import { Failure, messageOf } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
-import { describeIssues } from '../core/parse.ts';
+import { tryParse } from '../core/parse.ts';
 import type { Caller } from '../core/proposal.ts';
 import type { Replies } from '../core/replies.ts';
 
@@ -145,7 +145,7 @@ function decoded(payload: Buffer): unknown {
 }
 
 function checked<T>(schema: z.ZodType<T>, input: unknown): T {
-  const result = schema.safeParse(input);
-  if (result.success) return result.data;
-  throw new Refusal('malformed', describeIssues(result.error));
+  const result = tryParse(schema, input);
+  if ('data' in result) return result.data;
+  throw new Refusal('malformed', result.fault);
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { untilAborted } from '../core/abort.ts';
 import { type Clock, isoTime } from '../core/clock.ts';
 import { Failure, InvalidInput, messageOf, NotFound } from '../core/errors.ts';
-import { describeIssues, excerpt, parseExactly } from '../core/parse.ts';
+import { excerpt, parseExactly, tryParse } from '../core/parse.ts';
 import { suggestion } from '../core/suggest.ts';
 import { type Discovery, type Tool, type ToolContext, toolName } from './tool.ts';
 
@@ -84,9 +84,9 @@ export class ToolRegistry {
     slot.calls++;
     try {
       const checked = parseExactly(tool.input, input, `${name} cannot take this input: `);
-      const output = tool.output.safeParse(await untilAborted(context.signal, () => tool.run(checked, context)));
-      if (output.success) return output.data;
-      throw new Failure(`${name} gave a result that breaks its own schema: ${describeIssues(output.error)}`);
+      const output = tryParse(tool.output, await untilAborted(context.signal, () => tool.run(checked, context)));
+      if ('data' in output) return output.data;
+      throw new Failure(`${name} gave a result that breaks its own schema: ${output.fault}`);
     } catch (cause) {
       slot.failures++;
       error = excerpt(messageOf(cause), AUDITED_CHARACTERS);

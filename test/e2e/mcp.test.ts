@@ -40,7 +40,7 @@ test('an MCP client reads the site, and writes only as "mcp" where a limit lists
   expect((await call('read_tariff')).prices).toMatchObject([{ price_per_kwh: 0.1 }]);
   expect(await call('read_trend', { point: 'lobby.temp' })).toContain('unknown point');
   expect(await call('propose', asking(21))).toMatchObject({ writer: 'mcp', verdict: 'rejected' });
-  expect(await call('propose', { ...asking(21), writer: 'operator' })).toContain('Unrecognized key');
+  expect(await call('propose', { ...asking(21), writer: 'operator' })).toContain('unknown key "writer"');
 
   const limits = { [SETPOINT]: { ...thermostat.document.limits[SETPOINT], writers: ['agent:comfort', 'mcp'] } };
   site.save({ ...thermostat.document, ...more, limits });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InvalidInput } from '../../../src/core/errors.ts';
 import { durationWithin } from '../../../src/core/schema.ts';
 import { suggestion } from '../../../src/core/suggest.ts';
+import { inPlainWords } from '../../../src/core/wording.ts';
 import { holdsBits, LAST_ADDRESS, MAX_BITS, MAX_REGISTERS, TABLES } from '../points/layout.ts';
 import { wholeNumber } from '../points/point-settings.ts';
 import type { DeviceSettings } from '../settings.ts';
@@ -40,7 +41,7 @@ export type RequestFor<Action> = Extract<ProbeRequest, { action: Action }>;
 type Devices = ReadonlyMap<string, DeviceSettings>;
 
 export function parseRequest(typed: unknown): ProbeRequest {
-  const { data: request, error } = probeRequest.safeParse(typed);
+  const { data: request, error } = probeRequest.safeParse(typed, { error: inPlainWords });
   if (error) {
     const flag = (key: PropertyKey | undefined): string => (key ? `--${String(key).replaceAll('_', '-')}: ` : '');
     throw new InvalidInput([...new Set(error.issues.map(({ path, message }) => flag(path[0]) + message))].join('\n'));
