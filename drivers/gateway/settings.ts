@@ -1,14 +1,10 @@
 import { z } from 'zod';
-import { durationWithin, name } from '../../src/core/schema.ts';
+import { durationWithin, name, topicPrefix } from '../../src/core/schema.ts';
 
 export const settingsSchema = z.strictObject({
   broker: z.string().describe('a name under `brokers`'),
   site: name.optional().describe("the other site's `site.id`; by default this device's id"),
-  prefix: z
-    .string()
-    .regex(/^[^$+#/\p{Cc}][^+#/\p{Cc}]*(\/[^+#/\p{Cc}]+)*$/u, 'expected a topic such as "gridwarden", with no wildcard')
-    .default('gridwarden')
-    .describe("that site's `scada.json.prefix`"),
+  prefix: topicPrefix.describe("that site's `scada.json.prefix`"),
   max_kw: z
     .number('expected the most that the site can draw, in kW')
     .positive()

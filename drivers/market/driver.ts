@@ -1,23 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import type { Driver } from '../../src/core/driver.ts';
-import { messageOf } from '../../src/core/errors.ts';
-import { durationWithin } from '../../src/core/schema.ts';
+import { bearerToken, durationWithin } from '../../src/core/schema.ts';
+import { fileContents } from '../../src/host/file-contents.ts';
 import { openAccount } from './account.ts';
 
 const STALE_AFTER_POLLS = 3;
-
-const token = z
-  .string()
-  .transform((file, context) => {
-    try {
-      return readFileSync(file, 'utf8').trim();
-    } catch (error) {
-      context.addIssue(`cannot be read: ${messageOf(error)}`);
-      return z.NEVER;
-    }
-  })
-  .refine((text) => /^[!-~]{1,4096}$/.test(text), 'expected one line of ASCII characters with no space');
 
 const schema = z.strictObject({
   url: z
@@ -25,7 +12,7 @@ const schema = z.strictObject({
     .refine((text) => !/[@?#]/.test(text), 'it takes no query and no password; for a secret, name a "token_file"')
     .transform((text) => new URL(text).href.replace(/\/+$/, ''))
     .describe("the exchange's adapter; no redirect is followed"),
-  token_file: token.optional().describe('a file that holds the bearer token'),
+  token_file: bearerToken(fileContents('.')).optional().describe('a file that holds the bearer token'),
   max_mw: z
     .number('expected the most that one period may sell or buy, in MW')
     .positive()

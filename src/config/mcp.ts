@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { durationWithin } from '../core/schema.ts';
+import { bearerToken, durationWithin, httpUrl } from '../core/schema.ts';
 import { type RemoteSettings, remoteToolName } from '../mcp/settings.ts';
 import { toolName } from '../tools/tool.ts';
-import { bearerToken, httpUrl } from './models.ts';
 
 /** `contents` reads the file that a key names. A command runs in `dir`. */
 export function mcpServersSchema(dir: string, contents: z.ZodType<string, string>) {

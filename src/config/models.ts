@@ -1,22 +1,9 @@
 import { z } from 'zod';
 import { poolSchema } from '../core/pool-schema.ts';
-import { durationWithin } from '../core/schema.ts';
+import { bearerToken, durationWithin, httpUrl } from '../core/schema.ts';
 import type { Alias } from '../inference/pooled.ts';
 
 type Text = z.ZodType<string, string>;
-
-export function httpUrl(example: string): Text {
-  return z
-    .url({ protocol: /^https?$/, hostname: /./, error: `expected a URL such as "${example}"`, abort: true })
-    .refine((text) => !new URL(text).username && !new URL(text).password, 'keep secrets out of the URL; name a file');
-}
-
-/** `contents` reads the file that a key names. */
-export function bearerToken(contents: Text): Text {
-  return contents
-    .transform((text) => text.trim())
-    .refine((text) => /^[!-~]{1,4096}$/.test(text), 'expected one line of ASCII characters with no space');
-}
 
 export function modelSchema(path: Text, contents: Text): z.ZodType<Alias> {
   return z

@@ -1,15 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { zoneSchema } from '../building/zone.ts';
 import { alarmSchema } from '../control/alarms.ts';
 import type { Broker } from '../core/driver.ts';
-import { messageOf } from '../core/errors.ts';
 import { LANGUAGES } from '../core/events.ts';
 import { LOG_LEVELS } from '../core/log.ts';
 import { scheduleSchema } from '../core/schedule.ts';
 import { name, named } from '../core/schema.ts';
 import { tariffSchema } from '../core/tariff.ts';
+import { fileContents } from '../host/file-contents.ts';
 import { interlockSchema, limitSchema, protectionSchema } from '../safety/limits.ts';
 import { scadaSchema } from '../scada/settings.ts';
 import { agentSchema } from './agents.ts';
@@ -21,17 +20,6 @@ import { mcpServersSchema } from './mcp.ts';
 import { modelSchema } from './models.ts';
 import { networkSchema } from './networks.ts';
 import { weatherSchema } from './weather.ts';
-
-function fileContents(dir: string): z.ZodType<string, string> {
-  return z.string().transform((file, context) => {
-    try {
-      return readFileSync(resolve(dir, file), 'utf8');
-    } catch (error) {
-      context.addIssue(`cannot be read: ${messageOf(error)}`);
-      return z.NEVER;
-    }
-  });
-}
 
 function brokerSchema(dir: string): z.ZodType<Broker> {
   const contents = fileContents(dir);

@@ -38,3 +38,22 @@ export const endpoint = z.string({ error: 'expected "host:port"' }).transform((t
   return z.NEVER;
 });
 export type Endpoint = z.output<typeof endpoint>;
+
+/** What a site's plain JSON topics start with. */
+export const topicPrefix = z
+  .string()
+  .regex(/^[^$+#/\p{Cc}][^+#/\p{Cc}]*(\/[^+#/\p{Cc}]+)*$/u, 'expected a topic such as "gridwarden", with no wildcard')
+  .default('gridwarden');
+
+export function httpUrl(example: string): z.ZodType<string, string> {
+  return z
+    .url({ protocol: /^https?$/, hostname: /./, error: `expected a URL such as "${example}"`, abort: true })
+    .refine((text) => !new URL(text).username && !new URL(text).password, 'keep secrets out of the URL; name a file');
+}
+
+/** `contents` reads the file that a key names. */
+export function bearerToken(contents: z.ZodType<string, string>): z.ZodType<string, string> {
+  return contents
+    .transform((text) => text.trim())
+    .refine((text) => /^[!-~]{1,4096}$/.test(text), 'expected one line of ASCII characters with no space');
+}

@@ -1,13 +1,9 @@
 import { z } from 'zod';
-import { durationWithin } from '../core/schema.ts';
+import { durationWithin, topicPrefix } from '../core/schema.ts';
 import { OPTIONAL_REQUESTS } from './inbox.ts';
 
-const topic = z
-  .string()
-  .regex(/^[^$+#/\p{Cc}][^+#/\p{Cc}]*(\/[^+#/\p{Cc}]+)*$/u, 'expected a topic such as "gridwarden", with no wildcard');
-
 const jsonSchema = z.strictObject({
-  prefix: topic.default('gridwarden').describe('topics are under `<prefix>/<site id>/`'),
+  prefix: topicPrefix.describe('topics are under `<prefix>/<site id>/`'),
   accept: z
     .array(z.enum(OPTIONAL_REQUESTS))
     .default([])

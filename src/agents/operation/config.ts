@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../core/errors.ts';
 import { named } from '../../core/schema.ts';
-import { breakerInput, transformerInput, wearOf } from '../../tools/grid/equipment-health.ts';
+import { breakerInput, gasesInput, transformerInput, wearOf } from '../../tools/grid/equipment-health.ts';
 import type { Tie, Ties } from '../runtime/ties.ts';
 
 const point = z.string().max(200);
@@ -18,17 +18,7 @@ const itemSchema = z.strictObject({
     })
     .optional()
     .describe('a transformer, for its heat and ageing'),
-  gases_ppm: z
-    .strictObject({
-      ch4: source.describe('methane'),
-      c2h4: source.describe('ethylene'),
-      c2h2: source.describe('acetylene'),
-      h2: source.optional().describe('hydrogen'),
-      c2h6: source.optional().describe('ethane'),
-      co: source.optional().describe('carbon monoxide'),
-    })
-    .optional()
-    .describe("gases in a transformer's oil: each a point or a fixed number"),
+  gases_ppm: gasesInput(source).optional().describe("gases in a transformer's oil: each a point or a fixed number"),
   breaker: breakerInput
     .extend({ operations: source.optional().describe('its count of operations: a point or a fixed number') })
     .optional()

@@ -13,7 +13,7 @@ import {
   statusOf,
   wearFindings,
 } from '../../grid/equipment/condition.ts';
-import { diagnoseGases, FAULTS } from '../../grid/equipment/gases.ts';
+import { diagnoseGases, FAULTS, type Gases } from '../../grid/equipment/gases.ts';
 import {
   ageingFactor,
   ageingJob,
@@ -56,15 +56,16 @@ export const transformerInput = z.strictObject({
     .describe('by which the hot spot does'),
 });
 
-const ppm = z.number().min(0).max(1e6);
-const gasesInput = z.strictObject({
-  ch4: ppm.describe('methane'),
-  c2h4: ppm.describe('ethylene'),
-  c2h2: ppm.describe('acetylene'),
-  h2: ppm.optional().describe('hydrogen'),
-  c2h6: ppm.optional().describe('ethane'),
-  co: ppm.optional().describe('carbon monoxide'),
-});
+export function gasesInput<Level extends z.ZodType>(ppm: Level) {
+  return z.strictObject({
+    ch4: ppm.describe('methane'),
+    c2h4: ppm.describe('ethylene'),
+    c2h2: ppm.describe('acetylene'),
+    h2: ppm.optional().describe('hydrogen'),
+    c2h6: ppm.optional().describe('ethane'),
+    co: ppm.optional().describe('carbon monoxide'),
+  });
+}
 
 export const breakerInput = z.strictObject({
   operations: z.int().min(0).optional().describe('how often it has been worked'),
@@ -107,7 +108,7 @@ export const equipmentHealthTool = defineTool({
     "Gives a transformer's hot spot and ageing from its load, the fault that the gases in its oil show, and a breaker's wear.",
   input: z.strictObject({
     transformer: transformerInput.optional().describe('for its heat and ageing'),
-    gases_ppm: gasesInput.optional().describe("in a transformer's oil"),
+    gases_ppm: gasesInput(z.number().min(0).max(1e6)).optional().describe("in a transformer's oil"),
     breaker: breakerInput.optional().describe('for its wear'),
   }),
   output: z.object({
@@ -194,7 +195,7 @@ async function heatOf(
   return { view: { ...now, ageing_factor: shown(agedHours / hours), history }, findings: heatFindings(peak) };
 }
 
-function gasesOf(gases: z.output<typeof gasesInput>): Part<typeof gasesView> {
+function gasesOf(gases: Gases): Part<typeof gasesView> {
   const diagnosis = diagnoseGases(gases);
   const { condition, zone } = diagnosis;
   return {
