@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { gatewayDriver } from '../../drivers/gateway/driver.ts';
 import { complaints, eventually, openBench } from '../drivers/bench.ts';
+import { driverSuite } from '../drivers/suite.ts';
 import { startMosquitto } from '../support/mosquitto.ts';
 
 const ENTRY = { broker: 'main', max_kw: 200 };
 
 /** A scripted site on a real broker. `answer` may replace its reply. */
-async function start(context, entry) {
+async function scriptedSite(context) {
   const broker = await startMosquitto(context);
   const peer = await broker.connect('gridwarden/north/fleet');
   const site = { report: { demand_kw: 90, shed_kw: 0, flexible_kw: 9, cost_per_kwh: 1, cap_kw: null } };
@@ -16,11 +17,28 @@ async function start(context, entry) {
     const reply = site.answer ? site.answer(id) : { id, result: site.report };
     if (reply) peer.client.publish(`${topic}/result`, JSON.stringify(reply));
   });
-  const { north, close } = openBench(context, gatewayDriver, { north: { ...ENTRY, ...entry } }, { main: broker });
-  await eventually(async () => expect((await north.poll()).demand).toBe(90));
   const sent = () => peer.messages.map(({ payload }) => JSON.parse(payload));
-  return { broker, peer, site, north, close, sent, changes: () => sent().filter(({ action }) => action !== 'report') };
+  return { broker, peer, site, sent, changes: () => sent().filter(({ action }) => action !== 'report') };
 }
+
+async function start(context, entry) {
+  const scripted = await scriptedSite(context);
+  const { north } = openBench(context, gatewayDriver, { north: { ...ENTRY, ...entry } }, { main: scripted.broker });
+  await eventually(async () => expect((await north.poll()).demand).toBe(90));
+  return { ...scripted, north };
+}
+
+async function asPeer(context) {
+  const { broker, site, changes } = await scriptedSite(context);
+  const report = (demand_kw) => Object.assign(site.report, { demand_kw });
+  return {
+    ...{ entry: { ...ENTRY, site: 'north', timeout: '2s' }, brokers: { main: broker }, place: String(broker.port) },
+    ...{ report, reportNothing: () => report(null), stop: broker.stop, start: broker.start },
+    writes: () => changes().map(({ kw }) => kw),
+  };
+}
+
+driverSuite('gateway', gatewayDriver, asPeer, { temperature: 'demand', setpoint: 'cap' });
 
 test('a cap is sent once with an id and an expiry, and polls keep it until its release', async (context) => {
   const { north, sent, changes } = await start(context);
@@ -36,12 +54,9 @@ test('a cap is sent once with an id and an expiry, and polls keep it until its r
   expect(changes()).toMatchObject([{ ...envelope, action: 'cap', kw: 80 }, { action: 'release' }]);
 });
 
-test('nothing leaves against an objection, or for what is no cap', async (context) => {
+test('nothing leaves for a cap of nothing, or over the most that the site can draw', async (context) => {
   const { north, changes } = await start(context);
-  expect(await north.write('cap', 80, () => 'halted')).toEqual({ outcome: 'not_sent', detail: 'halted' });
-  for (const [name, value] of [['demand', 5], ...[0, 201, Number.NaN, '80'].map((odd) => ['cap', odd])]) {
-    expect((await north.write(name, value)).outcome).toBe('not_sent');
-  }
+  for (const kw of [0, 201]) expect((await north.write('cap', kw)).outcome).toBe('not_sent');
   await north.poll();
   expect(changes()).toEqual([]);
 });
@@ -72,14 +87,6 @@ test('nothing is queued for a site or a broker that is away, and a release that 
   await broker.start();
   await eventually(async () => expect((await north.poll()).demand).toBe(90));
   expect([changes().length, sent().at(-1).keep_kw]).toEqual([1, undefined]);
-});
-
-test('closing settles a pending write, and is no outage', async (context) => {
-  const { north, close } = await start(context);
-  const pending = north.write('cap', 80);
-  await close();
-  expect([(await pending).outcome, (await north.write('cap', 70)).outcome]).toEqual(['unknown', 'not_sent']);
-  expect(north.state).toBe('up');
 });
 
 test('a site needs its greatest power, and cannot be counted twice', () => {
