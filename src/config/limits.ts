@@ -50,6 +50,15 @@ export function isFixed(fallback: Limit['fallback']): fallback is Value {
   return fallback !== undefined && fallback !== 'restore' && fallback !== 'hold';
 }
 
+/** Whoever types "hold" for a thermostat that has such a mode may expect it to be written. */
+export function* keywordWarnings(limits: ReadonlyMap<PointId, Limit>, points: Points): Generator<Problem> {
+  for (const [id, { fallback }] of limits) {
+    if (isFixed(fallback) || !points.get(id)?.values?.some((value) => value.toLowerCase() === fallback)) continue;
+    const message = `"${fallback}" is taken as the keyword, and not as that value of ${id}; to write the value, rename it under the point's "values"`;
+    yield { path: ['limits', id, 'fallback'], message };
+  }
+}
+
 function readFallback(point: Point, typed: Limit['fallback'], fault: Fault): Limit['fallback'] {
   if (!isFixed(typed)) return typed;
   const isWord = point.type === 'number' && typeof typed === 'string' && /^[a-z]+$/i.test(typed);

@@ -14,7 +14,7 @@ import { readAlarms } from './alarms.ts';
 import { type DemandSettings, readDemand } from './demand.ts';
 import { type DeviceEntry, readDevices } from './devices.ts';
 import { readInterlocks } from './interlocks.ts';
-import { readLimits } from './limits.ts';
+import { keywordWarnings, readLimits } from './limits.ts';
 import { socketPath } from './location.ts';
 import { readNetworks } from './networks.ts';
 import { readProtections, restoreWarnings } from './protections.ts';
@@ -88,7 +88,7 @@ export function parseSite(content: unknown, options: { dir: string; drivers: Rec
   if (problems.length === 0) checkTeams(agents, points, problems, warnings);
   if (problems.length > 0) throw new Problems(problems);
 
-  warnings.push(...hostWarnings(document), ...restoreWarnings(protections, limits));
+  warnings.push(...hostWarnings(document), ...restoreWarnings(protections, limits), ...keywordWarnings(limits, points));
   const { timezone, schedules } = facts;
   const policy = { mode, timezone, points, limits, interlocks, networks, protections, schedules };
   return {

@@ -176,3 +176,12 @@ test.for([
 ])('a forbid with %s leaves a protection alone', ([rest, write], context) => {
   expect(load(context, barred(rest, write)).warnings).toEqual([]);
 });
+
+test("a fallback that is both a keyword and one of its point's values gets a warning", (context) => {
+  const mode =
+    '      mode: { table: holding, address: 34, type: uint16, values: { 0: auto, 1: Hold }, writable: true }\n';
+  const site = (fallback) =>
+    SITE.replace('  plug:', `${mode}  plug:`).replace('limits:', `limits:\n  lobby.mode: { fallback: ${fallback} }`);
+  expect(load(context, site('Hold')).warnings).toEqual([expect.stringContaining('limits.lobby.mode.fallback: "hold"')]);
+  expect(['auto', 'restore'].flatMap((fallback) => load(context, site(fallback)).warnings)).toEqual([]);
+});
