@@ -38,10 +38,17 @@ export async function scadaSite(context, { scada, limit, main, before, ...more }
   );
   context.onTestFailed(() => console.error(site.logged.join('\n')));
   await host.online();
+  const isCutOff = () =>
+    eventually(() => expect(site.operations.health().problems?.[0]).toContain('scada: no connection'));
   async function outage() {
     await eventually(() => expect(host.seqs()).not.toEqual([]));
     await broker.stop();
-    await eventually(() => expect(site.operations.health().problems?.[0]).toContain('scada: no connection'));
+    await isCutOff();
   }
-  return { broker, host, site, outage };
+  /** A daemon whose first attempt finds the broker sends its polls as live ones, maybe before the host is back. */
+  async function recover() {
+    await isCutOff();
+    await broker.start();
+  }
+  return { broker, host, site, outage, recover };
 }

@@ -10,13 +10,13 @@ async function poll(site, times) {
 }
 
 test('after an outage with a restart in it, the host has every seq, with its original time', async (context) => {
-  const { broker, host, site, outage } = await scadaSite(context);
+  const { host, site, outage, recover } = await scadaSite(context);
   await outage();
   await poll(site, 10);
   await site.restart();
   site.plant.silent.add('lobby.fan');
   await poll(site, 10);
-  await broker.start();
+  await recover();
   await eventually(() => expect(distinct(host.seqs())).toEqual(upTo(22)));
 
   expect(host.heard('telemetry/lobby').at(-1)).toEqual({
@@ -30,22 +30,22 @@ test('after an outage with a restart in it, the host has every seq, with its ori
 });
 
 test('after a crash the stored backlog is sent, and no seq is used again', async (context) => {
-  const { broker, host, site, outage } = await scadaSite(context);
+  const { host, site, outage, recover } = await scadaSite(context);
   await outage();
   await poll(site, 5);
   await site.operations.flush();
   await poll(site, 3);
   await site.crash();
-  await broker.start();
+  await recover();
   await eventually(() => expect(distinct(host.seqs())).toEqual([...upTo(6), 100_001]));
 });
 
 test('field case 33: at the cap the oldest messages go, and the drops are reported', async (context) => {
-  const { broker, host, site, outage } = await scadaSite(context, { scada: { max_backlog: 1000 } });
+  const { host, site, outage, recover } = await scadaSite(context, { scada: { max_backlog: 1000 } });
   await outage();
   const owedBefore = site.operations.status().backlog;
   await poll(site, 1200);
-  await broker.start();
+  await recover();
   await eventually(() => expect(host.seqs()).toEqual([1, ...upTo(1201, 202)]));
 
   expect(host.heard('telemetry/lobby')[1].time).toBe('2027-01-04T10:03:21.000Z');
@@ -67,7 +67,7 @@ test('with its broker down it fails over to the next, and sends the backlog ther
 
 test('by exception, a point is sent for a drift past its deadband, a fault and the heartbeat', async (context) => {
   const by_exception = { heartbeat: '1m', deadband: { 'lobby.temperature': 0.5, 'lobby.*': 100 } };
-  const { broker, host, site, outage } = await scadaSite(context, { scada: { by_exception } });
+  const { host, site, outage, recover } = await scadaSite(context, { scada: { by_exception } });
   const read = (temperature) => {
     site.plant.values['lobby.temperature'] = temperature;
     return site.advance();
@@ -80,7 +80,7 @@ test('by exception, a point is sent for a drift past its deadband, a fault and t
   site.plant.silent.clear();
   await read(19.5);
   await site.advance('55s');
-  await broker.start();
+  await recover();
 
   await eventually(() => expect(distinct(host.seqs())).toEqual(upTo(5)));
   const bySeq = new Map(host.heard('telemetry/lobby').map(({ seq, values, bad }) => [seq, { ...values, ...bad }]));
