@@ -20,7 +20,7 @@ export function openAskDesk(gateway: Gateway, operations: Operations, clock: Clo
       return outline;
     },
     language: () => gateway.site.language,
-    model: () => gateway.model('ask') ?? gateway.model(Object.keys(gateway.site.models)[0]),
+    model: () => gateway.models.get('ask') ?? gateway.models.get(Object.keys(gateway.site.models)[0]),
     host: systemClock,
     newId,
     callTool: (...call) => gateway.runtime.callTool(...call),

@@ -90,7 +90,8 @@ export class Gateway {
     this.events.on('reading', (device) => this.faults.hear(device));
     this.halt = new HaltSwitch(cycle, site.dataDir, log);
     this.inbox = new Inbox(store, clock, log);
-    this.notes = openNotebook(this, parts, (name) => this.models.get(name));
+    const model: Models['get'] = (name) => this.models.get(name);
+    this.notes = openNotebook(this, parts, model);
     this.plant = {
       freeze: (now, points) => cycle.latest.freeze(now, points),
       isBusy: (point) => cycle.isBusy(point),
@@ -99,7 +100,6 @@ export class Gateway {
       submit: (submission) => cycle.arbiter.submit(submission),
       dismiss: (writer, why) => cycle.arbiter.dismiss(writer, why),
     };
-    const model = (name: string | undefined): ReturnType<Models['get']> => this.models.get(name);
     const { plant, events } = this;
     this.runtime = new Runtime({ plant, store, clock, host: hostTime, log, events, newId, model }, builtInTools);
     cycle.alarms.ofAgents = () => this.runtime.alarms();
@@ -157,10 +157,6 @@ export class Gateway {
     adoptAgents();
     this.#stranded = strandedFallbacks(site, live);
     if (this.#stranded) log.warn(this.#stranded);
-  }
-
-  model(name: string | undefined): ReturnType<Models['get']> {
-    return this.models.get(name);
   }
 
   step(): void {

@@ -1,6 +1,7 @@
 import { STEP_MS } from '../../drivers/energyplus/period.ts';
 import type { Frame } from '../../drivers/energyplus/protocol.ts';
 import type { Zone } from '../../drivers/energyplus/zones.ts';
+import { clamp } from '../core/arithmetic.ts';
 import { parseDuration } from '../core/duration.ts';
 import { InvalidInput } from '../core/errors.ts';
 import { suggestion } from '../core/suggest.ts';
@@ -10,10 +11,6 @@ import type { Scenario } from './scenario.ts';
 
 /** What to write before a step, counted from 0, given the step before it. */
 export type Script = (step: number, frame: Frame) => Writes;
-
-function within(min: number, max: number, value: number): number {
-  return Math.min(max, Math.max(min, value));
-}
 
 /** The `schedule` controller: a time clock that knows the occupancy, and moves as fast as the limits let it. */
 export function fixedSchedule({ schedule, limits }: Scenario, zones: Zone[], occupancy: Occupancy): Script {
@@ -38,9 +35,9 @@ export function fixedSchedule({ schedule, limits }: Scenario, zones: Zone[], occ
       for (const setpoint of setpoints) {
         const current = state[setpoint];
         if (current === undefined) continue;
-        const moved = within(current - bounds.max_step, current + bounds.max_step, aim[setpoint]);
+        const moved = clamp(aim[setpoint], current - bounds.max_step, current + bounds.max_step);
         const held = Number((Math.round(moved / grain) * grain).toFixed(6));
-        next[setpoint] = within(bounds[setpoint].min, bounds[setpoint].max, held);
+        next[setpoint] = clamp(held, bounds[setpoint].min, bounds[setpoint].max);
       }
       // Where the two would come too close, the heating gives way.
       if (next.heating !== undefined && next.cooling !== undefined) {
