@@ -35,7 +35,7 @@ export type DaemonOptions = {
   clock?: Clock;
   /** The caller moves time and calls `settle`. There are no sockets, and no commit waits for the disk. */
   simulation?: boolean;
-  /** With `simulation`: records reach the disk in batches, which nothing waits for. */
+  /** With `simulation`: records reach the disk in batches, which nothing waits for, and agents' states once a day. */
   deferred?: boolean;
   /** The devices are not real, and everything that shows their data says so. */
   simulated?: boolean;

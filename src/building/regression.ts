@@ -91,9 +91,13 @@ export function absorb(
 ): void {
   const { weights, covariance } = model;
   const all = [1, 0, ...inputs];
-  const pull = all.map((_, row) =>
-    all.reduce((sum, input, column) => sum + input * (covariance[cell(row, column)] ?? 0), 0),
-  );
+  const pull: number[] = [];
+  for (let row = 0; row < all.length; row++) {
+    let sum = 0;
+    for (let column = 0; column < all.length; column++)
+      sum += (all[column] ?? 0) * (covariance[cell(row, column)] ?? 0);
+    pull.push(sum);
+  }
   const error = reading - explained(model, inputs) - (weights[0] ?? 0);
   const expected = all.reduce((sum, input, row) => sum + input * (pull[row] ?? 0), noise);
   const variance = Math.max(expected, (Math.abs(error) * Math.sqrt(expected)) / OUTLIER);

@@ -75,7 +75,7 @@ export class Ledger {
     const [limit, before] = [this.policy.limits.get(point), this.#states.get(point)];
     if (!limit || !before) return undefined;
     const { state, notice } = step(limit, before, event);
-    this.#states.set(point, state);
+    if (state !== before) this.#states.set(point, state);
     return notice;
   }
 

@@ -15,6 +15,8 @@ export const JOURNAL_LINES_KEPT = 1000;
 
 /** An agent is known here by its writer's name, so that one made through the API inherits nothing. */
 export type AgentStore = {
+  /** In a simulation, whose days pass in a moment, and which nothing carries on after a crash. */
+  readonly isDeferred?: boolean;
   readAgent(agent: string): Promise<SavedState | undefined>;
   saveAgent(agent: string, saved: SavedState): Promise<void>;
   /** Newest first. */

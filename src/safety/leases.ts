@@ -191,6 +191,8 @@ function limited(limit: Limit, before: PointState, now: number): PointState {
 /** A lease that is still on its way, or displaced, ends too, so that nothing later brings it back. */
 function end(limit: Limit, before: PointState, ends: (lease: Lease) => boolean, why: string): PointState {
   const { flight, late, displaced } = before;
+  // Every step asks this of every leased point.
+  if (!flight && !late && !displaced && !before.leases.some(ends)) return before;
   const strip = (sent?: Flight): Flight | undefined =>
     sent?.lease && ends(sent.lease) ? { ...sent, lease: undefined } : sent;
   const lasting = (leases: readonly Lease[]): Lease[] => leases.filter((lease) => !ends(lease));

@@ -1,4 +1,3 @@
-import type { SavedState } from '../core/agent-store.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord } from '../core/proposal.ts';
 import type { StoreClient } from './client.ts';
@@ -9,13 +8,12 @@ export type RecordEntry = [record: AuditRecord, states: [PointId, object][]];
 const MAX_HELD = 500;
 
 /**
- * Holds records and agents' states back, and passes on only the last version of each, many at a time. It is for
+ * Holds records and points' states back, and passes on only the last version of each, many at a time. It is for
  * simulated devices alone: a real write must not leave before its intent is on disk.
  */
 export class Deferral {
   readonly #client: StoreClient;
   readonly #records = new Map<string, RecordEntry>();
-  readonly #agents = new Map<string, SavedState>();
 
   constructor(client: StoreClient) {
     this.#client = client;
@@ -28,16 +26,21 @@ export class Deferral {
     if (this.#records.size >= MAX_HELD) await this.release();
   }
 
-  async saveAgent(agent: string, saved: SavedState): Promise<void> {
-    this.#agents.set(agent, saved);
-  }
-
-  /** The calls are made at once, so a read that follows sees them. The store's report tells of a failure. */
+  /** The call is made at once, so a read that follows sees it. The store's report tells of a failure. */
   async release(): Promise<void> {
-    const calls = [...this.#agents].map((entry) => this.#client.call('save', ['saveAgent', entry]));
-    if (this.#records.size > 0) calls.push(this.#client.call('saveRecords', [[...this.#records.values()]]));
+    if (this.#records.size === 0) return;
+    const entries = withLastStates([...this.#records.values()]);
     this.#records.clear();
-    this.#agents.clear();
-    await Promise.allSettled(calls);
+    await this.#client.call('saveRecords', [entries]).catch(() => undefined);
   }
+}
+
+/** A batch is one commit, so a state that a later one replaces would never be seen. */
+function withLastStates(entries: RecordEntry[]): RecordEntry[] {
+  const last = { live: new Map<PointId, object>(), shadow: new Map<PointId, object>() };
+  for (const [{ mode }, states] of entries) for (const [point, state] of states) last[mode].set(point, state);
+  return entries.map(([record, states]) => [
+    record,
+    states.filter(([point, state]) => last[record.mode].get(point) === state),
+  ]);
 }

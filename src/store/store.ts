@@ -68,7 +68,11 @@ export class Store implements AgentStore, OutboxStore {
     return this.report.problem;
   }
 
-  /** From now on, records and agents' states are written in batches, and at the latest by a read or a flush. */
+  get isDeferred(): boolean {
+    return this.#deferral !== undefined;
+  }
+
+  /** From now on, records are written in batches, and at the latest by a read or a flush. */
   defer(): void {
     this.#deferral = new Deferral(this.#client);
   }
@@ -127,7 +131,7 @@ export class Store implements AgentStore, OutboxStore {
   saveAgent(agent: string, saved: SavedState): Promise<void> {
     // The readings behind a decision must not be lost while the decision survives.
     if (this.#durable) this.#flushSoon();
-    return this.#deferral?.saveAgent(agent, saved) ?? this.#save('saveAgent', agent, saved);
+    return this.#save('saveAgent', agent, saved);
   }
 
   saveCheckpoint(agent: string, checkpoint: Checkpoint): Promise<void> {

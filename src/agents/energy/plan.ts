@@ -26,11 +26,11 @@ export function candidatesFor(
   resolution: number,
   objections: Objections,
 ): Candidate[] {
-  const distinct = new Map<string, Candidate>();
+  const distinct: Candidate[] = [];
   const judged = new Map<string, ZonePlan>();
   function planOf(seen: SeenZone, name: Strategy): ZonePlan {
     const wished = setpointsFor(seen.condition, name, resolution);
-    const key = JSON.stringify([seen.id, wished]);
+    const key = `${seen.id} ${wished.heating} ${wished.cooling}`;
     const plan = judged.get(key) ?? legalPlan(seen, wished, objections);
     judged.set(key, plan);
     return plan;
@@ -40,11 +40,19 @@ export function candidatesFor(
     STRATEGIES.map((name) => planOf(seen, name)).reduce((a, b) => (scoreOf(b) < scoreOf(a) - SAME_SCORE ? b : a));
   for (const name of STRATEGIES) {
     const plans = zones.map((seen) => (apart.has(seen.id) ? ownBest(seen) : planOf(seen, name)));
-    const key = JSON.stringify(plans.map(({ writes }) => writes));
-
-    if (!distinct.has(key)) distinct.set(key, { name, score: hundredths(sum(plans.map(scoreOf))), zones: plans });
+    const isKnown = distinct.some((other) => plans.every((plan, index) => writesSame(plan, other.zones[index])));
+    if (!isKnown) distinct.push({ name, score: hundredths(sum(plans.map(scoreOf))), zones: plans });
   }
-  return [...distinct.values()].sort((a, b) => a.score - b.score || MARGINS[a.name] - MARGINS[b.name]);
+  return distinct.sort((a, b) => a.score - b.score || MARGINS[a.name] - MARGINS[b.name]);
+}
+
+function writesSame({ writes }: ZonePlan, other: ZonePlan | undefined): boolean {
+  return (
+    writes.length === other?.writes.length &&
+    writes.every(
+      ({ point, value }, index) => point === other.writes[index]?.point && value === other.writes[index].value,
+    )
+  );
 }
 
 /** A setpoint that may not move yet is held where it is, and one that another writer holds is left out. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { AgentStore, Checkpoint, SavedState } from '../../core/agent-store.ts';
 import { isoTime } from '../../core/clock.ts';
-import { MINUTE } from '../../core/duration.ts';
+import { DAY, MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
 import type { Decision } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
@@ -57,8 +57,15 @@ export class AgentMemory {
     );
   }
 
-  /** Takes what a run left. It throws where that cannot be stored, and the promise rejects where the disk fails. */
+  /**
+   * Takes what a run left. It throws where that cannot be stored, and the promise rejects where the disk fails. A
+   * deferred store gets only each day's first state, and the last when the agent retires.
+   */
   keep(saved: Saved, wall: number, isNews: boolean, isDone: boolean): Promise<void> {
+    if (this.#store.isDeferred && !isDone && Math.floor(wall / DAY) === Math.floor(this.#written.wall / DAY)) {
+      this.saved = saved;
+      return Promise.resolve();
+    }
     const json: string | undefined = JSON.stringify(saved.state);
     if (Buffer.byteLength(json ?? '') > MAX_STATE_BYTES)
       throw new Failure(`its state is over the limit of ${MAX_STATE_BYTES / 2 ** 20} MiB`);
@@ -129,13 +136,13 @@ export class AgentMemory {
   }
 }
 
-/** As `structuredClone`, in a fifth of its time. A state has no cycle, or it could not have been kept. */
+/** As `structuredClone`, in a fraction of its time. A state has no cycle, or it could not have been kept. */
 function copy(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(copy);
+  if (Array.isArray(value)) return value.some((item) => typeof item === 'object') ? value.map(copy) : value.slice();
   if (Object.getPrototypeOf(value) !== Object.prototype) return structuredClone(value);
   const own: Record<string, unknown> = { ...value };
-  for (const key in own) own[key] = copy(own[key]);
+  for (const key in own) if (typeof own[key] === 'object') own[key] = copy(own[key]);
   return own;
 }
 
