@@ -1,13 +1,12 @@
 // Node spends more time and memory on finding and linking a thousand small modules than on their code. So the commands
-// run from a bundle, in which each loads only its own chunks. The library, threads and child processes run tsc's files.
+// run from a bundle, in which each loads only its own chunks. So does the store thread. The rest runs tsc's files.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, relative } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 const ROOT = join(import.meta.dirname, '..');
-/** The entry takes the place of tsc's file. Chunks lie as deep, so that `../..` is dist/ from either. */
-const ENTRY = 'src/cli/program';
+/** An entry takes the place of tsc's file. Chunks lie as deep, so that `../..` is dist/ from either. */
 const CHUNKS = 'src/chunks';
 /** These find a native or WebAssembly file beside themselves. */
 const NATIVE = ['better-sqlite3', 'serialport', 'koffi', 'highs', 'node-llama-cpp'];
@@ -22,6 +21,8 @@ function forBundle(path: string): string {
       // Each module still finds its threads and files from where tsc has put it.
       .replaceAll('import.meta.url', `new URL(${built}, import.meta.url).href`)
       .replaceAll('import.meta.dirname', `require('node:path').join(import.meta.dirname, ${built}, '..')`)
+      // To import a CommonJS package, Node first loads a parser that looks for its exports.
+      .replace(/^import Sqlite\b.*/m, "const Sqlite = require('better-sqlite3');")
       // Only in this form can esbuild leave out what is not used of zod, such as its translations.
       .replace("import { z } from 'zod'", "import * as z from 'zod'")
   );
@@ -39,17 +40,30 @@ const gridwarden: Plugin = {
     onResolve({ filter: /^serialport$/ }, ({ importer }) =>
       importer.includes('/modbus-serial/') ? { namespace: 'exports', path: '{}' } : undefined,
     );
+    // These parts of prom-client, which we do not use, would load OpenTelemetry, node:https and node:cluster.
+    onResolve({ filter: /^\.\/lib\/(defaultMetrics|pushgateway|cluster)$/ }, ({ importer }) =>
+      importer.includes('/prom-client/') ? { namespace: 'exports', path: '{}' } : undefined,
+    );
+    // The MQTT library's tracing is a seventh of a poll's garbage, even while it is off.
+    onResolve({ filter: /^debug$/ }, () => ({ namespace: 'exports', path: '() => () => {}' }));
     onLoad({ filter: /^/, namespace: 'exports' }, ({ path }) => ({ contents: `module.exports = ${path};` }));
   },
 };
 
-const { outputFiles } = await build({
+/** Leaves out what the other commands would load. */
+const statusAlone: Plugin = {
+  name: 'status',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\./ }, ({ path, kind }) =>
+      kind === 'dynamic-import' && path !== './status.ts' ? { path, external: true } : undefined,
+    ),
+};
+
+const SHARED = {
   absWorkingDir: ROOT,
-  entryPoints: { [ENTRY]: `${ENTRY}.ts` },
-  chunkNames: `${CHUNKS}/[name]-[hash]`,
   outdir: 'dist',
+  outbase: '.',
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node22',
@@ -61,7 +75,14 @@ const { outputFiles } = await build({
   // For the libraries that are CommonJS.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   write: false,
-});
+} satisfies BuildOptions;
+
+const bundles = await Promise.all([
+  build({ ...SHARED, entryPoints: ['src/cli/program.ts'], splitting: true, chunkNames: `${CHUNKS}/[name]-[hash]` }),
+  build({ ...SHARED, entryPoints: ['src/cli/status-program.ts'], plugins: [gridwarden, statusAlone] }),
+  build({ ...SHARED, entryPoints: ['src/store/thread.ts'] }),
+]);
+const outputFiles = bundles.flatMap(({ outputFiles }) => outputFiles ?? []);
 for (const { path, contents } of outputFiles) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, contents);

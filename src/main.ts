@@ -4,7 +4,9 @@
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 if (major > 22 || (major === 22 && minor >= 12)) {
   if (process.argv[2] !== 'run') keepCompiledCode();
-  const { main } = await import('./cli/program.ts');
+  const { main } = await (process.argv[2] === 'status'
+    ? import('./cli/status-program.ts')
+    : import('./cli/program.ts'));
   await main(process.argv);
 } else {
   console.error(

@@ -42,7 +42,7 @@ export class Poller {
         continue;
       }
       entry.startedAt = this.#hostClock.now().mono;
-      this.#work.track(poll.run().finally(() => (entry.startedAt = undefined)));
+      this.#work.track(poll.run().then(() => (entry.startedAt = undefined)));
     }
   }
 

@@ -4,7 +4,7 @@ export class Work {
 
   /** The task must not reject: that would be a bug, and it ends the process rather than leave control half done. */
   track(task: Promise<unknown>): void {
-    const tracked = task.finally(() => this.#running.delete(tracked));
+    const tracked: Promise<unknown> = task.then(() => this.#running.delete(tracked));
     this.#running.add(tracked);
   }
 

@@ -13,6 +13,7 @@ export function limitPackets(maxBytes: number): Transform {
   let toSkip = 0;
   return new Transform({
     transform(chunk: Buffer, _, done) {
+      if (header.length + toPass + toSkip === 0 && holdsShortPackets(chunk, maxBytes)) return done(null, chunk);
       const kept: Buffer[] = [];
       for (let at = 0; at < chunk.length; ) {
         const passed = Math.min(toPass, chunk.length - at);
@@ -38,6 +39,14 @@ export function limitPackets(maxBytes: number): Transform {
       done(null, kept.length > 0 ? Buffer.concat(kept) : undefined);
     },
   });
+}
+
+/** Whole ones and nothing else, each with a length of one byte, as acknowledgements are. */
+function holdsShortPackets(chunk: Buffer, maxBytes: number): boolean {
+  let at = 0;
+  while (at + 1 < chunk.length && (chunk[at + 1] as number) <= Math.min(0x7f, maxBytes))
+    at += 2 + (chunk[at + 1] as number);
+  return at === chunk.length;
 }
 
 function lengthBytes(length: number): number[] {

@@ -24,6 +24,13 @@ export class Spans {
 
   /** It gives how many it had of them. */
   remove(from: number, to = from): number {
+    // Messages are mostly delivered one by one, the oldest first.
+    const newest = this.#spans.at(-1);
+    if (newest && newest[0] === from && from <= to && to < newest[1]) {
+      newest[0] = to + 1;
+      this.size -= to - from + 1;
+      return to - from + 1;
+    }
     let removed = 0;
     for (let index = this.#spans.length - 1; index >= 0; index--) {
       const [first, last] = this.#spans[index] as Span;

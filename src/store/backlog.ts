@@ -71,7 +71,11 @@ export class Backlog {
         if (!isDiskFault(error)) this.#dropOldest();
         throw error;
       }
-      for (const flush of this.#flushes.splice(0, some.length)) this.#bytes -= bytesOf(flush);
+      for (const flush of this.#flushes.splice(0, some.length)) {
+        this.#bytes -= bytesOf(flush);
+        // This frees it now. The thread makes so little garbage that the collector would let megabytes of these gather.
+        flush.readings.buffer.transfer(0);
+      }
     }
   }
 

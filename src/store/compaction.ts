@@ -2,8 +2,9 @@
 import type { Database } from 'better-sqlite3';
 import { HOUR } from '../core/duration.ts';
 import { ROWS } from './batches.ts';
-import { type Column, encode } from './codec.ts';
+import { encode } from './codec.ts';
 import { DELIVERED } from './outbox.ts';
+import { PackedColumn } from './packed-column.ts';
 import { type Rows, scan } from './rows.ts';
 import { merge, rollupStart, rollupsOf, type Summary } from './summary.ts';
 
@@ -21,7 +22,7 @@ const NEW = `batches WHERE seq > ${DONE}`;
 export type Steps = Generator<void, void, void>;
 
 type Entry = Rows & { seq: number; era: number; count: number; ran_ms: number };
-type Draft = { device: string; last: Entry; count: number; times: number[]; columns: Map<string, Column> };
+type Draft = { device: string; last: Entry; count: number; times: number[]; columns: Map<string, PackedColumn> };
 type Chunk = { point: string; data: Buffer; summaries: Map<number, Summary> };
 
 export function compactor(db: Database) {
@@ -58,8 +59,9 @@ export function compactor(db: Database) {
   function* finish(draft: Draft): Steps {
     const chunks: Chunk[] = [];
     const starts = draft.times.map(rollupStart);
-    for (const [name, column] of draft.columns) {
-      if (column.length === 0) continue;
+    for (const [name, packed] of draft.columns) {
+      if (packed.length === 0) continue;
+      const column = packed.take();
       chunks.push({ point: `${draft.device}.${name}`, data: encode(column), summaries: rollupsOf(column, starts) });
       yield;
     }
@@ -80,7 +82,7 @@ export function compactor(db: Database) {
     return seqs;
   }
 
-  function* compactDevice(device: string, seqs: number[]): Steps {
+  function* compactDevice(device: string, seqs: number[], room: PackedColumn[]): Steps {
     let draft: Draft | undefined;
     for (const seq of seqs) {
       const entry = read.get(seq) as Entry;
@@ -91,7 +93,7 @@ export function compactor(db: Database) {
       draft ??= { device, last: entry, count: 0, times: [], columns: new Map() };
       draft.last = entry;
       draft.count += entry.count;
-      add(draft, entry);
+      add(draft, entry, room);
       yield;
     }
     if (draft) yield* finish(draft);
@@ -112,7 +114,8 @@ export function compactor(db: Database) {
 
     *round(): Steps {
       const through = lastSeq.get() ?? 0;
-      for (const [device, seqs] of yield* list(through)) yield* compactDevice(device, seqs);
+      const room: PackedColumn[] = [];
+      for (const [device, seqs] of yield* list(through)) yield* compactDevice(device, seqs, room);
       endRound.run(through);
       yield* sweep();
       removeNames.run();
@@ -124,16 +127,17 @@ function isFull({ count, times }: Draft): boolean {
   return count >= SEGMENT.samples || times.length >= SEGMENT.readings;
 }
 
-function add({ times, columns }: Draft, { names, readings }: Rows): void {
+/** `room` has the columns that the round's earlier drafts have left empty. */
+function add({ times, columns }: Draft, { names, readings }: Rows, room: PackedColumn[]): void {
   const own = (JSON.parse(names) as string[]).map((name) => {
-    if (!columns.has(name)) columns.set(name, []);
-    return columns.get(name) as Column;
+    if (!columns.has(name)) {
+      if (room.length === columns.size) room.push(new PackedColumn());
+      columns.set(name, room[columns.size] as PackedColumn);
+    }
+    return columns.get(name) as PackedColumn;
   });
   scan(readings, {
-    cell(point, cell) {
-      const column = own[point] as Column;
-      if (column.length <= times.length) column[times.length] = cell;
-    },
+    cell: (point, cell) => (own[point] as PackedColumn).set(times.length, cell),
     row: (at) => void times.push(at),
   });
 }

@@ -51,10 +51,10 @@ export function decisionsTable(db: Database, readRecord: (id: string) => AuditRe
 }
 
 /** Gives a step that drops a few of the oldest decisions, and says whether it found any too old or past the size. */
-export function decisionPruner(db: Database, keepMs: number, maxBytes: number): () => boolean {
+export function decisionPruner(db: Database): (keepMs: number, maxBytes: number) => boolean {
   const drop = db.prepare(
     `DELETE FROM decisions WHERE seq IN (SELECT seq FROM decisions ORDER BY seq LIMIT ${ROWS_PER_PAGE})
      AND (${RUNNING_TIME} - ran_ms > ? OR (SELECT total_bytes FROM decisions ORDER BY seq DESC LIMIT 1) - total_bytes > ?)`,
   );
-  return () => drop.run(keepMs, maxBytes).changes > 0;
+  return (keepMs, maxBytes) => drop.run(keepMs, maxBytes).changes > 0;
 }

@@ -22,15 +22,37 @@ export type Pruned = { what: 'samples' | 'rollups' | 'records'; why: 'age' | 'si
 /** Drops a few of the oldest rows, if they are older than this. It gives how much went, or undefined for nothing. */
 type Drop = (olderThanMs: number) => number | undefined;
 
+type Prepared = ReturnType<typeof prepare>;
+
+/** A statement's memory is freed only by a full collection, which may be many minutes away, so each is made once. */
+const preparedFor = new WeakMap<Database, Prepared>();
+
+function prepare(db: Database) {
+  const bytesOf = (pages: string): (() => number) => {
+    const select = db.prepare<[], number>(
+      `SELECT (${pages}) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
+    );
+    return () => select.pluck().get() ?? 0;
+  };
+  return {
+    ...compactor(db),
+    pruneDecisions: decisionPruner(db),
+    drops: dropsOf(db),
+    fileBytes: bytesOf('page_count'),
+    usedBytes: bytesOf('page_count - freelist_count'),
+  };
+}
+
 /** With no `retention` nothing is dropped. */
 export function* upkeep(db: Database, retention: Retention | undefined, report: (pruned: Pruned) => void): Steps {
-  const { isDue, round, sweep } = compactor(db);
+  const prepared = preparedFor.get(db) ?? prepare(db);
+  preparedFor.set(db, prepared);
+  const { isDue, round, sweep, pruneDecisions } = prepared;
   if (retention) capOutbox(db, retention.maxBytes * BACKLOG_SHARE);
   const isRoundDue = isDue((retention?.maxBytes ?? Number.POSITIVE_INFINITY) * BATCH_SHARE);
-  const pruneDecisions = retention && decisionPruner(db, retention.rawMs, retention.maxBytes * DECISION_SHARE);
-  while (pruneDecisions?.()) yield;
+  while (retention && pruneDecisions(retention.rawMs, retention.maxBytes * DECISION_SHARE)) yield;
   // Pruning goes on during a round, so that the segments take the place of old ones.
-  const prune = retention && pruner(db, retention, report);
+  const prune = retention && pruner(db, prepared, retention, report);
   for (const _ of isRoundDue ? round() : sweep()) {
     yield;
     while (prune?.oldHistory()) yield;
@@ -38,15 +60,9 @@ export function* upkeep(db: Database, retention: Retention | undefined, report: 
   while (prune && (prune.expired() || prune.overCap() || prune.shrink())) yield;
 }
 
-function pruner(db: Database, { rawMs, rollupsMs, maxBytes }: Retention, report: (pruned: Pruned) => void) {
-  const drops = dropsOf(db);
-  const bytesOf = (pages: string): (() => number) => {
-    const select = db.prepare<[], number>(
-      `SELECT (${pages}) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
-    );
-    return () => select.pluck().get() ?? 0;
-  };
-  const [fileBytes, usedBytes] = [bytesOf('page_count'), bytesOf('page_count - freelist_count')];
+function pruner(db: Database, prepared: Prepared, retention: Retention, report: (pruned: Pruned) => void) {
+  const { drops, fileBytes, usedBytes } = prepared;
+  const { rawMs, rollupsMs, maxBytes } = retention;
   const isOver = (): boolean => usedBytes() > maxBytes * FILL;
 
   function drop(what: Pruned['what'], olderThanMs: number): boolean {
