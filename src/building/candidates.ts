@@ -15,7 +15,7 @@ export type Strategy = keyof typeof MARGINS;
 const PACED_STEPS = 4;
 
 /** Near the site's peak, a zone that lacks little is brought in by small steps, as a jump would set a new one. */
-const GENTLE = { lackK: 0.75, riseK: 0.25 };
+const GENTLE = { lackK: 0.75, riseK: 0.15 };
 
 /** Temperatures are in °C. */
 export type ZoneCondition = {
@@ -66,7 +66,7 @@ function wishes(zone: ZoneCondition, side: Side, inside: number): number[] {
   const current = sign * (zone.sides[side]?.current ?? 0);
   if (!outlook[0].inUse) found[0] = Math.max(now, Math.min(current, Math.max(...soon)));
   const isGentle = zone.isNearPeak && outlook[0].inUse;
-  const lack = sign * (aim(outlook[0], side, 0) - zone.felt);
+  const lack = sign * (outlook[0].band[side === 'heating' ? 0 : 1] - zone.felt);
   if (isGentle && lack < GENTLE.lackK) found[0] = Math.min(now, Math.max(current, sign * air + droop + GENTLE.riseK));
   return found;
 }

@@ -27,6 +27,7 @@ const HELD_K = 0.1;
 const ESTIMATE_STEPS = 3 * STEPS_A_DAY;
 /** Noise, or air that drifts past its setpoint, would otherwise teach an ever greater overshoot. */
 const DROOP_K = { min: -0.1, max: 1.5 };
+const LEAST_REACH = 0.5;
 
 const plantSchema = z.object({
   /** The most that it can do, as the kelvins by which it can hold the air apart from its surroundings. */
@@ -157,7 +158,8 @@ function learnAir(model: ZoneModel, { air, setpoints, drive }: Reading): number 
   if (isSteady)
     plant.droop = within(DROOP_K, plant.droop + within({ min: -0.02, max: 0.005 }, 0.1 * (lack - plant.droop)));
   if (lack > plant.droop + 2 * tolerance) {
-    plant.reach = Math.max(0.5, plant.reach + 0.15 * (effort - plant.reach));
+    // One that does nothing is off, as by its own timer. Were it taken for weak, the plan would work all night ahead.
+    if (effort > LEAST_REACH) plant.reach += 0.15 * (effort - plant.reach);
   } else {
     // A plant that kept up can do somewhat more than it was asked.
     plant.reach = Math.max(plant.reach, 1.15 * effort);

@@ -10,9 +10,9 @@ export const REPLAN_STEPS = 4;
 /** The steps of a plan that are kept: until the next, and for a setpoint to get there in legal moves. */
 export const KEPT_STEPS = 8;
 /** A kelvin outside the band costs as much as holding the air this many kelvins from its surroundings. */
-const DISCOMFORT = 70;
+const DISCOMFORT = 100;
 /** A plant that runs longer loses more, through its fans and its outdoor air, than a model of the idle zone can know. */
-const RUNNING_LOSS = 0.5;
+const RUNNING_LOSS = 1;
 /** Efforts are estimates, whose noise shrinks the kW that are learned for them. A peak is too dear to err on that side. */
 const PEAK_CAUTION = 2;
 /** Less than this is no reason to leave the feedback's setpoint. */
@@ -21,8 +21,13 @@ const AHEAD_K = 0.05;
 /** Prices are for one step of an effort of 1, and `kw` is what that effort draws. See `learn` for its unit. */
 type StepCosts = { price: Record<Side, number>; kw: Record<Side, number>; baseKw: number };
 
-/** Each kW of the day's peak above `overKw` costs `price`. */
-export type Costs = { steps: readonly StepCosts[]; peaks: readonly { overKw: number; price: number }[] };
+export type Costs = {
+  steps: readonly StepCosts[];
+  /** The day's mean price of work on the zone itself, without its outdoor air. Comfort is valued by this. */
+  usual: Record<Side, number>;
+  /** Each kW of the day's peak above `overKw` costs `price`. */
+  peaks: readonly { overKw: number; price: number }[];
+};
 
 /** The air's temperatures in the first steps, where the plant must work ahead of need. */
 export type Plan = Setpoints[];
@@ -92,9 +97,6 @@ function addZone(zone: PlannedZone, costs: Costs, program: LinearProgram) {
   const levers = leversOf(zone, course, costs, program);
   const sums = levers.length > 0 ? response(zone) : { air: [], felt: [] };
   const inside = margin(model);
-  const meanPrice = (side: Side): number =>
-    costs.steps.reduce((sum, { price }) => sum + price[side], 0) / costs.steps.length;
-  const usualPrice = { heating: meanPrice('heating'), cooling: meanPrice('cooling') };
   for (const { first, last, side } of levers) {
     const need = outlook[last] ?? outlook[0];
     const { inUse, bounds } = need;
@@ -118,7 +120,7 @@ function addZone(zone: PlannedZone, costs: Costs, program: LinearProgram) {
     const [low, high] = [aim(need, 'heating', inside) - felt, aim(need, 'cooling', inside) - felt];
     // Comfort is never traded for cost: the feedback would not go along.
     const outside = Math.max(0, side === 'heating' ? low : -high);
-    const cost = DISCOMFORT * usualPrice[side] * (last - first + 1);
+    const cost = DISCOMFORT * costs.usual[side] * (last - first + 1);
     row.variables.push(program.variables.push({ cost, min: 0, max: outside }) - 1);
     row.factors.push(SIGN[side]);
     program.rows.push(
@@ -170,9 +172,8 @@ function planOf({ zone, course, levers, sums, inside }: Part, values: ArrayLike<
     };
     const { side } = lever;
     const setback = within(need.bounds[side] ?? { min: 0, max: 0 }, -SIGN[side] * Infinity);
-    const lead = need.inUse ? planned('felt') - aim(need, side, inside) : planned('air') - setback;
-    const isAhead = SIGN[side] * lead > AHEAD_K;
-    return isAhead ? { [side]: planned('air') } : {};
+    const leads = [planned('air') - setback, ...(need.inUse ? [planned('felt') - aim(need, side, inside)] : [])];
+    return leads.every((lead) => SIGN[side] * lead > AHEAD_K) ? { [side]: planned('air') } : {};
   });
 }
 

@@ -149,6 +149,10 @@ export function costsOf(model: PowerModel | undefined, billing: Billing, steps: 
         price: { heating: (kw.heating * price + fuel / zones) * hours, cooling: kw.cooling * price * hours },
       };
     }),
+    usual: {
+      heating: ((heating * usualPrice + fuel) / zones) * hours,
+      cooling: ((cooling * mean(steps.map(({ outdoor }) => lift(outdoor))) * usualPrice) / zones) * hours,
+    },
     peaks: peakPrices(model, tariff?.demand_per_kw ?? 0),
   };
 }

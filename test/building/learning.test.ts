@@ -56,6 +56,23 @@ test('a model is unfit while it is young, while its plant never rests, and while
   expect(flaw(model)).toBeUndefined();
 });
 
+test('a plant that falls short is taken for weaker, and one that is switched off is not', () => {
+  const reachAfter = (delivered) => {
+    const { model, room, wall, live } = learnedRoom({ days: 7 });
+    live(12 * 4);
+    const before = model.plant.heating.reach;
+    for (let step = 1; step <= 8; step++) {
+      const at = wall() + step * STEP_MS;
+      const drive = driveAt(at - STEP_MS / 2);
+      room.step(delivered, drive.outdoor);
+      learn(model, { at, air: room.air, setpoints: { heating: 23 }, drive });
+    }
+    return model.plant.heating.reach / before;
+  };
+  expect(reachAfter(20)).toBeLessThan(0.8);
+  expect(reachAfter(0)).toBe(1);
+});
+
 test.for([3 * HOUR, 400 * DAY, -DAY])('a jump of %i ms in time teaches nothing, and loses nothing', (jump) => {
   const { model, wall } = learnedRoom({ days: 3 });
   const [weights, steps] = [model.drift.weights.slice(2), model.steps.all];
