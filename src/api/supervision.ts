@@ -1,5 +1,5 @@
-import type { Alarm } from '../control/alarms.ts';
 import { Failure, NotFound } from '../core/errors.ts';
+import type { Alarm } from '../core/events.ts';
 import type { PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Submission } from '../core/proposal.ts';
 import { suggestion } from '../core/suggest.ts';

@@ -1,8 +1,8 @@
 // What the operations return. These shapes are public: `--json` prints them.
 
 import type { AgentStatus } from '../agents/runtime/runner.ts';
-import type { Alarm } from '../control/alarms.ts';
-import type { Decision } from '../core/events.ts';
+import type { Decision } from '../core/decision.ts';
+import type { Alarm } from '../core/events.ts';
 import type { Value } from '../core/point.ts';
 import type { InstanceHealth } from '../core/pool.ts';
 import type { AuditRecord, Mode } from '../core/proposal.ts';

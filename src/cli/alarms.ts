@@ -1,4 +1,4 @@
-import type { Alarm } from '../control/alarms.ts';
+import type { Alarm } from '../core/events.ts';
 import { connect, loginName } from './connection.ts';
 import { print, printJson, type SiteOptions, table } from './output.ts';
 

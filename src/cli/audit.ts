@@ -1,5 +1,5 @@
 import { formatValue } from '../core/point.ts';
-import type { AuditRecord, WriteResult } from '../core/proposal.ts';
+import { type AuditRecord, callerName, type WriteResult } from '../core/proposal.ts';
 import { printable } from '../core/text.ts';
 import { checkPoint, connect, pages } from './connection.ts';
 import { printJsonPages, type SiteOptions, write } from './output.ts';
@@ -34,7 +34,7 @@ export function recordLines(record: AuditRecord, point: string | undefined): str
 }
 
 function origin({ cause, writer, user }: AuditRecord): string {
-  return `${cause.replace('_', ' ')} by ${writer}${user ? ` (${user})` : ''}`;
+  return `${cause.replace('_', ' ')} by ${callerName({ writer, user })}`;
 }
 
 function describe(record: AuditRecord, { point, requested, applied, outcome, detail }: WriteResult): string {

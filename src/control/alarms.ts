@@ -29,8 +29,6 @@ export const alarmSchema = z.strictObject({
 /** `stalePoints` are those that the glob in `stale` matches. */
 export type AlarmRule = z.output<typeof alarmSchema> & { stalePoints: PointId[] };
 
-export type { Alarm };
-
 /** A cause that is there, or with no `message` one that nothing is known of. */
 type Cause = { message?: string; delay: number };
 

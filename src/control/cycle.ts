@@ -1,13 +1,13 @@
 import type { Clock } from '../core/clock.ts';
 import type { Device, Listener, Writer } from '../core/driver.ts';
-import type { Events } from '../core/events.ts';
+import type { Alarm, Events } from '../core/events.ts';
 import type { Log } from '../core/log.ts';
 import type { Point, PointId } from '../core/point.ts';
 import type { AuditRecord, Caller, Latitude } from '../core/proposal.ts';
 import { latitudeOf } from '../safety/latitude.ts';
 import type { Policy } from '../safety/limits.ts';
 import { busyWith } from '../safety/situation.ts';
-import { type Alarm, type AlarmRule, Alarms } from './alarms.ts';
+import { type AlarmRule, Alarms } from './alarms.ts';
 import { Arbiter } from './arbiter.ts';
 import { Connectivity } from './connectivity.ts';
 import { type CounterStore, withTotals } from './counters.ts';

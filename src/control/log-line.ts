@@ -1,7 +1,7 @@
 import { formatDuration } from '../core/duration.ts';
 import type { LogLevel } from '../core/log.ts';
 import { formatValue, sameValue, type Value } from '../core/point.ts';
-import type { AuditRecord, WriteResult } from '../core/proposal.ts';
+import { type AuditRecord, callerName, type WriteResult } from '../core/proposal.ts';
 import { shellWord } from '../core/text.ts';
 import { isProtection } from '../safety/limits.ts';
 
@@ -14,7 +14,7 @@ export function logLine(
 ): [LogLevel, string] {
   const { id, cause, writer, user, reason, verdict, findings, expires } = record;
   const { point, requested, applied, outcome, detail } = write;
-  const who = user === null ? writer : `${writer} (${user})`;
+  const who = callerName(record);
   const isTimed = expires !== null && verdict !== 'pending' && !isProtection(writer);
   const hold = isTimed ? ` for ${formatDuration(Date.parse(expires) - Date.parse(record.time))}` : '';
   const origin = `${cause === 'request' ? `by ${who}${hold}` : cause.replace('_', '-')}${reason ? `: ${reason}` : ''}`;

@@ -54,7 +54,7 @@ export class Trail {
 
   #logWrite(record: AuditRecord, write: WriteResult, before: Value | undefined): void {
     const { point, outcome } = write;
-    const known = this.#ledger.situation().policy.points.get(point);
+    const known = this.#ledger.policy.points.get(point);
     const [level, text] = logLine(record, write, before, known?.unit);
     // A person's request is always logged. An agent or a retry may repeat itself for days.
     const trouble = `${record.writer} ${outcome} ${record.findings.map(({ rule }) => rule)}`;

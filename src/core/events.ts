@@ -4,8 +4,6 @@ import type { LogLevel } from './log.ts';
 import type { AuditRecord } from './proposal.ts';
 import type { Reading } from './sample.ts';
 
-export type { Decision };
-
 export const RUN_EVENT_TYPES = [
   'agent_new_run',
   'step_count',

@@ -6,7 +6,7 @@ export type Write = { point: PointId; value: Value };
 /** Who asks. The entry point sets this, never the request. `user` is the login name that the CLI gave. */
 export type Caller = { writer: string; user?: string };
 
-export function callerName({ writer, user }: Caller): string {
+export function callerName({ writer, user }: { writer: string; user?: string | null }): string {
   return user ? `${writer} (${user})` : writer;
 }
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Closure } from '../control/arbiter.ts';
 import type { Cycle } from '../control/cycle.ts';
 import { Failure, messageOf } from '../core/errors.ts';
+import { takingTurns } from '../core/in-turn.ts';
 import type { Log } from '../core/log.ts';
 import { type Caller, callerName } from '../core/proposal.ts';
 import { isHalted, keepHalted } from '../host/halt-flag.ts';
@@ -25,7 +26,7 @@ export class HaltSwitch {
   readonly #dataDir: string;
   readonly #log: Log;
   /** Changes reach the disk in the order in which they were made. */
-  #disk: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
   #halts = 0;
 
   constructor(cycle: Cycle, dataDir: string, log: Log) {
@@ -70,8 +71,7 @@ export class HaltSwitch {
 
   /** Resolves to why it could not. */
   #save(halted: boolean): Promise<string | undefined> {
-    const saved = this.#disk.then(() => keepHalted(this.#dataDir, halted)).then(() => undefined, messageOf);
-    this.#disk = saved;
+    const saved = this.#inTurn(() => keepHalted(this.#dataDir, halted)).then(() => undefined, messageOf);
     return Promise.race([saved, sleep(DISK_WAIT_MS, 'the disk does not answer', { ref: false })]);
   }
 }

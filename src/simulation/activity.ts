@@ -1,4 +1,5 @@
-import type { Decision, Events } from '../core/events.ts';
+import type { Decision } from '../core/decision.ts';
+import type { Events } from '../core/events.ts';
 import type { AuditRecord } from '../core/proposal.ts';
 
 export type Activity = {

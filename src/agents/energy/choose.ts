@@ -1,4 +1,4 @@
-import type { Decision } from '../../core/events.ts';
+import type { Decision } from '../../core/decision.ts';
 import type { Message, Model } from '../../core/model.ts';
 
 export type Scored = { name: string; score: number };

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { Zone } from '../../building/zone.ts';
 import type { Memory, NewMemory, Recall } from '../../core/agent-store.ts';
-import type { Decision, Language, RunEvent } from '../../core/events.ts';
+import type { Decision } from '../../core/decision.ts';
+import type { Language, RunEvent } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
 import type { Model } from '../../core/model.ts';
 import type { Point, PointId } from '../../core/point.ts';

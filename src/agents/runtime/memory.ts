@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { AgentStore, Checkpoint, SavedState } from '../../core/agent-store.ts';
 import { isoTime } from '../../core/clock.ts';
+import type { Decision } from '../../core/decision.ts';
 import { DAY, MINUTE } from '../../core/duration.ts';
 import { Failure } from '../../core/errors.ts';
-import type { Decision } from '../../core/events.ts';
 import type { Log } from '../../core/log.ts';
 import { jsonIn } from '../../core/parse.ts';
 import { suggestion } from '../../core/suggest.ts';

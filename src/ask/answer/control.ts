@@ -1,3 +1,4 @@
+import { callerName } from '../../core/proposal.ts';
 import type { Change, Control } from '../../tools/site/control.ts';
 import type { Comfort } from '../../tools/site/zones.ts';
 import type { OutputOf } from '../plan.ts';
@@ -23,7 +24,7 @@ export function holdLine(
 }
 
 export function changeLine({ time, point, value, writer, user, cause, outcome, reason }: Change, voice: Voice): string {
-  const who = `${writer}${user ? ` (${user})` : ''}`;
+  const who = callerName({ writer, user });
   return `${voice.time(time)} ${point} = ${voice.value(value)}: ${who}, ${cause}, ${outcome}${quoted(reason)}`;
 }
 
