@@ -2,7 +2,7 @@ import { HOUR } from '../core/duration.ts';
 import { EPSILON } from '../core/point.ts';
 import type { Bounds, Latitude } from '../core/proposal.ts';
 import { doubt, type ZoneModel } from './learn.ts';
-import { aim, margin, type Outlook } from './outlook.ts';
+import { aim, margin, type Outlook, type Step } from './outlook.ts';
 import type { Plan } from './planner.ts';
 import { feltPerAir, STEP_MS } from './thermal.ts';
 import { type Setpoints, SIDES, SIGN, type Side, within } from './zone.ts';
@@ -16,6 +16,9 @@ const PACED_STEPS = 4;
 
 /** Near the site's peak, a zone that lacks little is brought in by small steps, as a jump would set a new one. */
 const GENTLE = { lackK: 0.75, riseK: 0.15 };
+
+/** A lapse's margin is built up by this much a step. The plant may be off by then, which no plan knows. */
+const LAPSE_RISE_K = 0.15;
 
 /** Temperatures are in °C. */
 export type ZoneCondition = {
@@ -35,6 +38,14 @@ export type ZoneCondition = {
   isNearPeak?: boolean;
 };
 
+/** The kelvins of the next step's need that may be left for that step. */
+function leftFor(next: Step | undefined, { inUse, band }: Step, side: Side, ahead: ZoneCondition['ahead']): number {
+  // The air is to be ready when people come, and not a step later.
+  if (!inUse && next?.inUse) return 0;
+  if ('rates' in ahead) return (ahead.rates[side] * STEP_MS) / HOUR;
+  return inUse && next?.band[0] === band[0] && next.band[1] === band[1] ? LAPSE_RISE_K : Infinity;
+}
+
 /**
  * The setpoint that each coming step asks for, times the side's sign, so that more is more work. It is worked out from
  * the last step back, since a later need may take several moves, or some hours, to meet.
@@ -42,7 +53,6 @@ export type ZoneCondition = {
 function wishes(zone: ZoneCondition, side: Side, inside: number): number[] {
   const { model, outlook, air, feltNext, ahead } = zone;
   const [sign, slope, { droop }] = [SIGN[side], feltPerAir(model), model.plant[side]];
-  const rise = 'rates' in ahead ? (ahead.rates[side] * STEP_MS) / HOUR : Infinity;
   const found: number[] = [];
   let [recovering, moving] = [-Infinity, -Infinity];
   for (let step = outlook.length - 1; step >= 0; step--) {
@@ -50,9 +60,7 @@ function wishes(zone: ZoneCondition, side: Side, inside: number): number[] {
     const { inUse, bounds } = need;
     const needed = inUse ? sign * (air + (aim(need, side, inside) - feltNext) / slope) : -Infinity;
     const planned = 'plan' in ahead ? ahead.plan[step]?.[side] : undefined;
-    // The air is to be ready when people come, and not a step later.
-    const isEve = !inUse && outlook[step + 1]?.inUse;
-    recovering = Math.max(needed, recovering - (isEve ? 0 : rise));
+    recovering = Math.max(needed, recovering - leftFor(outlook[step + 1], need, side, ahead));
     // A setpoint that the air is already past would cost a write, and do nothing.
     const working = inUse || recovering > sign * air ? recovering : -Infinity;
     const wish = Math.max(working + droop, planned === undefined ? -Infinity : sign * planned + droop, moving);

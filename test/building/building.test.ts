@@ -31,3 +31,22 @@ test('from any legal state, every candidate keeps range, step and gap', () => {
   });
   fc.assert(property, { seed: 3, numRuns: 1000 });
 });
+
+test("under a plan, a lapse's margin is built up ahead, and a new band is left to the plan", () => {
+  const drive = { ...sky(0, 10), people: 1 };
+  const usual = {
+    inUse: true,
+    band: [20, 26],
+    drive,
+    lapse: { heating: 0, cooling: 0 },
+    bounds: { heating: { min: 16, max: 24 } },
+  };
+  const heatingBefore = (later) => {
+    const model = newZoneModel({ at: 0, air: 20, setpoints: {}, drive });
+    const zone = { model, air: 20, felt: 20, feltNext: 20, span: 1, gap: 0, sides: { heating: { current: 20 } } };
+    const outlook = [usual, usual, { ...usual, ...later }];
+    return setpointsFor({ ...zone, outlook, ahead: { plan: [] } }, 'balanced', 0.01).heating;
+  };
+  expect(heatingBefore({ lapse: { heating: 0.6, cooling: 0 } }) - heatingBefore({})).toBeCloseTo(0.3, 1);
+  expect(heatingBefore({ band: [22, 26] })).toBe(heatingBefore({}));
+});
