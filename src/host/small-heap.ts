@@ -26,4 +26,6 @@ export function startWithSmallHeap(): void {
   setFlagsFromString('--heap-growing-percent=20 --no-allocation-site-pretenuring');
   // Code that runs once in a poll is not worth the last compiler, which takes a fifth of the first minutes' CPU.
   setFlagsFromString('--invocation-count-for-turbofan=30000');
+  // For the store thread, which collects after a round of compaction.
+  setFlagsFromString('--expose-gc');
 }

@@ -57,6 +57,8 @@ export function* upkeep(db: Database, retention: Retention | undefined, report: 
     yield;
     while (prune?.oldHistory()) yield;
   }
+  // A round leaves megabytes outside the heap that only a full collection frees, and V8 would wait several rounds.
+  if (isRoundDue) globalThis.gc?.();
   while (prune && (prune.expired() || prune.overCap() || prune.shrink())) yield;
 }
 
