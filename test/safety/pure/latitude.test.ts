@@ -28,7 +28,11 @@ test('the budget that is left counts the last day’s writes, and is never under
 });
 
 test('later bounds follow the schedule', () => {
-  const { max, boundsAt } = latitude({ when: [{ schedule: 'office', max: 22 }] }, { hours: '08:00-18:00' });
+  const when = [
+    { schedule: 'office', max: 22 },
+    { point: 'outside', above: 40, max: 20 },
+  ];
+  const { max, boundsAt } = latitude({ when }, { hours: '08:00-18:00' });
   expect(max).toBe(22);
   expect(boundsAt(WALL + 9 * HOUR, {})).toEqual({ min: 16, max: 26 });
   expect(boundsAt(WALL + HOUR, {}).max).toBe(22);
