@@ -52,7 +52,8 @@ export class Folder {
   write<Result>(work: (open: Open) => Result): Result {
     return this.#mending(() => {
       const open = this.#forWriting();
-      return open.db.transaction(work)(open);
+      // One that began with a read would fail at once, and not wait, where another program has the write lock.
+      return open.db.transaction(work).immediate(open);
     });
   }
 
