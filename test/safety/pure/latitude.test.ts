@@ -27,11 +27,8 @@ test('the budget that is left counts the last day’s writes, and is never under
   expect(left(1, 2, 1, 0)).toEqual({ perDay: 1, left: 0 });
 });
 
-test('later bounds follow the schedule', () => {
-  const when = [
-    { schedule: 'office', max: 22 },
-    { point: 'outside', above: 40, max: 20 },
-  ];
+test.for([{}, { point: 'outside', above: 40, max: 20 }])('later bounds follow the schedule, beside %o', (other) => {
+  const when = [{ schedule: 'office', max: 22 }, ...(other.point ? [other] : [])];
   const { max, boundsAt } = latitude({ when }, { hours: '08:00-18:00' });
   expect(max).toBe(22);
   expect(boundsAt(WALL + 9 * HOUR, {})).toEqual({ min: 16, max: 26 });
