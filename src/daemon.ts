@@ -34,6 +34,8 @@ export type DaemonOptions = {
   clock?: Clock;
   /** The caller moves time and calls `settle`. There are no sockets, and no commit waits for the disk. */
   simulation?: boolean;
+  /** Only the first part of `simulation`: nothing steps between the calls of `settle`. */
+  stepped?: boolean;
   /** With `simulation`: records reach the disk in batches, which nothing waits for, and agents' states once a day. */
   deferred?: boolean;
   /** The devices are not real, and everything that shows their data says so. */
@@ -181,7 +183,7 @@ async function start(site: Site, options: DaemonOptions, closers: Closers): Prom
   ]);
   port?.serve(monitoringRoutes(operations, metrics, log).route('/', await portRoutes(operations, metrics)));
   socket?.serve(monitoringRoutes(operations, metrics, log).route('/api/v1', apiRoutes(operations)));
-  if (!simulation) tick();
+  if (!simulation && !options.stepped) tick();
 
   return {
     operations,

@@ -9,13 +9,13 @@ import { socketPath } from '../../src/config/location.ts';
 import { virtualClock } from '../../src/core/clock.ts';
 import { MINUTE } from '../../src/core/duration.ts';
 import { fastClock } from '../../src/host/clock.ts';
+import type { Order } from './daemon.ts';
 import { startMosquitto } from './mosquitto.ts';
 import { type Gateway, type Rig, START } from './trial.ts';
 
 /**
  * A mosquitto, and a process for each daemon, all of which end with `use`. With `keep`, their folder stays. With no
- * `speed`, a minute passes once all have done the last one's work, so that no reading goes stale on a busy machine.
- * Messages still race, so two runs differ a little.
+ * `speed`, a minute passes once all have done the last one's work, so that two runs agree however busy the machine is.
  */
 export async function withProcesses(
   { speed = 0, keep }: { speed?: number; keep?: boolean },
@@ -25,8 +25,16 @@ export async function withProcesses(
   const broker = await startMosquitto(folder);
   const children: ChildProcess[] = [broker.child];
   const stepped = virtualClock(START);
-  const clock = speed > 0 ? fastClock(START, speed) : stepped;
-  const steps = new Map<string, () => Promise<void>>();
+  const isLockstep = speed === 0;
+  const clock = isLockstep ? stepped : fastClock(START, speed);
+  const daemons = new Map<string, (order: Order) => Promise<void>>();
+  const tellAll = (order: Order): Promise<unknown> => Promise.all([...daemons.values()].map((tell) => tell(order)));
+
+  /** The hub, which is last, asks sites that have done their work, and they then act on what it has asked. */
+  async function settle(): Promise<void> {
+    for (const tell of daemons.values()) await tell('settle');
+    await tellAll('settle');
+  }
 
   async function start(id: string, siteFile: string): Promise<Gateway> {
     const file = join(folder, id, 'site.yaml');
@@ -47,16 +55,17 @@ export async function withProcesses(
       if (typeof word !== 'string') throw new Error(`${id} has ended; --keep keeps its log`);
     }
     await answer();
-    steps.set(id, async () => {
-      child.send(MINUTE);
+    daemons.set(id, async (order) => {
+      child.send(order);
       await answer();
     });
+    if (isLockstep) await daemons.get(id)?.('settle');
     const daemon = client(socketPath(join(folder, id, 'data')));
     return {
       status: () => daemon.get('/status'),
       capFleet: (kw) => daemon.post('/demand/cap', { kw, for: '1d', fleet: true }),
       kill() {
-        steps.delete(id);
+        daemons.delete(id);
         child.kill('SIGKILL');
         return exited;
       },
@@ -64,15 +73,14 @@ export async function withProcesses(
   }
 
   async function passMinute(moveWorld: () => void): Promise<void> {
-    if (speed > 0) await sleep(MINUTE / speed);
+    await (isLockstep ? tellAll(MINUTE) : sleep(MINUTE / speed));
     stepped.advance(MINUTE);
     moveWorld();
-    // In turn, so that the hub, which is last, asks sites that have done their minute.
-    if (speed === 0) for (const step of steps.values()) await step();
+    if (isLockstep) await settle();
   }
 
   try {
-    await use({ brokerUrl: broker.url, clock, start, passMinute }, broker.child.pid ?? 0);
+    await use({ brokerUrl: broker.url, clock, isLockstep, start, passMinute }, broker.child.pid ?? 0);
   } finally {
     await Promise.all(children.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
     if (keep) console.log(`The logs are in ${folder}`);

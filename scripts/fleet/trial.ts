@@ -28,6 +28,7 @@ export type Gateway = {
 export type Rig = {
   brokerUrl: string;
   clock: Clock;
+  isLockstep: boolean;
   start(id: string, siteFile: string): Promise<Gateway>;
   /** `moveWorld` is called once the clock has moved. */
   passMinute(moveWorld: () => void): Promise<void>;
@@ -55,7 +56,7 @@ export async function runTrial(rig: Rig, plan: Plan): Promise<Outcome> {
   const members: Member[] = [];
   try {
     for (const [index, size] of plan.sizes.entries()) {
-      const building = await startBuilding(rig.clock);
+      const building = await startBuilding(rig.clock, rig.isLockstep);
       members.push({ id: `site-${index + 1}`, size, cost: 1 + (index % 3), building });
     }
     const sites = await Promise.all(
