@@ -54,6 +54,24 @@ test('the cheapest site sheds first, a renewal sends nothing, and a cancel frees
   expect(site.asked()).toEqual([0, 0, 0]);
 });
 
+test('a site whose share ends is held to its normal demand for an hour, or until no site need shed', async (context) => {
+  const site = await start(context, { config: { cap_kw: 272.7 } });
+  const caps = () => SITES.map((id) => Math.round(site.plant.values[`${id}.cap`]));
+  async function runWith(values, runs = 1) {
+    Object.assign(site.plant.values, values);
+    for (let run = 0; run < runs; run++) await site.advance('5m');
+    await site.advance('1s');
+    return caps();
+  }
+  expect(await runWith({})).toEqual([83, 94, NONE]);
+  expect(await runWith({ 'north.flexible': 40 }, 11)).toEqual([73, 104, NONE]);
+  expect(await runWith({}, 2)).toEqual([73, NONE, NONE]);
+
+  await runWith({ 'north.flexible': 20 });
+  expect(await runWith({ 'north.flexible': 40 })).toEqual([73, 104, NONE]);
+  expect(await runWith({ 'depot.demand': 50 })).toEqual([NONE, NONE, NONE]);
+});
+
 test('a silent site still counts, with what it had shed, also after a restart', async (context) => {
   const site = await start(context, { config: { cap_kw: 272.7 } });
   Object.assign(site.plant.values, { 'north.demand': 80, 'north.shed': 20, 'north.flexible': 0 });

@@ -2,7 +2,7 @@ import { MINUTE } from '../../core/duration.ts';
 import { type Problem, suggestion } from '../../core/suggest.ts';
 import type { Agent, AgentType } from '../runtime/agent.ts';
 import { setback } from './members.ts';
-import { type Config, configSchema, type Refusals, run, type State, stateSchema } from './run.ts';
+import { type Config, configSchema, type Memory, run, type State, stateSchema } from './run.ts';
 import { capOf, READINGS } from './sites.ts';
 
 /** Each member runs twice, by default for up to a minute, and one that hangs must not cost the sites their leases. */
@@ -27,19 +27,19 @@ export const orchestratorAgent: AgentType<Config> = {
 
   create(config, site): Agent<State> {
     const siteOf = new Map(config.sites.map((id) => [capOf(id), id]));
-    const refusals: Refusals = new Map();
+    const memory: Memory = { refusals: new Map(), sharedAt: new Map() };
     return {
       inputs: config.sites.flatMap((id) => READINGS.map((name) => `${id}.${name}`)),
       outputs: [...siteOf.keys()],
       members: ['*'],
       deadlineMs: DEADLINE_MS,
       stateSchema,
-      run: (context) => run(config, site, refusals, context),
+      run: (context) => run(config, site, memory, context),
       onReport(report) {
         for (const record of report.status === 'succeeded' ? report.records : []) {
           const [id, why] = [siteOf.get(record.writes[0]?.point ?? ''), setback(record)];
           // What the envelope rejects, each run finds out for itself.
-          if (id !== undefined && why !== undefined && record.verdict !== 'rejected') refusals.set(id, { why });
+          if (id !== undefined && why !== undefined && record.verdict !== 'rejected') memory.refusals.set(id, { why });
         }
       },
     };

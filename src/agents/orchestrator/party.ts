@@ -11,6 +11,8 @@ export type Party = Bid & {
   trouble?: string;
   /** Why it could not be asked for this much. */
   objection?(kw: number): string | undefined;
+  /** Keeps it to its normal demand, and says whether it could. */
+  hold?(reason: string): boolean;
   /** Asks it to shed this much, or with 0 to stop. It gives why that went wrong. */
   ask?(kw: number, reason: string): Promise<string | undefined> | undefined;
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { inForce } from '../../building/demand.ts';
 import { hundredths, sum } from '../../core/arithmetic.ts';
-import { MINUTE } from '../../core/duration.ts';
+import { HOUR, MINUTE } from '../../core/duration.ts';
 import { isOpen } from '../../core/schedule.ts';
 import { name } from '../../core/schema.ts';
 import { listSome } from '../../core/text.ts';
@@ -19,6 +19,8 @@ const MARGIN = 0.01;
 const METER_MEAN_MS = 5 * MINUTE;
 /** One that has refused is left out for this long. */
 const REST_MS = 15 * MINUTE;
+/** A site whose share has ended would catch up at the others' cost, so while they shed it is held for this long. */
+const HOLD_MS = HOUR;
 
 export const configSchema = z.strictObject({
   sites: z
@@ -42,7 +44,10 @@ export const stateSchema = z.object({ normal: kwById, asked: kwById });
 export type State = z.output<typeof stateSchema>;
 
 /** Why each party last refused. `at` is the monotonic time of the first run to know of it. */
-export type Refusals = Map<string, { why: string; at?: number }>;
+type Refusals = Map<string, { why: string; at?: number }>;
+
+/** What a restart may forget. `sharedAt` is the monotonic time of each party's last share. */
+export type Memory = { refusals: Refusals; sharedAt: Map<string, number> };
 
 /** No site or agent can have these ids. */
 const OWN_METER = 'demand.meter';
@@ -51,7 +56,7 @@ const agentId = (id: string): string => `agent ${id}`;
 export async function run(
   config: Config,
   site: SiteFacts,
-  refusals: Refusals,
+  { refusals, sharedAt }: Memory,
   context: RunContext<State>,
 ): Promise<RunResult<State>> {
   const [normal, asked] = [new Map(context.state?.normal), new Map(context.state?.asked)];
@@ -74,22 +79,30 @@ export async function run(
     team.map(async ({ id }) => ({ ...(await memberParty(id, context, asked.get(agentId(id)) ?? 0)), id: agentId(id) })),
   );
   const parties = [...metered, ...members];
-  for (const party of parties) rest(party, refusals, context.snapshot.now.mono);
+  const now = context.snapshot.now.mono;
+  for (const party of parties) rest(party, refusals, now);
 
   const total = (key: 'normalKw' | 'measuredKw' | 'kw'): number => sum(parties.map((party) => party[key]));
   const needKw = capKw === undefined ? 0 : total('normalKw') - capKw * (1 - MARGIN);
   const shares = shareOut(parties, needKw);
   const aim = capKw === undefined ? 'no fleet cap' : capKw === 0 ? 'fleet event' : `fleet cap of ${capKw} kW`;
+  const held: State['asked'] = [];
   await Promise.all(
     [...shares].map(async ([party, kw]) => {
-      if (kw === 0 && !asked.has(party.id)) return;
+      if (kw > 0) sharedAt.set(party.id, now);
+      else if (!asked.has(party.id)) return;
+      const isReturning = kw === 0 && needKw > 0 && now - (sharedAt.get(party.id) ?? -Infinity) < HOLD_MS;
+      if (isReturning && party.trouble === undefined && party.hold?.(`${aim}: return within the normal demand`)) {
+        held.push([party.id, 0]);
+        return;
+      }
       const why = await party.ask?.(kw, `${aim}: ${kw > 0 ? `shed ${hundredths(kw)} kW` : 'no longer needed'}`);
       if (why !== undefined) refusals.set(party.id, { why });
     }),
   );
 
   const taken = [...shares].flatMap(([{ id }, kw]): State['asked'] => (kw > 0 ? [[id, hundredths(kw)]] : []));
-  const state = { normal: known, asked: taken };
+  const state = { normal: known, asked: [...taken, ...held] };
   const shedKw = sum([...shares.values()]);
   const figures = {
     measured_kw: hundredths(total('measuredKw')),

@@ -48,6 +48,12 @@ export function siteParty(
     kw: Math.max(0, Math.min(shed + flexible, normalKw - min * (1 - HEADROOM))),
     cost,
     objection: (kw) => context.objections(writes(capFor(kw, cap)))[0]?.message,
+    hold(reason) {
+      const held = writes(capFor(0, cap));
+      if (context.objections(held).length > 0) return false;
+      context.propose(held, reason);
+      return true;
+    },
     ask(kw, reason) {
       if (kw > 0) context.propose(writes(capFor(kw, cap)), reason);
       // An agent lets go of a point by cutting its lease short.
