@@ -9,6 +9,7 @@ import { hubFile, type Member, memberFile } from './site-files.ts';
 export const START = Date.parse('2027-01-04T19:00:00Z');
 const QUARTER_MS = 15 * MINUTE;
 const WARM_UP_MS = HOUR;
+const TOLERANCE = 0.05;
 /** Sites have this many quarter hours to follow a cap that came with no notice. */
 const SETTLING_QUARTERS = 1;
 /** With no cap, the agent moves a setpoint by a step or two from run to run. */
@@ -50,7 +51,7 @@ export type Outcome = {
 type Site = Member & { gateway: Gateway };
 
 /** `capShare` is the cap, as a share of what the fleet drew in the half hour before. It lasts `length` quarter hours. */
-export type Plan = { sizes: number[]; capShare: number; length: number; tolerance?: number };
+export type Plan = { sizes: number[]; capShare: number; length: number };
 
 export async function runTrial(rig: Rig, plan: Plan): Promise<Outcome> {
   const members: Member[] = [];
@@ -75,12 +76,7 @@ export async function runTrial(rig: Rig, plan: Plan): Promise<Outcome> {
   }
 }
 
-async function play(
-  rig: Rig,
-  sites: Site[],
-  hub: Gateway,
-  { capShare, length, tolerance = 0.05 }: Plan,
-): Promise<Outcome> {
+async function play(rig: Rig, sites: Site[], hub: Gateway, { capShare, length }: Plan): Promise<Outcome> {
   const now = (): number => rig.clock.now().wall;
   const alive = new Set(sites);
   const fleetKw = (models: ThermalModel[]): number =>
@@ -140,9 +136,9 @@ async function play(
     ...quarters
       .slice(SETTLING_QUARTERS)
       .flatMap(({ time, kw, freeKw }) => [
-        Math.abs(kw / capKw - 1) > tolerance &&
-          `${time}: ${kw.toFixed(1)} kW is not within ${100 * tolerance} % of ${capKw} kW`,
-        freeKw / capKw - 1 <= tolerance && `${time}: the fleet would have met the cap by itself`,
+        Math.abs(kw / capKw - 1) > TOLERANCE &&
+          `${time}: ${kw.toFixed(1)} kW is not within ${100 * TOLERANCE} % of ${capKw} kW`,
+        freeKw / capKw - 1 <= TOLERANCE && `${time}: the fleet would have met the cap by itself`,
       ]),
     killed === '' && 'no site had a cap halfway',
     !wasShedding && 'no site was shedding when the orchestrator died',

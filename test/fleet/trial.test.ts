@@ -8,8 +8,8 @@ test('three simulated sites meet a fleet cap though one is killed, and return wh
 }, async (context) => {
   needProgram(context, 'mosquitto');
   await withProcesses({}, async (rig) => {
-    // Three sites swing more than ten. With no cap they are 15 % over it.
-    const plan = { sizes: [3, 10, 10], capShare: 0.9, length: 4, tolerance: 0.08 };
+    // With no cap they are 15 % over it.
+    const plan = { sizes: [3, 10, 10], capShare: 0.9, length: 4 };
     const { failures, killed } = await runTrial(rig, plan);
     expect([failures, killed]).toEqual([[], 'site-1']);
   });
