@@ -54,7 +54,7 @@ test('the cheapest site sheds first, a renewal sends nothing, and a cancel frees
   expect(site.asked()).toEqual([0, 0, 0]);
 });
 
-test('a site whose share ends is held to its normal demand for an hour, or until no site need shed', async (context) => {
+test('a site whose share ends is held to its normal demand for an hour, while it has an offer and others shed', async (context) => {
   const site = await start(context, { config: { cap_kw: 272.7 } });
   const caps = () => SITES.map((id) => Math.round(site.plant.values[`${id}.cap`]));
   async function runWith(values, runs = 1) {
@@ -68,6 +68,10 @@ test('a site whose share ends is held to its normal demand for an hour, or until
   expect(await runWith({}, 2)).toEqual([73, NONE, NONE]);
 
   await runWith({ 'north.flexible': 20 });
+  expect(await runWith({ 'north.flexible': 40 })).toEqual([73, 104, NONE]);
+  expect(await runWith({ 'south.flexible': 0 })).toEqual([73, NONE, NONE]);
+
+  await runWith({ 'north.flexible': 20, 'south.flexible': 20 });
   expect(await runWith({ 'north.flexible': 40 })).toEqual([73, 104, NONE]);
   expect(await runWith({ 'depot.demand': 50 })).toEqual([NONE, NONE, NONE]);
 });

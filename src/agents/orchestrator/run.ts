@@ -92,7 +92,8 @@ export async function run(
       if (kw > 0) sharedAt.set(party.id, now);
       else if (!asked.has(party.id)) return;
       const isReturning = kw === 0 && needKw > 0 && now - (sharedAt.get(party.id) ?? -Infinity) < HOLD_MS;
-      if (isReturning && party.trouble === undefined && party.hold?.(`${aim}: return within the normal demand`)) {
+      // One that offers nothing is silent or halted, or has refused.
+      if (isReturning && party.kw > 0 && party.hold?.(`${aim}: return within the normal demand`)) {
         held.push([party.id, 0]);
         return;
       }
