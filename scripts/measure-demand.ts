@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { installEnergyPlus } from '../drivers/energyplus/install.ts';
 import { STEPS_PER_HOUR } from '../drivers/energyplus/period.ts';
+import { mean } from '../src/core/arithmetic.ts';
 import { runSimulation } from '../src/simulation/run.ts';
 import { Runs } from '../src/simulation/runs.ts';
 import { scenarioSchema } from '../src/simulation/scenario.ts';
@@ -39,7 +40,6 @@ async function run(requests: object[]): Promise<{ kwh: number; kh: number; peak:
   return { kwh: result.electricity_kwh, kh: result.discomfort_kh ?? Number.NaN, peak: result.peak_kw, steps };
 }
 
-const mean = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
 const round = (value: number): number => Math.round(value * 100) / 100;
 /** The powers of `HOURS` hours, `later` such spans after a start. */
 const powers = (steps: Step[], start: number, later = 0): number[] =>

@@ -2,6 +2,7 @@
 import { startBuilding } from '../../drivers/building/building.ts';
 import { ThermalModel } from '../../drivers/building/thermal-model.ts';
 import type { Status } from '../../src/api/views.ts';
+import { mean, sum } from '../../src/core/arithmetic.ts';
 import { type Clock, isoTime } from '../../src/core/clock.ts';
 import { HOUR, MINUTE } from '../../src/core/duration.ts';
 import { hubFile, type Member, memberFile } from './site-files.ts';
@@ -80,7 +81,7 @@ async function play(rig: Rig, sites: Site[], hub: Gateway, { capShare, length }:
   const now = (): number => rig.clock.now().wall;
   const alive = new Set(sites);
   const fleetKw = (models: ThermalModel[]): number =>
-    models.reduce((sum, model, index) => sum + model.powerKw * (sites[index]?.size ?? 0), 0);
+    sum(models.map((model, index) => model.powerKw * (sites[index]?.size ?? 0)));
   const models = sites.map(({ building }) => building.model);
   const passMinute = (): Promise<void> =>
     rig.passMinute(() => {
@@ -146,10 +147,6 @@ async function play(rig: Rig, sites: Site[], hub: Gateway, { capShare, length }:
     returnedMs === undefined && 'a site did not return to its setpoints',
   ].filter((failure) => failure !== false);
   return { capKw, quarters, killed, lapsedMs, returnedMs, failures };
-}
-
-function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 function twinOf(model: ThermalModel, wall: number): ThermalModel {
